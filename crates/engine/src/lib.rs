@@ -1,0 +1,92 @@
+//! Exhaustive search by backtracking.
+//!
+//! Describe a [`Problem`] in four steps (the choices, the check, the exit and the undo) and hand it
+//! to a [`Search`], which lists, counts or optimises it exactly, on one thread or many.
+//!
+//! ```
+//! use backtrail::{Problem, Search};
+//!
+//! /// Strings of bits in which no two ones are neighbours.
+//! #[derive(Clone)]
+//! struct Sparse {
+//!     length: usize,
+//!     bits: Vec<u8>,
+//! }
+//!
+//! impl Problem for Sparse {
+//!     type Move = u8;
+//!     type Moves = std::ops::Range<u8>;
+//!     type Solution = Vec<u8>;
+//!
+//!     fn moves(&mut self) -> Self::Moves {
+//!         if self.is_solution() { 0..0 } else { 0..2 }
+//!     }
+//!     fn make(&mut self, bit: u8) -> bool {
+//!         let fits = bit == 0 || self.bits.last() != Some(&1);
+//!         if fits {
+//!             self.bits.push(bit);
+//!         }
+//!         fits
+//!     }
+//!     fn undo(&mut self, _: u8) {
+//!         self.bits.pop();
+//!     }
+//!     fn is_solution(&self) -> bool {
+//!         self.bits.len() == self.length
+//!     }
+//!     fn solution(&self) -> Vec<u8> {
+//!         self.bits.clone()
+//!     }
+//! }
+//!
+//! let sparse = |length| Sparse { length, bits: Vec::new() };
+//! assert_eq!(Search::new(sparse(20)).threads(2).count()?, 17711);
+//!
+//! let all: Vec<_> = Search::new(sparse(2)).solutions().collect::<Result<_, _>>()?;
+//! assert_eq!(all, [[0, 0], [0, 1], [1, 0]]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod best;
+mod checkpoint;
+mod contract;
+mod count;
+mod estimate;
+mod listing;
+mod memo;
+mod memoised;
+mod memory;
+mod meter;
+mod observer;
+mod outcome;
+mod piece;
+mod pool;
+mod probe;
+mod problem;
+mod progress;
+mod run;
+mod search;
+mod shard;
+mod solutions;
+mod tally;
+mod tuned;
+mod walk;
+
+pub use best::{Best, Objective, Optimal};
+pub use checkpoint::{Checkpoint, CheckpointError, Label, Summary, merge};
+pub use contract::{Violation, check_contract};
+pub use count::{Count, ParseCountError};
+pub use estimate::{Estimate, Figure};
+pub use memo::Memo;
+pub use memoised::Keyed;
+pub use memory::Reservation;
+pub use meter::Meter;
+pub use observer::Observer;
+pub use outcome::{Outcome, Reason, Stopped};
+pub use problem::{Explain, Problem};
+pub use progress::Progress;
+pub use run::{Run, Stats, Stop};
+pub use search::{Search, Serial, Threads};
+pub use shard::{Shard, ShardError};
+pub use solutions::Solutions;
+pub use tuned::{Approach, Counter};

@@ -1,0 +1,260 @@
+//! Sharing out pieces where their order does not matter: counting and optimising.
+//!
+//! Each worker walks its piece in slices of time. After a slice it books what it counted, and splits
+//! its piece if another worker might run dry. The ledger is always consistent: the total, plus the
+//! solutions in the pending and the held pieces, is the answer. A checkpoint is a copy of it.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+
+use crate::piece::Piece;
+use crate::progress::Gauge;
+use crate::walk::{Visitor, Walk};
+use crate::{Checkpoint, Count, Meter, Outcome, Problem, Reason, Run, Stopped};
+
+const SHORTEST_SLICE: Duration = Duration::from_millis(1);
+const LONGEST_SLICE: Duration = Duration::from_millis(100);
+
+/// A visitor whose findings are collected slice by slice.
+pub(crate) trait Task<P: Problem>: Visitor<P> {
+    /// A new piece begins.
+    fn begin(&mut self, _piece: &Piece) {}
+
+    /// A slice of about this length begins. `alone`: nothing is gained by cutting the work small.
+    fn pace(&mut self, _slice: Duration, _alone: bool) {}
+
+    /// Hands over the solutions of the nodes visited since the last call.
+    fn collect(&mut self) -> Count;
+
+    /// Solutions seen below the node at which a stop came. That node is still to be visited.
+    fn glimpsed(&mut self) -> Count {
+        Count::ZERO
+    }
+}
+
+pub(crate) struct Pool<'a> {
+    run: &'a Run,
+    checkpoint: Option<&'a Checkpoint>,
+    gauge: Option<Gauge>,
+    started: Instant,
+    ledger: Mutex<Ledger>,
+    wake: Condvar,
+    /// Held while a checkpoint is written, so that an older copy never replaces a newer one.
+    saving: Mutex<()>,
+}
+
+struct Ledger {
+    pending: VecDeque<Piece>,
+    /// What each worker has left, as of its last slice if anything reads it, or else its first.
+    held: Vec<Option<Piece>>,
+    total: Count,
+    glimpsed: Count,
+    closed: bool,
+}
+
+impl<'a> Pool<'a> {
+    /// A pool for `pieces`, or for what the checkpoint has left of them.
+    pub(crate) fn new(
+        run: &'a Run,
+        pieces: Vec<Piece>,
+        workers: usize,
+        checkpoint: Option<&'a Checkpoint>,
+    ) -> Result<Self, Reason> {
+        let gauge = Gauge::new(run, &pieces);
+        let saved = checkpoint.map(Checkpoint::load_pieces).transpose().map_err(Reason::failed)?;
+        let (total, pending) = saved.flatten().unwrap_or((Count::ZERO, pieces));
+        let ledger = Ledger {
+            pending: pending.into(),
+            held: vec![None; workers],
+            total,
+            glimpsed: Count::ZERO,
+            closed: false,
+        };
+        Ok(Self {
+            run,
+            checkpoint,
+            gauge,
+            started: Instant::now(),
+            ledger: Mutex::new(ledger),
+            wake: Condvar::new(),
+            saving: Mutex::new(()),
+        })
+    }
+
+    /// Works on the calling thread until nothing is left or the run stops. `recruit` is called once,
+    /// after the first slice, so that a short search never pays for threads.
+    pub(crate) fn work<P: Problem, T: Task<P>>(
+        &self,
+        seat: usize,
+        problem: &mut P,
+        task: &mut T,
+        recruit: &mut dyn FnMut(&P),
+    ) {
+        let _closing = Closing(self);
+        let mut meter = Meter::new(self.run);
+        let workers = self.ledger.lock().held.len();
+        let alone = workers == 1 && !self.is_read();
+        let mut recruited = seat > 0 || workers == 1;
+        while let Some(piece) = self.take(seat) {
+            task.begin(&piece);
+            let Ok(mut walk) = Walk::start(problem, &piece, self.run) else { return };
+            loop {
+                let slice = self.slice(walk.depth());
+                task.pace(slice, alone);
+                meter.allow(Some(Instant::now() + slice), u64::MAX);
+                let done = walk.advance(problem, task, &mut meter);
+                meter.book();
+                if self.run.is_abandoned() {
+                    return walk.finish(problem);
+                }
+                self.book(seat, task, (!done).then_some(&mut walk));
+                let stopped = self.run.reason().is_some();
+                let recruiting = !recruited && self.started.elapsed() >= SHORTEST_SLICE;
+                let gauging = self.gauge.as_ref().filter(|gauge| gauge.claim());
+                if !stopped && self.checkpoint.is_some_and(Checkpoint::is_due) {
+                    self.save_in_passing();
+                }
+                if !(done || stopped || recruiting || gauging.is_some()) {
+                    continue;
+                }
+                // Cloning and probing both need the problem at the root.
+                let rest = (!done).then(|| walk.remainder());
+                walk.finish(problem);
+                if stopped {
+                    return;
+                }
+                if recruiting {
+                    recruited = true;
+                    recruit(problem);
+                }
+                if let Some(gauge) = gauging {
+                    let (total, left) = self.copy();
+                    gauge.update(problem, &left, total);
+                }
+                match rest.map(|rest| Walk::start(problem, &rest, self.run)) {
+                    Some(Ok(resumed)) => walk = resumed,
+                    Some(Err(_)) => return,
+                    None => break,
+                }
+            }
+        }
+    }
+
+    /// Works on the calling thread and on clones of the problem on further threads.
+    pub(crate) fn work_together<P: Problem + Clone + Send, T: Task<P>>(
+        &self,
+        problem: &mut P,
+        task: impl Fn() -> T + Sync,
+    ) {
+        let workers = self.ledger.lock().held.len();
+        let task = &task;
+        std::thread::scope(|scope| {
+            self.work(0, problem, &mut task(), &mut |root| {
+                for seat in 1..workers {
+                    let mut clone = root.clone();
+                    let work = move || self.work(seat, &mut clone, &mut task(), &mut |_| ());
+                    // Fewer threads give the same answer.
+                    if std::thread::Builder::new().spawn_scoped(scope, work).is_err() {
+                        break;
+                    }
+                }
+            });
+        });
+    }
+
+    /// The answer, once the workers have returned. It also writes the last checkpoint.
+    pub(crate) fn close(self) -> Outcome<Count, Count> {
+        let (total, left) = self.copy();
+        let at_least = total.clone() + &self.ledger.lock().glimpsed;
+        let verdict = if left.is_empty() { self.run.confirm() } else { self.run.check() };
+        let saved = match self.checkpoint {
+            Some(checkpoint) if left.is_empty() => checkpoint.finish(&total),
+            Some(checkpoint) => checkpoint.save_pieces(&total, &left),
+            None => Ok(()),
+        };
+        match saved.map_err(Reason::failed).and(verdict) {
+            Ok(()) => Ok(total),
+            Err(reason) => Err(Stopped { reason, partial: at_least }),
+        }
+    }
+
+    /// Whether anything reads the held pieces while the run goes on.
+    fn is_read(&self) -> bool {
+        self.checkpoint.is_some() || self.gauge.is_some()
+    }
+
+    /// Slices grow with the run, and with the cost of saying where a deep walk stands.
+    fn slice(&self, depth: usize) -> Duration {
+        let slice = (self.started.elapsed() / 64).clamp(SHORTEST_SLICE, LONGEST_SLICE);
+        slice.max(Duration::from_nanos(200 * depth as u64))
+    }
+
+    fn take(&self, seat: usize) -> Option<Piece> {
+        let mut ledger = self.ledger.lock();
+        while !ledger.closed && self.run.check().is_ok() {
+            if let Some(piece) = ledger.pending.pop_front() {
+                ledger.held[seat] = Some(piece.clone());
+                return Some(piece);
+            }
+            if ledger.held.iter().all(Option::is_none) {
+                break;
+            }
+            self.wake.wait(&mut ledger);
+        }
+        None
+    }
+
+    /// Books a slice; `walk` is absent if it finished the piece.
+    fn book<P: Problem>(&self, seat: usize, task: &mut impl Task<P>, walk: Option<&mut Walk<P>>) {
+        let (counted, glimpsed) = (task.collect(), task.glimpsed());
+        let mut ledger = self.ledger.lock();
+        ledger.total += counted;
+        ledger.glimpsed += glimpsed;
+        let Some(walk) = walk else {
+            ledger.held[seat] = None;
+            return;
+        };
+        let idle = ledger.held.iter().filter(|piece| piece.is_none()).count();
+        // One piece in reserve lets a worker that runs dry go on without waiting.
+        let wanted = idle + usize::from(ledger.held.len() > 1);
+        while ledger.pending.len() < wanted
+            && let Some(piece) = walk.split()
+        {
+            ledger.pending.push_back(piece);
+            self.wake.notify_one();
+        }
+        if self.is_read() {
+            ledger.held[seat] = Some(walk.remainder());
+        }
+    }
+
+    fn copy(&self) -> (Count, Vec<Piece>) {
+        let ledger = self.ledger.lock();
+        let left = ledger.held.iter().flatten().chain(&ledger.pending).cloned().collect();
+        (ledger.total.clone(), left)
+    }
+
+    fn save_in_passing(&self) {
+        if let (Some(checkpoint), Some(_saving)) = (self.checkpoint, self.saving.try_lock()) {
+            let (total, left) = self.copy();
+            if let Err(error) = checkpoint.save_pieces(&total, &left) {
+                self.run.halt(Reason::failed(error));
+            }
+        }
+    }
+}
+
+/// A worker leaves only when the work is over or it panics; either way nobody may wait for it.
+struct Closing<'a>(&'a Pool<'a>);
+
+impl Drop for Closing<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.run.stop_handle().fail("a worker panicked");
+        }
+        self.0.ledger.lock().closed = true;
+        self.0.wake.notify_all();
+    }
+}

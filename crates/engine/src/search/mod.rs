@@ -1,0 +1,191 @@
+//! The builder through which a problem is run.
+
+mod serial;
+mod threads;
+
+use std::time::Duration;
+
+use crate::estimate::Estimator;
+use crate::piece::Piece;
+use crate::pool::{Pool, Task};
+use crate::tuned::Kernel;
+use crate::{
+    Checkpoint, Count, Estimate, Optimal, Outcome, Problem, Reason, Run, Shard, Stats, Stop,
+};
+
+/// A problem, with the limits and the means to search it.
+///
+/// Results and their order are the same at any number of threads. Each method leaves the problem at
+/// its root, so one search can answer several questions; they share its limits and statistics.
+/// The [crate's front page](crate) has an example.
+#[derive(Debug)]
+pub struct Search<P, Mode = Serial> {
+    problem: P,
+    mode: Mode,
+    plan: Plan,
+}
+
+/// The mode of a [`Search`] on the calling thread, perhaps with an [`Observer`](crate::Observer).
+#[derive(Debug)]
+pub struct Serial<O = ()>(O);
+
+/// The mode of a [`Search`] on several threads.
+#[derive(Debug)]
+pub struct Threads(usize);
+
+#[derive(Debug)]
+struct Plan {
+    run: Run,
+    shard: Option<Shard>,
+    checkpoint: Option<Checkpoint>,
+}
+
+impl<P: Problem> Search<P> {
+    /// A search with the limits of [`Run::new`].
+    pub fn new(problem: P) -> Self {
+        Self::within(problem, &Run::new())
+    }
+
+    /// A search that shares the limits, stop signal and statistics of `run`.
+    pub fn within(mut problem: P, run: &Run) -> Self {
+        problem.attach(run.stop_handle());
+        let plan = Plan { run: run.clone(), shard: None, checkpoint: None };
+        Self { problem, mode: Serial(()), plan }
+    }
+
+    /// Searches on this many threads, each with a clone of the problem. 0 means one for each core.
+    pub fn threads(self, threads: usize) -> Search<P, Threads>
+    where
+        P: Clone + Send,
+    {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let mode = Threads(if threads == 0 { cores() } else { threads });
+        Search { problem: self.problem, mode, plan: self.plan }
+    }
+
+    /// Tells `observer` of every step. Pass `&mut observer` to read it afterwards. Tuned and memoised
+    /// counts and estimates do not walk the tree step by step, and tell it nothing.
+    pub fn observe<O: crate::Observer<P>>(self, observer: O) -> Search<P, Serial<O>> {
+        Search { problem: self.problem, mode: Serial(observer), plan: self.plan }
+    }
+}
+
+impl<P: Problem, Mode> Search<P, Mode> {
+    /// Stops once this much time has passed, counted from now.
+    #[must_use]
+    pub fn timeout(mut self, time: Duration) -> Self {
+        self.plan.run = self.plan.run.timeout(time);
+        self
+    }
+
+    /// Stops when the search needs more than this many nodes.
+    #[must_use]
+    pub fn max_nodes(mut self, nodes: u64) -> Self {
+        self.plan.run = self.plan.run.max_nodes(nodes);
+        self
+    }
+
+    /// Keeps the engine's stacks and tables within this many bytes.
+    #[must_use]
+    pub fn memory(mut self, bytes: usize) -> Self {
+        self.plan.run = self.plan.run.memory(bytes);
+        self
+    }
+
+    /// Searches one part of the tree. The parts are disjoint, complete and the same on any machine.
+    #[must_use]
+    pub fn shard(mut self, shard: Shard) -> Self {
+        self.plan.shard = Some(shard);
+        self
+    }
+
+    /// Has a count resume from this checkpoint and save to it. The search takes the checkpoint's
+    /// shard. Anything but a count then fails.
+    #[must_use]
+    pub fn checkpoint(mut self, checkpoint: Checkpoint) -> Self {
+        self.plan.checkpoint = Some(checkpoint);
+        self
+    }
+
+    /// A handle that can cancel the search from another thread.
+    pub fn stop_handle(&self) -> Stop {
+        self.plan.run.stop_handle()
+    }
+
+    /// What the search has used so far.
+    pub fn stats(&self) -> Stats {
+        self.plan.run.stats()
+    }
+
+    /// The problem, at its root.
+    pub fn problem(&self) -> &P {
+        &self.problem
+    }
+
+    fn keep_to(self, cost: P::Cost) -> Search<Optimal<P>, Mode>
+    where
+        P: crate::Objective,
+    {
+        Search { problem: Optimal::new(self.problem, cost), mode: self.mode, plan: self.plan }
+    }
+}
+
+impl Plan {
+    /// The work of anything but a count.
+    fn pieces<P: Problem>(&self, problem: &mut P) -> Result<Vec<Piece>, Reason> {
+        if self.checkpoint.is_some() {
+            return Err(Reason::failed("only a count can use a checkpoint"));
+        }
+        self.cut(problem, self.shard)
+    }
+
+    fn cut<P: Problem>(&self, problem: &mut P, shard: Option<Shard>) -> Result<Vec<Piece>, Reason> {
+        shard.map_or_else(|| Ok(vec![Piece::root()]), |shard| shard.pieces(problem, &self.run))
+    }
+
+    /// A shard's optimum is not the problem's, so the shards of "all the best" would not add up.
+    fn refuse_shard(&self) -> Result<(), Reason> {
+        let message = "shard the search that all_best returns, not the one that finds the optimum";
+        self.shard.map_or(Ok(()), |_| Err(Reason::failed(message)))
+    }
+
+    fn count<P: Problem>(
+        &self,
+        problem: &mut P,
+        workers: usize,
+        work: impl FnOnce(&Pool, &mut P),
+    ) -> Outcome<Count, Count> {
+        let mut shard = self.shard;
+        if let Some(checkpoint) = &self.checkpoint {
+            let own = checkpoint.label().shard;
+            if shard.is_some() && shard != own {
+                return Err(Reason::failed("the checkpoint's label names another shard").into());
+            }
+            if let Some(count) = checkpoint.answer() {
+                return Ok(count);
+            }
+            shard = own;
+        }
+        let pieces = self.cut(problem, shard)?;
+        let pool = Pool::new(&self.run, pieces, workers, self.checkpoint.as_ref())?;
+        work(&pool, problem);
+        pool.close()
+    }
+
+    /// `task` counts as `kernel` does, within the run that it is given.
+    fn estimate<P: Problem, T: Task<P>>(
+        &self,
+        problem: &mut P,
+        (seed, threads): (u64, usize),
+        kernel: impl Kernel<P>,
+        task: impl FnOnce(&Run) -> T,
+    ) -> Outcome<Estimate> {
+        let pieces = self.pieces(problem)?;
+        let trial = |problem: &mut P, run: &Run| {
+            let pool = Pool::new(run, pieces.clone(), 1, None).ok()?;
+            pool.work(0, problem, &mut task(run), &mut |_| ());
+            pool.close().ok()
+        };
+        Ok(Estimator::new(problem, kernel, seed, &self.run).estimate(&pieces, threads, trial)?)
+    }
+}

@@ -1,0 +1,106 @@
+//! The questions that a search answers on the calling thread.
+
+use std::ops::ControlFlow;
+
+use super::{Search, Serial};
+use crate::best::{BestOf, Bounded, optimise};
+use crate::estimate::Plain;
+use crate::memoised::Memoised;
+use crate::solutions::Cursor;
+use crate::tally::Tally;
+use crate::tuned::{Kernel, Own, Tuned};
+use crate::{
+    Count, Counter, Estimate, Keyed, Memo, Objective, Observer, Optimal, Outcome, Problem,
+    Solutions,
+};
+
+impl<P: Problem, O: Observer<P>> Search<P, Serial<O>> {
+    /// Every solution in search order, lazily.
+    pub fn solutions(mut self) -> Solutions<P, O> {
+        let pieces = self.plan.pieces(&mut self.problem);
+        let cursor = pieces.map(|pieces| Cursor::new(pieces, self.mode.0, &self.plan.run));
+        Solutions::new(self.problem, cursor)
+    }
+
+    /// Hands every solution to `reader`, in search order, until it breaks.
+    pub fn for_each(&mut self, reader: impl FnMut(P::Solution) -> ControlFlow<()>) -> Outcome<()> {
+        let pieces = self.plan.pieces(&mut self.problem)?;
+        Ok(Cursor::new(pieces, &mut self.mode.0, &self.plan.run)
+            .drain(&mut self.problem, reader)?)
+    }
+
+    /// The first solution in search order. `None` proves that there is none.
+    pub fn first(&mut self) -> Outcome<Option<P::Solution>> {
+        let mut first = None;
+        self.for_each(|solution| {
+            first = Some(solution);
+            ControlFlow::Break(())
+        })?;
+        Ok(first)
+    }
+
+    /// The number of solutions. A stop carries a lower bound.
+    pub fn count(&mut self) -> Outcome<Count, Count> {
+        let mut tally = Tally::new(&mut self.mode.0);
+        self.plan.count(&mut self.problem, 1, |pool, problem| {
+            pool.work(0, problem, &mut tally, &mut |_| ());
+        })
+    }
+
+    /// The number of solutions, counting each distinct subproblem once while memory lasts.
+    pub fn count_memoised(&mut self) -> Outcome<Count, Count>
+    where
+        P: Keyed,
+    {
+        self.count_with(Memoised(Memo::new(&self.plan.run)))
+    }
+
+    /// The number of solutions, by the problem's own [`Counter`].
+    pub fn count_tuned(&mut self) -> Outcome<Count, Count>
+    where
+        P: Counter,
+    {
+        self.count_with(Own)
+    }
+
+    /// The first of the cheapest solutions, by branch and bound. A stop carries the best so far.
+    pub fn best(&mut self) -> Outcome<Option<BestOf<P>>, Option<BestOf<P>>>
+    where
+        P: Objective,
+    {
+        let pieces = self.plan.pieces(&mut self.problem)?;
+        optimise::<P>(&self.plan.run, pieces, 1, |pool, incumbent| {
+            let mut task = Bounded::new(incumbent, &mut self.mode.0);
+            pool.work(0, &mut self.problem, &mut task, &mut |_| ());
+        })
+    }
+
+    /// What [`count`](Self::count) would take, from about a second of seeded random probes.
+    pub fn estimate(&mut self, seed: u64) -> Outcome<Estimate> {
+        self.plan.estimate(&mut self.problem, (seed, 1), Plain, |_| Tally::new(()))
+    }
+
+    /// What [`count_tuned`](Self::count_tuned) would take.
+    pub fn estimate_tuned(&mut self, seed: u64) -> Outcome<Estimate>
+    where
+        P: Counter,
+    {
+        self.plan.estimate(&mut self.problem, (seed, 1), Own, |run| Tuned::new(Own, run))
+    }
+
+    fn count_with(&mut self, kernel: impl Kernel<P>) -> Outcome<Count, Count> {
+        let mut task = Tuned::new(kernel, &self.plan.run);
+        self.plan.count(&mut self.problem, 1, |pool, problem| {
+            pool.work(0, problem, &mut task, &mut |_| ());
+        })
+    }
+}
+
+impl<P: Objective> Search<P> {
+    /// Finds the optimum, and returns the search for all solutions that reach it; `None` if there is
+    /// no solution. A stop carries the best so far.
+    pub fn all_best(mut self) -> Outcome<Option<Search<Optimal<P>>>, Option<BestOf<P>>> {
+        self.plan.refuse_shard()?;
+        Ok(self.best()?.map(|best| self.keep_to(best.cost)))
+    }
+}

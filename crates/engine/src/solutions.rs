@@ -1,0 +1,143 @@
+//! Listing on one thread, lazily: the walk pauses at each solution.
+
+use std::iter::FusedIterator;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use crate::piece::Piece;
+use crate::progress::{self, Gauge};
+use crate::walk::{Step, Visitor, Walk};
+use crate::{Meter, Observer, Outcome, Problem, Reason, Run};
+
+struct Finder<P: Problem, O> {
+    found: Option<P::Solution>,
+    observer: O,
+}
+
+impl<P: Problem, O: Observer<P>> Visitor<P> for Finder<P, O> {
+    type Observer = O;
+
+    #[inline]
+    fn observer(&mut self) -> &mut O {
+        &mut self.observer
+    }
+
+    #[inline]
+    fn enter(&mut self, problem: &mut P, depth: usize, _: bool, _: &mut Meter) -> Step {
+        if !problem.is_solution() {
+            return Step::Descend;
+        }
+        self.observer.solution(problem, depth);
+        self.found = Some(problem.solution());
+        Step::Yield
+    }
+}
+
+/// A place in a listing. The problem is lent to it at each step.
+pub(crate) struct Cursor<P: Problem, O> {
+    pieces: std::vec::IntoIter<Piece>,
+    walk: Option<Walk<P>>,
+    finder: Finder<P, O>,
+    meter: Meter,
+    gauge: Option<Gauge>,
+    listed: u64,
+}
+
+impl<P: Problem, O: Observer<P>> Cursor<P, O> {
+    pub(crate) fn new(pieces: Vec<Piece>, observer: O, run: &Run) -> Self {
+        let gauge = Gauge::new(run, &pieces);
+        let mut meter = Meter::new(run);
+        meter.allow(gauge.as_ref().map(|_| Instant::now() + progress::INTERVAL), u64::MAX);
+        let finder = Finder { found: None, observer };
+        Self { pieces: pieces.into_iter(), walk: None, finder, meter, gauge, listed: 0 }
+    }
+
+    fn next(&mut self, problem: &mut P) -> Result<Option<P::Solution>, Reason> {
+        loop {
+            let walk = match &mut self.walk {
+                Some(walk) => walk,
+                None => {
+                    self.meter.book();
+                    let run = self.meter.run();
+                    let Some(piece) = self.pieces.next() else {
+                        return run.confirm().map(|()| None);
+                    };
+                    run.check()?;
+                    self.walk.insert(Walk::start(problem, &piece, run)?)
+                }
+            };
+            let done = walk.advance(problem, &mut self.finder, &mut self.meter);
+            let found = self.finder.found.take();
+            if !done && let Some(reason) = self.meter.run().reason() {
+                return Err(reason);
+            }
+            if found.is_some() {
+                self.listed += 1;
+                return Ok(found);
+            }
+            let rest = (!done).then(|| walk.remainder());
+            self.close(problem);
+            if let (Some(rest), Some(gauge)) = (rest, &self.gauge) {
+                let left = [std::slice::from_ref(&rest), self.pieces.as_slice()].concat();
+                if gauge.claim() {
+                    gauge.update(problem, &left, self.listed.into());
+                }
+                self.walk = Some(Walk::start(problem, &rest, self.meter.run())?);
+                self.meter.allow(Some(Instant::now() + gauge.interval(rest.path.len())), u64::MAX);
+            }
+        }
+    }
+
+    /// Hands solutions to `reader` until it breaks, and leaves the problem at the root.
+    pub(crate) fn drain(
+        mut self,
+        problem: &mut P,
+        mut reader: impl FnMut(P::Solution) -> ControlFlow<()>,
+    ) -> Result<(), Reason> {
+        let ended = loop {
+            match self.next(problem).map(|next| next.map(&mut reader)) {
+                Ok(Some(ControlFlow::Continue(()))) => {}
+                ended => break ended.map(drop),
+            }
+        };
+        self.close(problem);
+        ended
+    }
+
+    fn close(&mut self, problem: &mut P) {
+        if let Some(walk) = self.walk.take() {
+            walk.finish(problem);
+        }
+    }
+}
+
+/// The solutions of a search, in order, found as they are asked for. If the run stops, the last item
+/// is the error. See [`Search::solutions`](crate::Search::solutions).
+pub struct Solutions<P: Problem, O = ()> {
+    problem: P,
+    /// The place in the listing, or what kept it from starting; none after the end.
+    cursor: Option<Result<Cursor<P, O>, Reason>>,
+}
+
+impl<P: Problem, O> Solutions<P, O> {
+    pub(crate) fn new(problem: P, cursor: Result<Cursor<P, O>, Reason>) -> Self {
+        Self { problem, cursor: Some(cursor) }
+    }
+}
+
+impl<P: Problem, O: Observer<P>> Iterator for Solutions<P, O> {
+    type Item = Outcome<P::Solution>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = match self.cursor.as_mut()? {
+            Ok(cursor) => cursor.next(&mut self.problem),
+            Err(reason) => Err(reason.clone()),
+        };
+        if !matches!(next, Ok(Some(_))) {
+            self.cursor = None;
+        }
+        next.map_err(Into::into).transpose()
+    }
+}
+
+impl<P: Problem, O: Observer<P>> FusedIterator for Solutions<P, O> {}

@@ -1,0 +1,36 @@
+//! Classic combinatorial problems, on the Backtrail engine.
+//!
+//! Each family's module turns its input into an [`Instance`], and every verb works on any instance.
+//!
+//! ```
+//! use backtrail::Run;
+//! use backtrail_problems::{Job, rooks};
+//!
+//! let board = rooks::board("###\n###\n#.#", 3)?;
+//! assert_eq!(board.count(&Job::new(&Run::new()))?, 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod cover;
+pub mod flatzinc;
+pub mod model;
+pub mod paths;
+pub mod rooks;
+
+mod error;
+mod family;
+mod instance;
+mod job;
+mod methods;
+mod read;
+mod show;
+#[cfg(test)]
+mod testing;
+mod verbs;
+
+pub use error::{Error, InputError};
+pub use instance::Instance;
+pub use job::{Goal, Job, Method};
+pub use read::{Cell, MOST_INPUT_BYTES, Size, decode};
+pub use show::{Printer, Style};
+pub use verbs::{Forecast, Verdict};

@@ -1,0 +1,1 @@
+//! Constraint models over whole numbers.

@@ -1,0 +1,76 @@
+//! What a count would take.
+
+use std::time::Duration;
+
+use backtrail::{Count, Estimate, Figure, Outcome, Reason, Run};
+
+use super::refuse_unused;
+use crate::{Error, InputError, Instance, Job, Method};
+
+/// What a count would take, as far as its method can tell.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The method that would run.
+    pub method: &'static str,
+    /// The nodes of a search, or the states of a sweep.
+    pub nodes: Option<Figure>,
+    /// The solutions.
+    pub solutions: Option<Figure>,
+    /// The seconds, on the job's threads.
+    pub seconds: Option<Figure>,
+    /// The random probes that the figures rest on.
+    pub probes: u64,
+    /// The count, if it was so quick that it was simply run.
+    pub exact: Option<Count>,
+    /// The width of a sweep's frontier.
+    pub frontier: Option<usize>,
+    /// The bytes that a sweep needs at its widest.
+    pub memory: Option<Figure>,
+}
+
+impl From<Estimate> for Forecast {
+    fn from(estimate: Estimate) -> Self {
+        Self {
+            nodes: Some(estimate.nodes),
+            solutions: Some(estimate.solutions),
+            seconds: Some(estimate.seconds),
+            probes: estimate.probes,
+            exact: estimate.exact,
+            ..Self::default()
+        }
+    }
+}
+
+impl Forecast {
+    /// Tries the count for a second. If that is not enough, nothing is known.
+    pub(crate) fn by_trial(job: &Job, count: impl FnOnce(&Run) -> Outcome<Count>) -> Outcome<Self> {
+        job.run.check()?;
+        let trial = job.run.trial(Duration::from_secs(1));
+        match count(&trial) {
+            Ok(count) => Ok(Self {
+                solutions: Some(Figure::new(count.to_f64(), 0.0)),
+                seconds: Some(Figure::new(trial.stats().elapsed.as_secs_f64(), 0.0)),
+                exact: Some(count),
+                ..Self::default()
+            }),
+            Err(stopped) => match stopped.reason {
+                Reason::TimeLimit => Ok(job.run.check().map(|()| Self::default())?),
+                _ => Err(stopped),
+            },
+        }
+    }
+}
+
+impl Instance {
+    /// What [`count`](Self::count) would take, from about a second of seeded random probes.
+    pub fn estimate(&self, job: &Job, seed: u64) -> Result<Forecast, Error> {
+        refuse_unused(job, "estimate", true)?;
+        if job.method == Method::Verify {
+            return Err(InputError::new("an estimate cannot be verified").into());
+        }
+        let counting = self.counting(job, None)?;
+        let (method, _) = counting.method();
+        Ok(Forecast { method, ..counting.estimate(job, seed)? })
+    }
+}

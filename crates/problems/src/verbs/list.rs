@@ -1,0 +1,109 @@
+//! Listing.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::ControlFlow;
+
+use backtrail::Count;
+
+use super::count::INSPECTION;
+use super::refuse_unused;
+use crate::family::{Listing, Reader};
+use crate::methods::BACKTRACK;
+use crate::{Error, Instance, Job, Method};
+
+/// What was listed, in brief.
+#[derive(Default)]
+struct Digest {
+    solutions: u64,
+    hash: DefaultHasher,
+}
+
+impl Digest {
+    fn add(&mut self, solution: &[i64]) {
+        self.solutions += 1;
+        solution.hash(&mut self.hash);
+    }
+}
+
+impl Instance {
+    /// Hands each solution to `reader`, in the family's order, until it breaks.
+    pub fn list(
+        &self,
+        job: &Job,
+        mut reader: impl FnMut(&[i64]) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        refuse_unused(job, "list", true)?;
+        match job.method {
+            Method::Verify => self.list_verified(job, &mut reader),
+            _ => self.list_once(job, &mut reader).map(drop),
+        }
+    }
+
+    /// Returns the name of the method that ran.
+    pub(super) fn list_once(&self, job: &Job, reader: Reader) -> Result<&'static str, Error> {
+        let fast = if job.method == Method::Backtrack {
+            None
+        } else if self.is_hopeless() {
+            job.note("method", INSPECTION);
+            return Ok(INSPECTION);
+        } else {
+            self.family.listing(job)?.filter(|fast| job.shard.is_none() || fast.can_shard())
+        };
+        let listing: Box<dyn Listing> = match fast {
+            Some(fast) => fast,
+            None => self.family.plain(job)?,
+        };
+        let name = listing.name();
+        job.note("method", name);
+        listing.list(job, reader)?;
+        Ok(name)
+    }
+
+    /// Compares the listing with the plain search's or, where it is the plain search's, its length
+    /// with the fastest count.
+    pub(super) fn list_verified(&self, job: &Job, reader: Reader) -> Result<(), Error> {
+        let (mut first, mut whole) = (Digest::default(), true);
+        let name = self.list_once(job, &mut |solution| {
+            first.add(solution);
+            let flow = reader(solution);
+            whole = flow.is_continue();
+            flow
+        })?;
+        let listed = first.solutions;
+
+        if name == BACKTRACK {
+            if whole
+                && job.shard.is_none()
+                && let Some(counting) = self.family.counting(job, None)?
+            {
+                let (other, _) = counting.method();
+                job.note("verified by", other);
+                let count = counting.count(job, None)?;
+                if count != Count::from(listed) {
+                    return Err(Error::Mismatch(format!(
+                        "{name} lists {listed}, {other} counts {count}"
+                    )));
+                }
+            }
+            return Ok(());
+        }
+        if job.shard.is_some() {
+            let why = "two methods cut their work differently, so a shard cannot be verified";
+            return Err(crate::InputError::new(why).into());
+        }
+
+        job.note("verified by", BACKTRACK);
+        let mut plain = Digest::default();
+        self.family.plain(job)?.list(job, &mut |solution| {
+            plain.add(solution);
+            let enough = !whole && plain.solutions == listed;
+            if enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        if (listed, first.hash.finish()) != (plain.solutions, plain.hash.finish()) {
+            let theirs = plain.solutions;
+            let message = format!("{name} lists {listed} solutions, {BACKTRACK} another {theirs}");
+            return Err(Error::Mismatch(message));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! A neutral description of what a state looks like: places, each with a mark.
+
+use backtrail::Explain;
+
+/// What a mark means. Each output picks its own colours and shapes for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tone {
+    /// Ordinary text, or a free place.
+    #[default]
+    Plain,
+    /// Background: an empty square, a frame, what is still open.
+    Faint,
+    /// A wall, or a square that is not part of the board.
+    Wall,
+    /// Fixed by the input: a clue, a start, a goal.
+    Given,
+    /// Chosen by the search.
+    Chosen,
+}
+
+/// What one place shows.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Mark {
+    /// A symbol, a number or a name; it may be empty.
+    pub text: String,
+    /// What it means.
+    pub tone: Tone,
+    /// The place from which a line is drawn to this one, as a step of a route.
+    pub from: Option<usize>,
+}
+
+impl Mark {
+    /// A mark with no line.
+    pub fn new(text: impl Into<String>, tone: Tone) -> Self {
+        Self { text: text.into(), tone, from: None }
+    }
+
+    /// Adds a line from another place.
+    #[must_use]
+    pub fn after(self, place: usize) -> Self {
+        Self { from: Some(place), ..self }
+    }
+}
+
+/// How the places of a scene are arranged and numbered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// Squares, numbered in reading order.
+    Board {
+        /// The height.
+        rows: usize,
+        /// The width.
+        columns: usize,
+        /// Whether the squares alternate in shade.
+        checkered: bool,
+        /// The rows and columns of each heavy-ruled box, as in a sudoku.
+        boxes: Option<(usize, usize)>,
+        /// Pairs of neighbouring squares with a wall between them.
+        fences: Vec<(usize, usize)>,
+    },
+    /// Vertices, numbered as their names are.
+    Graph {
+        /// The name of each vertex.
+        names: Vec<String>,
+        /// The edges.
+        edges: Vec<(usize, usize)>,
+        /// Whether an edge leads from its first vertex to its second only.
+        directed: bool,
+    },
+    /// Labelled entries, numbered as their labels are.
+    Table {
+        /// The label of each entry.
+        labels: Vec<String>,
+    },
+}
+
+impl Layout {
+    /// A board with no shading, boxes or fences.
+    pub fn board(rows: usize, columns: usize) -> Self {
+        Self::Board { rows, columns, checkered: false, boxes: None, fences: Vec::new() }
+    }
+
+    /// A checkered board.
+    pub fn chessboard(rows: usize, columns: usize) -> Self {
+        Self::Board { rows, columns, checkered: true, boxes: None, fences: Vec::new() }
+    }
+
+    fn places(&self) -> usize {
+        match self {
+            Self::Board { rows, columns, .. } => rows * columns,
+            Self::Graph { names, .. } => names.len(),
+            Self::Table { labels } => labels.len(),
+        }
+    }
+}
+
+/// A layout with a mark on each place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scene {
+    layout: Layout,
+    marks: Vec<Mark>,
+}
+
+impl Scene {
+    /// A scene whose places are all blank.
+    pub fn new(layout: Layout) -> Self {
+        Self { marks: vec![Mark::default(); layout.places()], layout }
+    }
+
+    /// Marks a place. One that the layout does not have is ignored.
+    pub fn set(&mut self, place: usize, mark: Mark) {
+        if let Some(old) = self.marks.get_mut(place) {
+            *old = mark;
+        }
+    }
+
+    /// How the places are arranged.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The mark on each place.
+    pub fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+}
+
+/// A problem that can show its states, for traces. With the defaults a trace has a tree and reasons,
+/// and no board.
+#[allow(unused_variables)]
+pub trait Depict: Explain {
+    /// The scene at the root.
+    fn scene(&self) -> Scene {
+        Scene::new(Layout::Table { labels: Vec::new() })
+    }
+
+    /// The places that a move is aimed at. Called just before it is tried.
+    fn targets(&self, m: Self::Move) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// The places whose marks a move changed. Called just after it was accepted.
+    fn changes(&self, m: Self::Move) -> Vec<(usize, Mark)> {
+        Vec::new()
+    }
+
+    /// The places that a move clashed with. Called just after it was refused.
+    fn conflicts(&self, m: Self::Move) -> Vec<usize> {
+        Vec::new()
+    }
+}

@@ -1,6 +1,7 @@
 //! How a question is to be answered, and what is noted along the way.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use backtrail::{Problem, Run, Search, Shard, Threads};
@@ -29,8 +30,8 @@ pub enum Goal {
     Longest,
 }
 
-/// The settings that the verbs share.
-#[derive(Debug)]
+/// The settings that the verbs share. Clones share the run and the notes.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Job {
     /// The limits, the stop signal and the statistics.
@@ -45,7 +46,7 @@ pub struct Job {
     pub checkpoint: Option<PathBuf>,
     /// The time between saves; a minute unless changed.
     pub checkpoint_every: Duration,
-    notes: Mutex<Vec<(&'static str, String)>>,
+    notes: Arc<Mutex<Vec<(&'static str, String)>>>,
 }
 
 impl Job {
@@ -58,7 +59,7 @@ impl Job {
             shard: None,
             checkpoint: None,
             checkpoint_every: Duration::from_secs(60),
-            notes: Mutex::default(),
+            notes: Arc::default(),
         }
     }
 

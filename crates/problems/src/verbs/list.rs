@@ -3,8 +3,6 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 
-use backtrail::Count;
-
 use super::count::INSPECTION;
 use super::refuse_unused;
 use crate::family::{Listing, Reader};
@@ -79,7 +77,7 @@ impl Instance {
                 let (other, _) = counting.method();
                 job.note("verified by", other);
                 let count = counting.count(job, None)?;
-                if count != Count::from(listed) {
+                if count != listed {
                     return Err(Error::Mismatch(format!(
                         "{name} lists {listed}, {other} counts {count}"
                     )));

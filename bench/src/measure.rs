@@ -1,0 +1,50 @@
+//! Timing a function or a program.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+use crate::Result;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Measure {
+    /// On the wall clock.
+    pub(crate) seconds: f64,
+    /// The peak resident memory of a program; none for a function.
+    pub(crate) bytes: Option<u64>,
+    /// What it answered. Two sides of a comparison must agree.
+    pub(crate) answer: String,
+}
+
+pub(crate) fn function<T: ToString>(work: impl FnOnce() -> Result<T>) -> Result<Measure> {
+    let started = Instant::now();
+    let answer = work()?.to_string();
+    Ok(Measure { seconds: started.elapsed().as_secs_f64(), bytes: None, answer })
+}
+
+/// Runs a program, whose standard output is its answer.
+pub(crate) fn program(command: &mut Command) -> Result<Measure> {
+    run(command.stdout(Stdio::piped()))
+}
+
+/// Runs a program with its standard output thrown away.
+pub(crate) fn silenced(command: &mut Command) -> Result<Measure> {
+    run(command.stdout(Stdio::null()))
+}
+
+fn run(command: &mut Command) -> Result<Measure> {
+    let started = Instant::now();
+    let mut child = command.spawn().map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    let mut answer = String::new();
+    if let Some(mut stdout) = child.stdout.take() {
+        stdout.read_to_string(&mut answer)?;
+    }
+    let ended = child.wait4()?;
+    let seconds = started.elapsed().as_secs_f64();
+    if !ended.status.success() {
+        return Err(format!("{command:?} ended with {}", ended.status).into());
+    }
+    Ok(Measure { seconds, bytes: Some(ended.rusage.maxrss), answer: answer.trim().into() })
+}

@@ -1,0 +1,107 @@
+//! Comparing two sides, and printing the rows.
+
+use crate::Result;
+use crate::measure::Measure;
+
+/// Each side runs up to this often, while its runs have taken less than this long in all.
+const MOST_RUNS: usize = 7;
+const PATIENCE_SECONDS: f64 = 6.0;
+
+pub(crate) struct Bench {
+    once: bool,
+    only: Option<String>,
+}
+
+pub(crate) struct Comparison {
+    pub(crate) ours: Measure,
+    pub(crate) peer: Measure,
+}
+
+impl Comparison {
+    /// How many times faster Backtrail was.
+    pub(crate) fn speedup(&self) -> f64 {
+        self.peer.seconds / self.ours.seconds
+    }
+}
+
+type Side<'a> = &'a mut dyn FnMut() -> Result<Measure>;
+
+impl Bench {
+    pub(crate) fn new(once: bool, only: Option<String>) -> Self {
+        Self { once, only }
+    }
+
+    pub(crate) fn table(&self, suite: &str) {
+        println!("\n### {suite}\n\n| Work | Backtrail | Beside | Its time | Speed-up |");
+        println!("| --- | --- | --- | --- | --- |");
+    }
+
+    /// Runs both sides in turn, checks that they agree, and prints the best time of each.
+    /// Gives nothing if the row is not wanted.
+    pub(crate) fn compare(
+        &self,
+        work: &str,
+        mut ours: impl FnMut() -> Result<Measure>,
+        peer_name: &str,
+        mut peer: impl FnMut() -> Result<Measure>,
+    ) -> Result<Option<Comparison>> {
+        let Some([ours, peer]) = self.best(work, [&mut ours, &mut peer])? else { return Ok(None) };
+        if ours.answer != peer.answer {
+            return Err(
+                format!("{work}: {:?}, but {peer_name} {:?}", ours.answer, peer.answer).into()
+            );
+        }
+        let both = Comparison { ours, peer };
+        let (ours, peer) = (cost(&both.ours), cost(&both.peer));
+        println!("| {work} | {ours} | {peer_name} | {peer} | {:.2}x |", both.speedup());
+        Ok(Some(both))
+    }
+
+    /// A row with no peer.
+    pub(crate) fn alone(
+        &self,
+        work: &str,
+        mut ours: impl FnMut() -> Result<Measure>,
+    ) -> Result<()> {
+        if let Some([ours]) = self.best(work, [&mut ours])? {
+            println!("| {work} | {} | gives {} | | |", cost(&ours), ours.answer);
+        }
+        Ok(())
+    }
+
+    /// A row for the geometric mean of the speed-ups, if all of them were measured.
+    pub(crate) fn mean(&self, work: &str, rows: &[Option<Comparison>]) {
+        let logs = rows.iter().map(|row| Some(row.as_ref()?.speedup().ln()));
+        if let Some(sum) = logs.sum::<Option<f64>>() {
+            println!("| {work}, geometric mean | | | | {:.2}x |", (sum / rows.len() as f64).exp());
+        }
+    }
+
+    fn best<const N: usize>(
+        &self,
+        work: &str,
+        mut sides: [Side; N],
+    ) -> Result<Option<[Measure; N]>> {
+        if self.only.as_ref().is_some_and(|only| !work.contains(only)) {
+            return Ok(None);
+        }
+        let mut runs = [const { Vec::<Measure>::new() }; N];
+        for _ in 0..if self.once { 1 } else { MOST_RUNS } {
+            for (side, runs) in sides.iter_mut().zip(&mut runs) {
+                if runs.iter().map(|run| run.seconds).sum::<f64>() < PATIENCE_SECONDS {
+                    runs.push(side()?);
+                }
+            }
+        }
+        Ok(Some(runs.map(|mut runs| {
+            runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+            runs.swap_remove(0)
+        })))
+    }
+}
+
+fn cost(measure: &Measure) -> String {
+    let decimals = (2.0 - measure.seconds.log10().floor()).clamp(0.0, 5.0) as usize;
+    let memory = measure.bytes.map(|bytes| format!(", {:.0} MB", bytes as f64 / 1e6));
+    format!("{:.decimals$} s{}", measure.seconds, memory.unwrap_or_default())
+}

@@ -1,0 +1,17 @@
+//! Large counts with no peer, on every core. They take minutes, so they run only when named.
+
+use crate::report::Bench;
+use crate::{Result, measure, tools};
+
+pub(super) fn run(bench: &Bench) -> Result<()> {
+    for arguments in [
+        "count maze --open 17x17",
+        "count knight 7x8 --closed --memory 8G",
+        "count cover inputs/cover/ypent15x15.dlx",
+    ] {
+        bench.alone(&format!("`{arguments}`"), || {
+            measure::program(&mut tools::backtrail(arguments)?)
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! The viewer suite.
+
+use crate::Result;
+use crate::report::Bench;
+
+pub(super) fn run(_: &Bench) -> Result<()> {
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! Where the programs and the inputs are.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::{Result, measure};
+
+/// A file under `bench/`, such as `inputs/cover/soma.dlx`.
+pub(crate) fn file(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// A file or program in the folder of the release build.
+pub(crate) fn built(name: &str) -> Result<PathBuf> {
+    Ok(std::env::current_exe()?.with_file_name(name))
+}
+
+/// The `backtrail` command, run in `bench/`. `arguments` are parted by spaces.
+pub(crate) fn backtrail(arguments: &str) -> Result<Command> {
+    let mut command = Command::new(built("backtrail")?);
+    command.args(arguments.split(' ')).current_dir(file(""));
+    Ok(command)
+}
+
+/// The interpreter of a private Python environment, after installing `packages` into it.
+pub(crate) fn python(packages: &[impl AsRef<OsStr>]) -> Result<PathBuf> {
+    let folder = built("bench-python")?;
+    let python = folder.join("bin/python");
+    if !python.exists() {
+        measure::program(Command::new("python3").args(["-m", "venv"]).arg(folder))?;
+    }
+    let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"];
+    measure::program(Command::new(&python).args(install).args(packages))?;
+    Ok(python)
+}

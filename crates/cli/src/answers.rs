@@ -1,0 +1,119 @@
+//! What `solve`, `list`, `count` and `unique` print.
+
+use std::ops::ControlFlow;
+
+use backtrail::Count;
+use backtrail_problems::{Instance, Verdict};
+use serde_json::Value;
+
+use crate::drawing;
+use crate::failure::{Answer, Failure};
+use crate::problems::Place;
+use crate::session::Session;
+
+/// The summary's field for a number of solutions that is `exact`, or else a lower bound.
+fn tally(session: &Session, solutions: impl ToString, exact: bool) -> (&'static str, Value) {
+    let name = match (exact, session.job.shard) {
+        (false, _) => "at_least",
+        (true, None) => "count",
+        (true, Some(_)) => "shard_count",
+    };
+    (name, solutions.to_string().into())
+}
+
+/// A batch keeps one answer for each instance; alone, silence on standard output says it.
+fn none(session: &mut Session) -> Result<Answer, Failure> {
+    match session.place {
+        _ if session.options.json => {}
+        Place::Only => session.remark("no solution"),
+        _ => session.say("none")?,
+    }
+    Ok(Answer::No)
+}
+
+pub(crate) fn solve(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
+    let mut printer = session.printer(instance)?;
+    session.options.output.as_deref().map(drawing::check).transpose()?;
+    let solution = instance.solve(&session.job)?;
+    if matches!(session.place, Place::Size(_)) && session.is_drawing() {
+        session.heading(instance)?;
+    }
+    let Some(solution) = solution else {
+        session.summary(instance, "complete", [tally(session, 0, true)])?;
+        return none(session);
+    };
+    session.show(instance, &mut printer, &solution)?;
+    session.summary(instance, "complete", [tally(session, 1, false)])?;
+    if let Some(path) = &session.options.output {
+        drawing::write(path, instance, &solution)?;
+    }
+    Ok(Answer::Yes)
+}
+
+pub(crate) fn list(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
+    let mut printer = session.printer(instance)?;
+    session.heading(instance)?;
+    let limit = session.options.limit.unwrap_or(u64::MAX);
+    let (mut listed, mut written) = (0, Ok(()));
+    if limit > 0 {
+        let (job, _watcher) = (session.job.clone(), session.watch());
+        let ended = instance.list(&job, |solution| {
+            listed += 1;
+            match session.show(instance, &mut printer, solution) {
+                Ok(()) if listed < limit => return ControlFlow::Continue(()),
+                Ok(()) => {}
+                failed => written = failed,
+            }
+            ControlFlow::Break(())
+        });
+        written?;
+        ended.map_err(|error| match error.into() {
+            Failure::Stopped(stopped) => Failure::Stopped(stopped.with(Count::from(listed))),
+            other => other,
+        })?;
+    }
+    let whole = listed < limit;
+    let status = if whole { "complete" } else { "limit" };
+    session.summary(instance, status, [tally(session, listed, whole)])?;
+    // An empty shard proves nothing about the problem.
+    if listed == 0 && whole && session.job.shard.is_none() {
+        none(session)
+    } else {
+        Ok(Answer::Yes)
+    }
+}
+
+pub(crate) fn count(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
+    let watcher = session.watch();
+    let count = instance.count(&session.job)?;
+    drop(watcher);
+    if session.options.json {
+        session.summary(instance, "complete", [tally(session, count, true)])?;
+    } else {
+        session.result(count)?;
+    }
+    if matches!(session.place, Place::Size(_)) {
+        // Before the next size's progress bar appears.
+        session.output.flush()?;
+    }
+    Ok(Answer::Yes)
+}
+
+pub(crate) fn unique(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
+    let mut printer = session.printer(instance)?;
+    let verdict = instance.unique(&session.job)?;
+    let witnesses = match &verdict {
+        Verdict::None => vec![],
+        Verdict::Unique(only) => vec![only],
+        Verdict::Several(first, second) => vec![first, second],
+    };
+    if !session.options.json {
+        session.result(verdict.word())?;
+    }
+    if session.options.json || session.place == Place::Only {
+        witnesses.iter().try_for_each(|witness| session.show(instance, &mut printer, witness))?;
+    }
+    let solutions = tally(session, witnesses.len(), witnesses.len() < 2);
+    session.summary(instance, "complete", [("verdict", verdict.word().into()), solutions])?;
+    Ok(if witnesses.len() == 1 { Answer::Yes } else { Answer::No })
+}

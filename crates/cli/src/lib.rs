@@ -1,0 +1,74 @@
+//! The `backtrail` command: arguments, files, progress and exit codes. It holds no algorithm.
+
+mod answers;
+mod arguments;
+mod drawing;
+mod estimate;
+mod failure;
+mod manual;
+mod merge;
+mod options;
+mod output;
+mod problems;
+mod progress;
+mod session;
+mod signals;
+mod trace;
+mod units;
+
+use std::ffi::OsString;
+
+use crate::arguments::{Command, Question};
+use crate::failure::{Answer, Failure};
+use crate::options::Verb;
+use crate::output::{Output, remark};
+use crate::session::Session;
+
+/// Runs the command with these arguments, the program's name first, and returns its exit code.
+///
+/// It takes over the process's handling of Ctrl-C and SIGTERM, so call it once, as a program's main.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = match arguments::parse(arguments) {
+        Ok(command) => command,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    let output = Output::new();
+    let answer = match command {
+        Command::Solve(question) => ask(Verb::Solve, question, &output),
+        Command::List(question) => ask(Verb::List, question, &output),
+        Command::Count(question) => ask(Verb::Count, question, &output),
+        Command::Unique(question) => ask(Verb::Unique, question, &output),
+        Command::Estimate(question) => ask(Verb::Estimate, question, &output),
+        Command::Trace(question) => ask(Verb::Trace, question, &output),
+        Command::Merge { files, json } => merge::run(&files, json, &output),
+        Command::Completions { shell } => manual::completions(shell, &output),
+        Command::Man => manual::man_page(&output),
+    };
+    match output.flush().and(answer) {
+        Ok(Answer::Yes) => 0,
+        Ok(Answer::No) => 1,
+        Err(failure) => {
+            if let Some(message) = failure.message() {
+                remark(format_args!("backtrail: {message}"));
+            }
+            failure.exit_code()
+        }
+    }
+}
+
+fn ask(verb: Verb, question: Question, output: &Output) -> Result<Answer, Failure> {
+    let Question { problem, options } = question;
+    let mut session = Session::start(verb, options, output)?;
+    let batch = problem.load()?;
+    session.answer(&batch, |session, instance| match verb {
+        Verb::Solve => answers::solve(session, instance),
+        Verb::List => answers::list(session, instance),
+        Verb::Count => answers::count(session, instance),
+        Verb::Unique => answers::unique(session, instance),
+        Verb::Estimate => estimate::run(session, instance),
+        Verb::Trace => trace::run(session, instance),
+    })
+}

@@ -1,0 +1,194 @@
+//! The options that all problems share, and which verbs take them.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use backtrail::{Run, Shard};
+use backtrail_problems::{Goal, Job, Method, Style};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+
+use self::Verb::{Count, Estimate, List, Solve, Trace, Unique};
+use crate::failure::Failure;
+
+/// The verbs that take a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verb {
+    Solve,
+    List,
+    Count,
+    Unique,
+    Estimate,
+    Trace,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Common options")]
+pub(crate) struct Options {
+    /// Keep to the optimal solutions: the shortest routes, or a model's best
+    #[arg(long, global = true)]
+    best: bool,
+    /// Keep to the longest routes
+    #[arg(long, global = true)]
+    longest: bool,
+    /// Show a solution as a drawing, as one line, or as cells of 0 and 1
+    #[arg(long, global = true, value_parser = style())]
+    pub(crate) style: Option<Style>,
+    /// Write JSON Lines
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Write a picture (.svg) or a trace (.svg, .dot, .html) to a file
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+    /// End after N solutions
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) limit: Option<u64>,
+    /// Stop after this long
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// Stop after N nodes
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) max_nodes: Option<u64>,
+    /// Stay within this much memory, such as 500M or 8G [default: half of the machine's]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<usize>,
+    /// Use N threads [default: every core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Use the fastest method, or the plain search [default: auto]
+    #[arg(long, global = true, value_parser = method())]
+    method: Option<Method>,
+    /// Run both methods, and fail if they differ
+    #[arg(long, global = true)]
+    verify: bool,
+    /// Save the count to FILE as it goes, and resume from it
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) checkpoint: Option<PathBuf>,
+    /// Save this often [default: 60]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    checkpoint_every: Option<Duration>,
+    /// Do part I of N, from 1
+    #[arg(long, global = true, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Seed the random probes [default: 0]
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// Switch off the family's optional pruning
+    #[arg(long, global = true)]
+    pub(crate) no_prune: bool,
+    /// Report the method, nodes, refusals and time on standard error
+    #[arg(long, global = true)]
+    pub(crate) stats: bool,
+}
+
+fn style() -> impl TypedValueParser<Value = Style> {
+    PossibleValuesParser::new(["picture", "line", "bits"]).map(|name| match &*name {
+        "picture" => Style::Picture,
+        "line" => Style::Line,
+        _ => Style::Bits,
+    })
+}
+
+fn method() -> impl TypedValueParser<Value = Method> {
+    PossibleValuesParser::new(["auto", "backtrack"])
+        .map(|name| if name == "auto" { Method::Auto } else { Method::Backtrack })
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds, such as 30 or 0.5")
+}
+
+fn bytes(text: &str) -> Result<usize, &'static str> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text).ok();
+    bytes.and_then(|bytes| bytes.try_into().ok()).ok_or("expected a size, such as 500M or 8G")
+}
+
+impl Options {
+    /// The options that only some verbs take: whether each was given, and those verbs.
+    fn particular(&self) -> [(&'static str, bool, &'static [Verb]); 11] {
+        [
+            ("style", self.style.is_some(), &[Solve, List, Unique]),
+            ("output", self.output.is_some(), &[Solve, Trace]),
+            ("limit", self.limit.is_some(), &[List]),
+            ("threads", self.threads.is_some(), &[Solve, List, Count, Unique, Estimate]),
+            ("method", self.method.is_some(), &[Solve, List, Count, Unique, Estimate]),
+            ("verify", self.verify, &[Solve, List, Count, Unique]),
+            ("checkpoint", self.checkpoint.is_some(), &[Count]),
+            ("checkpoint-every", self.checkpoint_every.is_some(), &[Count]),
+            ("shard", self.shard.is_some(), &[List, Count, Estimate]),
+            ("seed", self.seed.is_some(), &[Estimate]),
+            ("no-prune", self.no_prune, &[Trace]),
+        ]
+    }
+
+    /// Refuses whatever would otherwise be ignored.
+    pub(crate) fn check(&self, verb: Verb) -> Result<(), Failure> {
+        for (name, given, verbs) in self.particular() {
+            if given && !verbs.contains(&verb) {
+                let verbs: Vec<_> = verbs.iter().map(|verb| verb.name()).collect();
+                let (verbs, verb) = (verbs.join(", "), verb.name());
+                return Err(Failure::input(format!(
+                    "--{name} is not for {verb}, only for {verbs}"
+                )));
+            }
+        }
+        let clashes = [
+            (self.json && self.style.is_some(), "--json has its own form, so it takes no --style"),
+            (
+                self.verify && self.method.is_some(),
+                "--verify runs both methods; leave out --method",
+            ),
+            (
+                self.checkpoint_every.is_some() && self.checkpoint.is_none(),
+                "--checkpoint-every needs --checkpoint FILE",
+            ),
+        ];
+        clashes.iter().find(|clash| clash.0).map_or(Ok(()), |clash| Err(Failure::input(clash.1)))
+    }
+
+    pub(crate) fn goal(&self) -> Option<Goal> {
+        if self.longest { Some(Goal::Longest) } else { self.best.then_some(Goal::Best) }
+    }
+
+    /// The time limit runs from this call.
+    pub(crate) fn job(&self) -> Job {
+        let mut run = Run::new()
+            .timeout(self.timeout.unwrap_or(Duration::MAX))
+            .max_nodes(self.max_nodes.unwrap_or(u64::MAX));
+        if let Some(bytes) = self.memory {
+            run = run.memory(bytes);
+        }
+        let mut job = Job::new(&run);
+        job.threads = self.threads.map_or(job.threads, usize::from);
+        job.method = if self.verify { Method::Verify } else { self.method.unwrap_or_default() };
+        job.shard = self.shard;
+        job.checkpoint.clone_from(&self.checkpoint);
+        job.checkpoint_every = self.checkpoint_every.unwrap_or(job.checkpoint_every);
+        job
+    }
+}
+
+impl Verb {
+    pub(crate) const ALL: [Self; 6] = [Solve, List, Count, Unique, Estimate, Trace];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Solve => "solve",
+            List => "list",
+            Count => "count",
+            Unique => "unique",
+            Estimate => "estimate",
+            Trace => "trace",
+        }
+    }
+
+    pub(crate) fn hide_foreign_options(self, command: clap::Command) -> clap::Command {
+        let particular = Options::default().particular();
+        command.mut_args(|option| {
+            let entry = particular.iter().find(|(name, ..)| option.get_long() == Some(name));
+            let foreign = entry.is_some_and(|(.., verbs)| !verbs.contains(&self));
+            option.hide(foreign)
+        })
+    }
+}

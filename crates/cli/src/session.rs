@@ -1,0 +1,216 @@
+//! One question put to a batch of instances: what every verb does before, between and after them.
+
+use std::io::{IsTerminal, stderr, stdout};
+
+use backtrail::Reason;
+use backtrail_problems::{Instance, Job, Printer, Style};
+use serde_json::{Map, Value, json};
+
+use crate::failure::{Answer, Failure};
+use crate::options::{Options, Verb};
+use crate::output::{Output, remark};
+use crate::problems::{Batch, Place};
+use crate::progress::Watcher;
+use crate::signals::Signals;
+use crate::units::{duration, size};
+
+pub(crate) struct Session<'a> {
+    pub(crate) options: Options,
+    pub(crate) job: Job,
+    pub(crate) output: &'a Output,
+    /// Whether standard output takes colours.
+    pub(crate) colour: bool,
+    /// Where the current instance stands in its batch.
+    pub(crate) place: Place,
+    verb: Verb,
+    signals: Signals,
+    /// Whether the last thing written wants a blank line after it.
+    apart: bool,
+}
+
+impl<'a> Session<'a> {
+    pub(crate) fn start(verb: Verb, options: Options, output: &'a Output) -> Result<Self, Failure> {
+        options.check(verb)?;
+        let set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let dumb = set("TERM").is_some_and(|term| term == "dumb");
+        Ok(Self {
+            job: options.job(),
+            options,
+            output,
+            colour: stdout().is_terminal() && set("NO_COLOR").is_none() && !dumb,
+            place: Place::Only,
+            verb,
+            signals: Signals::catch(),
+            apart: false,
+        })
+    }
+
+    /// Puts the question to each instance. The answer is yes if every instance's is.
+    pub(crate) fn answer(
+        &mut self,
+        batch: &Batch,
+        ask: impl Fn(&mut Self, &Instance) -> Result<Answer, Failure>,
+    ) -> Result<Answer, Failure> {
+        self.refuse_for_several(batch)?;
+        self.options.style = self.options.style.or(batch.style);
+        let stop = self.job.run.stop_handle();
+        let saving = self.options.checkpoint.is_some() || self.options.output.is_some();
+        self.signals.cancel(stop.clone(), saving);
+        self.output.keep_flushing(stop);
+
+        let answers = batch.entries().try_fold(Answer::Yes, |so_far, (place, instance)| {
+            self.place = place;
+            instance.remarks().iter().for_each(|text| self.remark(text));
+            let answer = self.optimise(instance).and_then(|kept| {
+                ask(self, &kept).inspect_err(|failure| self.report_stop(&kept, failure))
+            });
+            answer.map(|answer| if answer == Answer::No { answer } else { so_far })
+        });
+        if self.options.stats && !matches!(answers, Err(Failure::Input(_))) {
+            self.output.flush()?;
+            self.report_statistics();
+        }
+        answers
+    }
+
+    /// Shows progress until the result is dropped, if there is a terminal free for it.
+    pub(crate) fn watch(&self) -> Option<Watcher> {
+        let busy = self.verb == Verb::List && stdout().is_terminal();
+        let brief = matches!(self.place, Place::Number(_));
+        (stderr().is_terminal() && !busy && !brief).then(|| Watcher::start(&self.job.run))
+    }
+
+    pub(crate) fn printer<'i>(&self, instance: &'i Instance) -> Result<Printer<'i>, Failure> {
+        Ok(instance.printer(self.options.style, self.colour)?)
+    }
+
+    /// Writes a solution, in the printer's style or as JSON.
+    #[inline]
+    pub(crate) fn show(
+        &mut self,
+        instance: &Instance,
+        printer: &mut Printer,
+        solution: &[i64],
+    ) -> Result<(), Failure> {
+        if self.options.json {
+            return self.output.line(json!({ "solution": instance.data(solution) }));
+        }
+        self.output.append(|bytes| {
+            if self.apart {
+                bytes.push(b'\n');
+            }
+            self.apart = printer.print(solution, bytes);
+        })
+    }
+
+    /// Writes a line among solutions.
+    pub(crate) fn say(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
+        let gap = if std::mem::take(&mut self.apart) { "\n" } else { "" };
+        self.output.line(format_args!("{gap}{text}"))
+    }
+
+    /// Writes an instance's one-line answer, after its size if it is one of a range.
+    pub(crate) fn result(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
+        match self.place {
+            Place::Size(size) => self.say(format_args!("{size} {text}")),
+            _ => self.say(text),
+        }
+    }
+
+    /// Starts an instance's answer of several lines, with its title if it is one of a batch.
+    pub(crate) fn heading(&mut self, instance: &Instance) -> Result<(), Failure> {
+        match self.place {
+            _ if self.options.json => Ok(()),
+            Place::Only => Ok(()),
+            Place::Size(_) => self.say(format_args!("{}:", instance.title())),
+            Place::Number(number) => self.say(format_args!("instance {number}:")),
+        }
+    }
+
+    pub(crate) fn is_drawing(&self) -> bool {
+        self.options.style != Some(Style::Line)
+    }
+
+    /// With `--json`, ends an instance with its summary line.
+    pub(crate) fn summary(
+        &self,
+        instance: &Instance,
+        status: &str,
+        fields: impl IntoIterator<Item = (&'static str, Value)>,
+    ) -> Result<(), Failure> {
+        if !self.options.json {
+            return Ok(());
+        }
+        let place = match self.place {
+            Place::Only => None,
+            Place::Size(size) => Some(("size", size.into())),
+            Place::Number(number) => Some(("instance", number.into())),
+        };
+        let shard = self.job.shard.map(|shard| ("shard", shard.to_string().into()));
+        let optimum = instance.optimum().map(|(_, optimum)| ("optimum", optimum.into()));
+        let all = [("status", status.into())].into_iter().chain(place).chain(shard).chain(fields);
+        let all: Map<_, _> = all.chain(optimum).map(|(name, value)| (name.into(), value)).collect();
+        self.output.line(Value::from(all))
+    }
+
+    /// Writes a remark about the current instance.
+    pub(crate) fn remark(&self, text: &str) {
+        match self.place {
+            Place::Only => remark(text),
+            Place::Size(size) => remark(format_args!("size {size}: {text}")),
+            Place::Number(number) => remark(format_args!("instance {number}: {text}")),
+        }
+    }
+
+    fn refuse_for_several(&self, batch: &Batch) -> Result<(), Failure> {
+        let singular = [
+            (self.options.checkpoint.is_some(), "--checkpoint"),
+            (self.options.output.is_some(), "--output"),
+            (self.verb == Verb::Trace, "trace"),
+        ];
+        match singular.iter().find(|(used, _)| *used && batch.entries().len() > 1) {
+            Some((_, what)) => {
+                Err(Failure::input(format!("{what} takes one instance, not several")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn optimise(&self, instance: &Instance) -> Result<Instance, Failure> {
+        let Some(goal) = self.options.goal() else { return Ok(instance.clone()) };
+        let kept = instance.best(goal, &self.job).map_err(Failure::from);
+        let kept = kept.inspect_err(|failure| self.report_stop(instance, failure))?;
+        if let Some((name, optimum)) = kept.optimum() {
+            self.remark(&format!("{name}: {optimum}"));
+        }
+        Ok(kept)
+    }
+
+    fn report_stop(&self, instance: &Instance, failure: &Failure) {
+        if let Failure::Stopped(stopped) = failure {
+            let reason = match stopped.reason {
+                Reason::TimeLimit => "timeout",
+                Reason::NodeLimit => "max-nodes",
+                Reason::MemoryLimit => "memory",
+                _ => "signal",
+            };
+            let fields = [("at_least", stopped.partial.to_string()), ("reason", reason.into())];
+            // A failure to write shows at the last flush.
+            let _ =
+                self.summary(instance, "stopped", fields.map(|(name, text)| (name, text.into())));
+        }
+    }
+
+    fn report_statistics(&self) {
+        let stats = self.job.run.stats();
+        let figures = [
+            ("nodes", stats.nodes.to_string()),
+            ("refusals", stats.refusals.to_string()),
+            ("memory", size(stats.peak_memory as f64)),
+            ("time", duration(stats.elapsed.as_secs_f64())),
+        ];
+        for (name, value) in self.job.take_notes().into_iter().chain(figures) {
+            remark(format_args!("{name}: {value}"));
+        }
+    }
+}

@@ -11,10 +11,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod arrange;
 pub mod cover;
 pub mod flatzinc;
 pub mod model;
 pub mod paths;
+pub mod queens;
 pub mod rooks;
 
 mod error;

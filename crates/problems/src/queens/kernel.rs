@@ -1,0 +1,142 @@
+//! Counting completions with no branch that depends on a board.
+//!
+//! Each open row has a buffer of partial boards, as four arrays of masks:
+//!
+//! ```text
+//! columns    taken columns; the bits past the board's edge count as taken
+//! rightward  squares of this row attacked along one diagonal
+//! leftward   and along the other
+//! untried    safe squares of this row that have not had a queen yet
+//! ```
+//!
+//! A pass puts a queen on each board's lowest untried square. The board stays if it has more such
+//! squares, and its child joins the next buffer if the next few rows all have a safe square. Both are
+//! always written, and kept by moving the write position on.
+
+use backtrail::{Count, Meter};
+
+use super::masks::Attacks;
+
+pub(super) const WIDEST: usize = 32;
+/// The boards in one pass. A buffer is worked on once it has so many, so it never holds twice that.
+pub(super) const BATCH: usize = 128;
+/// Room for a vector that is written past the last board.
+pub(super) const CAPACITY: usize = 2 * BATCH + 16;
+/// Rows checked below a new queen. More cost as much as they save.
+pub(super) const LOOK_AHEAD: usize = 5;
+
+/// A row with no fixed queen.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Row {
+    pub(super) number: usize,
+    /// The squares that no fixed queen attacks.
+    pub(super) allowed: u32,
+    /// The distance to the next open row.
+    pub(super) gap: u32,
+}
+
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(super) struct Buffer {
+    pub(super) masks: [[u32; CAPACITY]; 4],
+    pub(super) boards: usize,
+}
+
+/// Advances the last `BATCH` boards of a buffer, or all if it has fewer, by one queen. `rows` starts
+/// with the buffer's own and has at least two. The children's buffer holds fewer than `BATCH`.
+pub(super) type Pass = fn(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]);
+
+#[derive(Clone)]
+pub(super) struct Kernel {
+    instructions: &'static str,
+    pass: Pass,
+    buffers: Vec<Buffer>,
+}
+
+impl Kernel {
+    pub(super) fn portable() -> Self {
+        Self { instructions: "portable", pass, buffers: Vec::new() }
+    }
+
+    pub(super) fn fastest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(pass) = super::avx2::detect() {
+            return Self { instructions: "AVX2", pass, buffers: Vec::new() };
+        }
+        Self::portable()
+    }
+
+    pub(super) fn instructions(&self) -> &'static str {
+        self.instructions
+    }
+
+    /// The ways to fill `rows`, given the attacks on the first of them.
+    pub(super) fn count(&mut self, rows: &[Row], attacks: Attacks, meter: &mut Meter) -> Count {
+        let untried = rows[0].allowed & !attacks.all() as u32;
+        if rows.len() == 1 {
+            return u64::from(untried.count_ones()).into();
+        }
+        if self.buffers.len() < rows.len() {
+            self.buffers.resize(rows.len(), Buffer { masks: [[0; CAPACITY]; 4], boards: 0 });
+        }
+        self.buffers.iter_mut().for_each(|buffer| buffer.boards = 0);
+        let board = [attacks.columns, attacks.rightward, attacks.leftward, untried.into()];
+        self.buffers[0].put(0, board.map(|mask| mask as u32));
+        self.buffers[0].boards = 1;
+
+        let mut found = 0;
+        for first in 0..rows.len() - 1 {
+            found += drain(self.pass, &mut self.buffers[first..], &rows[first..], 1, meter);
+        }
+        Count::from_u128(found)
+    }
+}
+
+/// Works on the first buffer while it has `fewest` boards, and on later ones whenever they fill.
+fn drain(
+    pass: Pass,
+    buffers: &mut [Buffer],
+    rows: &[Row],
+    fewest: usize,
+    meter: &mut Meter,
+) -> u128 {
+    let Some((parents, later)) = buffers.split_first_mut() else { return 0 };
+    let mut found = 0;
+    while parents.boards >= fewest && meter.tick(parents.boards.min(BATCH) as u32) {
+        pass(parents, &mut later[0], rows);
+        if rows.len() == 2 {
+            // The last row has one free column, and a child was kept only if that is safe.
+            found += std::mem::take(&mut later[0].boards) as u128;
+        } else if later[0].boards >= BATCH {
+            found += drain(pass, later, &rows[1..], BATCH, meter);
+        }
+    }
+    found
+}
+
+impl Buffer {
+    #[inline]
+    fn put(&mut self, at: usize, board: [u32; 4]) {
+        self.masks.iter_mut().zip(board).for_each(|(array, mask)| array[at] = mask);
+    }
+}
+
+/// One board at a time, looking one row ahead.
+fn pass(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
+    let (gap, allowed) = (rows[0].gap, rows[1].allowed);
+    let first = parents.boards.saturating_sub(BATCH);
+    let (mut kept, mut born) = (first, children.boards);
+    for at in first..parents.boards {
+        let [columns, rightward, leftward, untried] = [0, 1, 2, 3].map(|k| parents.masks[k][at]);
+        let bit = untried & untried.wrapping_neg();
+        parents.put(kept, [columns, rightward, leftward, untried ^ bit]);
+        kept += usize::from(untried != bit);
+
+        let [columns, rightward, leftward] =
+            [columns | bit, (rightward | bit) << gap, (leftward | bit) >> gap];
+        let safe = allowed & !(columns | rightward | leftward);
+        children.put(born, [columns, rightward, leftward, safe]);
+        born += usize::from(safe.min(bit) != 0);
+    }
+    (parents.boards, children.boards) = (kept, born);
+}

@@ -1,5 +1,6 @@
 //! The benchmark: each piece of work beside its peer, in one run, as Markdown tables of ratios.
 
+mod baselines;
 mod measure;
 mod report;
 mod suites;

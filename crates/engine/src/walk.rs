@@ -126,14 +126,7 @@ impl<P: Problem> Walk<P> {
 
             let mut level = match self.open.take() {
                 Some(level) => level,
-                None => {
-                    if stack.len() > floor
-                        && let Some(&(_, m)) = stack.last()
-                    {
-                        visitor.observer().accept(problem, m, stack.len() - 1);
-                    }
-                    enter!(self.end_at(stack.len()))
-                }
+                None => enter!(self.end_at(stack.len())),
             };
             loop {
                 let depth = stack.len();
@@ -149,6 +142,11 @@ impl<P: Problem> Walk<P> {
                     }
                     stack.push((level, m));
                     if !meter.tick(1) {
+                        // A node that is booked gets its visit, or a replay would book it again.
+                        if meter.run().reason().is_none() {
+                            visitor.observer().accept(problem, m, depth);
+                            self.open = Some(enter!(ALL));
+                        }
                         break 'walk false;
                     }
                     visitor.observer().accept(problem, m, depth);

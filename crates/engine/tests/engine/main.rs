@@ -1,0 +1,8 @@
+//! The engine against naive recursion, through its public interface alone.
+
+mod checkpoints;
+mod contract;
+mod counts;
+mod limits;
+mod searches;
+mod tree;

@@ -1,12 +1,20 @@
 //! Pictures of states and searches. It knows no puzzle.
 //!
-//! A [`Picture`] is text for a terminal. A [`Scene`] is a board, a graph or a table with marks on it.
-//! A problem that implements [`Depict`] can be followed by a [`Tracer`].
+//! A [`Picture`] is text for a terminal. A [`Scene`] is a board, a graph or a table with marks on it,
+//! and draws itself as SVG. A [`Trace`] follows any problem that implements [`Depict`], and writes its
+//! search as text, JSON, a tree or a page to step through.
 
+mod drawing;
+mod markup;
+mod output;
 mod picture;
 mod scene;
+mod summary;
+mod trace;
 mod tracer;
 
 pub use picture::Picture;
 pub use scene::{Depict, Layout, Mark, Scene, Tone};
+pub use summary::{Ending, Summary, Tally};
+pub use trace::{Format, Trace};
 pub use tracer::{Event, Tracer};

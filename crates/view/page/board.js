@@ -1,0 +1,198 @@
+// The state at one step: ready-made glyphs on a backdrop, and outlines for the move being tried.
+//
+// The board keeps a trail of what each move overwrote. To reach any other node it takes moves back
+// as far as the common ancestor and makes the rest, then redraws only the places that differ.
+
+import { Camera } from "./camera.js";
+import { element, setText } from "./dom.js";
+import { ACCEPT, REJECT, SOLUTION, UNDO } from "./recording.js";
+
+/** @import { Backdrop, Point, Recording } from "./recording.js" */
+/** @typedef {{glyph: number, from: number}} Mark `from` is a place, or -1. */
+
+const HEADINGS = { board: "Board", graph: "Graph", table: "Table" };
+/** The least scale at which each kind can still be made out. */
+const LEGIBLE = { board: 0.12, graph: 0.25, table: 0.45 };
+/** More conflicts than this get no lines, which would hide the board. */
+const MOST_CONFLICT_LINES = 4;
+
+export class Board {
+  #recording;
+  #scene;
+  #node = 0;
+  /** @type {Map<number, Mark | undefined>} */
+  #marks = new Map();
+  /** For each move made, the marks that it overwrote. @type {[number, Mark | undefined][][]} */
+  #trail = [];
+  /** @type {Set<number>} */
+  #touched = new Set();
+  /** @type {Map<number, {holder: Element, glyph: number}>} */
+  #drawn = new Map();
+  /** @type {Point} */
+  #focus = [0, 0];
+
+  /** @param {Recording} recording @param {Backdrop} scene */
+  constructor(recording, scene) {
+    this.#recording = recording;
+    this.#scene = scene;
+    setText("board-heading", HEADINGS[scene.kind]);
+    const svg = element("board", SVGSVGElement);
+    svg.innerHTML = `<g id="stage">${scene.under}<path id="route" class="route"/>
+<g id="marks"></g>${scene.over}<g id="highlights"></g></g>`;
+    const [width, height] = scene.size;
+    this.camera = new Camera(
+      svg,
+      (scale) => [width * scale, height * scale],
+      (isResized) => this.#frame(isResized),
+    );
+    this.#apply(recording.data.start.slice(1));
+  }
+
+  /** @param {number} step */
+  show(step) {
+    this.#travel(this.#recording.standing(step));
+    this.#redraw();
+    element("highlights", SVGGElement).innerHTML = this.#highlights(step);
+    const [target] = this.#recording.targets(this.#recording.node[step]);
+    if (target !== undefined) this.#focus = this.#centre(target);
+    this.#frame(true);
+  }
+
+  drawing() {
+    const [width, height] = this.#scene.size;
+    return { markup: element("stage", SVGGElement).innerHTML, width, height };
+  }
+
+  /** @param {number} place */
+  #centre(place) {
+    return this.#recording.data.centres[place];
+  }
+
+  /** @param {boolean} follow */
+  #frame(follow) {
+    const [{ camera }, { size, kind }] = [this, this.#scene];
+    if (follow) {
+      const fitting = Math.min((camera.width - 12) / size[0], (camera.height - 8) / size[1]);
+      const largest = Math.max(camera.width, camera.height) / (kind === "board" ? 200 : 330);
+      camera.choose(Math.max(Math.min(fitting, largest), 1e-6), LEGIBLE[kind]);
+      camera.follow([this.#focus[0] * camera.scale, this.#focus[1] * camera.scale]);
+    }
+    const transform = `translate(${camera.x} ${camera.y}) scale(${camera.scale})`;
+    element("stage", SVGGElement).setAttribute("transform", transform);
+  }
+
+  /** @param {number} goal */
+  #travel(goal) {
+    const recording = this.#recording;
+    for (; !recording.holds(this.#node, goal); this.#node = recording.parent[this.#node]) {
+      for (const [place, mark] of this.#trail.pop()?.reverse() ?? []) {
+        this.#marks.set(place, mark);
+        this.#touched.add(place);
+      }
+    }
+    const descent = [];
+    for (let node = goal; node !== this.#node; node = recording.parent[node]) descent.push(node);
+    for (const node of descent.reverse()) this.#trail.push(this.#apply(recording.changes(node)));
+    this.#node = goal;
+  }
+
+  /** Returns what was overwritten. @param {number[]} changes */
+  #apply(changes) {
+    /** @type {[number, Mark | undefined][]} */
+    const overwritten = [];
+    for (let at = 0; at < changes.length; at += 3) {
+      const place = changes[at];
+      overwritten.push([place, this.#marks.get(place)]);
+      this.#marks.set(place, { glyph: changes[at + 1], from: changes[at + 2] - 1 });
+      this.#touched.add(place);
+    }
+    return overwritten;
+  }
+
+  #redraw() {
+    if (this.#touched.size === 0) return;
+    const layer = element("marks", SVGGElement);
+    const added = [];
+    for (const place of this.#touched) {
+      const [glyph, drawn] = [this.#marks.get(place)?.glyph, this.#drawn.get(place)];
+      if (drawn?.glyph === glyph) continue;
+      drawn?.holder.remove();
+      this.#drawn.delete(place);
+      if (glyph !== undefined) added.push({ place, glyph });
+    }
+    this.#touched.clear();
+    const { glyphs } = this.#recording.data;
+    const markup = added.map(
+      ({ place, glyph }) =>
+        `<g data-place="${place}" transform="translate(${this.#centre(place)})">${glyphs[glyph]}</g>`,
+    );
+    layer.insertAdjacentHTML("beforeend", markup.join(""));
+    let holder = layer.lastElementChild;
+    for (const { place, glyph } of added.reverse()) {
+      if (holder) this.#drawn.set(place, { holder, glyph });
+      holder = holder?.previousElementSibling ?? null;
+    }
+
+    let route = "";
+    for (const [place, mark] of this.#marks) {
+      if (mark && mark.from >= 0) route += `M${this.#centre(mark.from)}L${this.#centre(place)}`;
+    }
+    element("route", SVGPathElement).setAttribute("d", route);
+  }
+
+  /** @param {number} step */
+  #highlights(step) {
+    const [kind, node] = [this.#recording.kind[step], this.#recording.node[step]];
+    const targets = this.#recording.targets(node);
+    if (kind === ACCEPT) return this.#outlines(targets, "aim");
+    if (kind === UNDO) return this.#outlines(targets, "aim undo");
+    if (kind === SOLUTION) {
+      const [width, height] = this.#scene.size;
+      return `<rect class="solved" x="3" y="3" width="${width - 6}" height="${height - 6}" rx="10"/>`;
+    }
+    if (kind !== REJECT) return "";
+    const conflicts = this.#recording.conflicts(node);
+    const isFew = targets.length === 1 && conflicts.length <= MOST_CONFLICT_LINES;
+    const linked = isFew && this.#scene.kind === "board" ? conflicts : [];
+    return [
+      ...linked.map((place) => this.#link(targets[0], place)),
+      this.#outlines(targets, "aim reject"),
+      this.#outlines(conflicts, "conflict"),
+      ...targets.map((place) => this.#cross(place)),
+    ].join("");
+  }
+
+  /** @param {number[]} places @param {string} classes */
+  #outlines(places, classes) {
+    const { place, kind } = this.#scene;
+    const grown = kind === "board" ? -3 : 3.5;
+    const [width, height] = [place.width + 2 * grown, place.height + 2 * grown];
+    const shape = `width="${width}" height="${height}" rx="${place.radius + Math.max(grown, 0)}"`;
+    const outline = (/** @type {number} */ at) => {
+      const [x, y] = this.#centre(at);
+      return `<rect class="${classes}" data-place="${at}" x="${x - width / 2}" y="${y - height / 2}" ${shape}/>`;
+    };
+    return places.map(outline).join("");
+  }
+
+  /** A line between the outlines of two squares. @param {number} from @param {number} to */
+  #link(from, to) {
+    const [[x, y], [farX, farY]] = [this.#centre(from), this.#centre(to)];
+    const share = this.#scene.place.width / 2 / Math.max(Math.abs(farX - x), Math.abs(farY - y));
+    if (share >= 0.5) return "";
+    const [right, down] = [(farX - x) * share, (farY - y) * share];
+    return `<path class="conflict" d="M${x + right} ${y + down}L${farX - right} ${farY - down}"/>`;
+  }
+
+  /** In the middle of an empty square, and otherwise in a corner. @param {number} place */
+  #cross(place) {
+    const [{ kind, place: shape }, [x, y]] = [this.#scene, this.#centre(place)];
+    const mark = this.#marks.get(place);
+    if (kind === "board" && !(mark && this.#recording.data.glyphs[mark.glyph])) {
+      return `<path class="cross" d="M${x - 9} ${y - 9}l18 18m0-18l-18 18"/>`;
+    }
+    const [left, top] = [x - shape.width / 2 + 4, y - shape.height / 2 + 4];
+    return `<circle class="paper" cx="${left}" cy="${top}" r="10"/>
+<path class="cross" d="M${left - 4.5} ${top - 4.5}l9 9m0-9l-9 9"/>`;
+  }
+}

@@ -1,0 +1,61 @@
+// The few things that every part of the page asks of the browser.
+
+/**
+ * The element with this id, which must be of this type.
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ */
+export function element(id, type) {
+  const found = document.getElementById(id);
+  if (found instanceof type) return found;
+  throw new Error(`the page has no ${type.name} called ${id}`);
+}
+
+/** @param {string} id @param {string} text */
+export function setText(id, text) {
+  element(id, HTMLElement).textContent = text;
+}
+
+/** Text as the content of an element. @param {string} text */
+export function escaped(text) {
+  const holder = document.createElement("div");
+  holder.textContent = text.replace(/[\p{Cc}\ufffe\uffff]/gu, "\ufffd");
+  return holder.innerHTML;
+}
+
+const NUMBERS = new Intl.NumberFormat("en");
+
+/** @param {number} number */
+export function grouped(number) {
+  return NUMBERS.format(number);
+}
+
+/** @param {number} number @param {string} noun */
+export function counted(number, noun) {
+  return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** @param {number} value @param {number} least @param {number} most */
+export function clamp(value, least, most) {
+  return Math.max(least, Math.min(value, most));
+}
+
+/**
+ * Hands the user a drawing as an SVG file.
+ * @param {string} name
+ * @param {{markup: string, width: number, height: number}} drawing
+ * @param {string} style
+ */
+export function saveDrawing(name, { markup, width, height }, style) {
+  const size = `width="${width}" height="${height}"`;
+  const holder = document.createElement("div");
+  holder.innerHTML = `<svg class="drawing" ${size} viewBox="0 0 ${width} ${height}">
+<title>${escaped(name)}</title><style>${style}</style><rect class="paper" ${size}/>${markup}</svg>`;
+  const text = new XMLSerializer().serializeToString(holder.children[0]);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
+  link.download = `${name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(-100)}.svg`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -1,0 +1,130 @@
+// Opens the trace, and ties the buttons and the keys to the parts of the page.
+
+import { Board } from "./board.js";
+import { Chart } from "./chart.js";
+import { counted, element, grouped, saveDrawing, setText } from "./dom.js";
+import { Player } from "./player.js";
+import { unpack } from "./recording.js";
+import { Tree } from "./tree.js";
+
+/** @import { Data, Recording } from "./recording.js" */
+/** @typedef {[button: string | null, keys: string[], act: () => void]} Command */
+
+const [ZOOM_STEP, PAN_STEP] = [1.5, 80];
+
+/** @param {boolean} isDark */
+function setTheme(isDark) {
+  document.documentElement.dataset.theme = isDark ? "dark" : "light";
+  setText("theme", isDark ? "Light" : "Dark");
+}
+
+/** @param {Data} data */
+function showHeading({ title, total, cut, scene }) {
+  const { tried, refused, solutions } = total;
+  setText("title", title);
+  const parts = [
+    counted(tried, "attempt"),
+    `${grouped(tried - refused)} accepted`,
+    `${grouped(refused)} refused`,
+  ];
+  setText(
+    "totals",
+    [...parts, counted(solutions, "solution") + (cut ? " so far" : "")].join(" · "),
+  );
+  setText("cut", cut ? `Only the start of the search is shown: ${cut}.` : "");
+  element("cut", HTMLElement).hidden = !cut;
+  element("board-panel", HTMLElement).hidden = !scene;
+}
+
+/**
+ * @param {Recording} recording @param {Player} player @param {Tree} tree @param {Board | null} board
+ * @returns {Command[]}
+ */
+function commands(recording, player, tree, board) {
+  const { title, style } = recording.data;
+  const stride = Math.ceil(recording.lastStep / 20);
+  return [
+    ["play", [" "], () => player.playOrPause()],
+    ["back", ["ArrowLeft"], () => player.goTo(player.step - 1)],
+    ["forward", ["ArrowRight"], () => player.goTo(player.step + 1)],
+    ["first", ["Home"], () => player.goTo(0)],
+    [null, ["End"], () => player.goTo(recording.lastStep)],
+    [null, ["PageUp"], () => player.goTo(player.step - stride)],
+    [null, ["PageDown"], () => player.goTo(player.step + stride)],
+    ["next-solution", ["n"], () => player.seekSolution(1)],
+    [null, ["p"], () => player.seekSolution(-1)],
+    [null, ["u"], () => player.goToParent()],
+    [null, ["o"], () => player.skipSubtree()],
+    [null, ["["], () => player.changeSpeed(-1)],
+    [null, ["]"], () => player.changeSpeed(1)],
+    [null, ["f"], () => tree.toggle(recording.node[player.step])],
+    ["tree-in", ["+", "="], () => tree.camera.zoom(ZOOM_STEP)],
+    ["tree-out", ["-"], () => tree.camera.zoom(1 / ZOOM_STEP)],
+    ["tree-fit", ["0"], () => tree.camera.showWhole()],
+    [null, ["Shift+ArrowLeft"], () => tree.camera.pan(PAN_STEP, 0)],
+    [null, ["Shift+ArrowRight"], () => tree.camera.pan(-PAN_STEP, 0)],
+    [null, ["Shift+ArrowUp"], () => tree.camera.pan(0, PAN_STEP)],
+    [null, ["Shift+ArrowDown"], () => tree.camera.pan(0, -PAN_STEP)],
+    ["tree-save", ["e"], () => saveDrawing(`${title} tree`, tree.drawing(), style)],
+    ["board-in", [], () => board?.camera.zoom(ZOOM_STEP)],
+    ["board-out", [], () => board?.camera.zoom(1 / ZOOM_STEP)],
+    ["board-fit", [], () => board?.camera.showWhole()],
+    [
+      "board-save",
+      ["b"],
+      () => board && saveDrawing(`${title} step ${player.step}`, board.drawing(), style),
+    ],
+    ["theme", ["t"], () => setTheme(document.documentElement.dataset.theme !== "dark")],
+    ["help", ["?"], () => element("guide", HTMLDialogElement).showModal()],
+  ];
+}
+
+/** @param {Command[]} all */
+function bind(all) {
+  for (const [id, , act] of all) {
+    if (!id) continue;
+    const button = element(id, HTMLButtonElement);
+    button.addEventListener("click", act);
+    // A click leaves the focus alone, so that Space still plays.
+    button.addEventListener("mousedown", (event) => event.preventDefault());
+  }
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    // AltGr types the brackets on many keyboards, and comes with Ctrl and Alt set.
+    const isShortcut =
+      (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
+    const pressesControl = key === " " && target instanceof HTMLButtonElement;
+    if (isShortcut || pressesControl || element("guide", HTMLDialogElement).open) return;
+    const name = key.length === 1 ? key.toLowerCase() : `${event.shiftKey ? "Shift+" : ""}${key}`;
+    const command = all.find(([, keys]) => keys.includes(name));
+    if (!command) return;
+    event.preventDefault();
+    command[2]();
+  });
+}
+
+async function start() {
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  setTheme(prefersDark.matches);
+  prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
+
+  const recording = await unpack(element("recording", HTMLScriptElement).text);
+  const { scene, depths } = recording.data;
+  showHeading(recording.data);
+  const player = new Player(recording);
+  const tree = new Tree(recording, (step) => player.goTo(step));
+  const board = scene && new Board(recording, scene);
+  const chart = new Chart(depths);
+  player.onStep = (step) => {
+    board?.show(step);
+    tree.show(step);
+    chart.show(recording.depthAt(step));
+  };
+  bind(commands(recording, player, tree, board));
+  player.goTo(0);
+}
+
+start().catch((error) => {
+  setText("totals", `This browser could not open the trace: ${error}`);
+  throw error;
+});

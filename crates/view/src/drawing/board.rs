@@ -1,0 +1,134 @@
+//! A board: numbered rows and columns of squares, with walls, fences and boxes.
+
+use super::{Drawing, Kind, MARGIN, Shape, class, path};
+use crate::markup::label;
+use crate::{Mark, Tone};
+
+const SIDE: usize = 48;
+/// The room for the numbers of the rows and columns.
+const RULER: usize = 32;
+
+pub(super) struct Board<'a> {
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    pub(super) checkered: bool,
+    pub(super) boxes: Option<(usize, usize)>,
+    pub(super) fences: &'a [(usize, usize)],
+}
+
+/// Where a row or a column begins.
+fn edge(line: usize) -> usize {
+    RULER + line * SIDE
+}
+
+fn middle(line: usize) -> f32 {
+    (edge(line) + SIDE / 2) as f32
+}
+
+impl Board<'_> {
+    pub(super) fn draw(&self, marks: &[Mark]) -> Drawing {
+        let Self { rows, columns, .. } = *self;
+        let outline = format!("M{RULER} {RULER}H{}V{}H{RULER}z", edge(columns), edge(rows));
+        let shading = if self.checkered {
+            path("shade", &self.checks())
+        } else {
+            path("grid", &self.rules((1, 1)))
+        };
+        let boxes = self.boxes.map(|boxes| self.rules(boxes)).unwrap_or_default();
+        Drawing {
+            kind: Kind::Board,
+            size: (edge(columns) as f32 + MARGIN, edge(rows) as f32 + MARGIN),
+            place: Shape { width: SIDE as f32, height: SIDE as f32, radius: 5.0 },
+            under: [
+                self.rulers(),
+                path("square", &outline),
+                shading,
+                path("wall", &self.walls(marks)),
+            ]
+            .concat(),
+            over: path("frame", &(outline + &boxes)) + &path("fence", &self.fences()),
+            centres: (0..marks.len())
+                .map(|at| (middle(at % columns), middle(at / columns)))
+                .collect(),
+        }
+    }
+
+    fn rulers(&self) -> String {
+        let (aside, size) =
+            (RULER as f32 / 2.0, if self.rows.max(self.columns) > 10 { 16.0 } else { 12.0 });
+        let number =
+            |line: usize, at| label(&line.to_string(), "muted", at, size, RULER as f32 - 4.0);
+        let across = (0..self.columns).map(|column| number(column, (middle(column), aside + 2.0)));
+        across.chain((0..self.rows).map(|row| number(row, (aside + 2.0, middle(row))))).collect()
+    }
+
+    /// Every other row and every other column. Filled even-odd, their crossings cancel.
+    fn checks(&self) -> String {
+        let (right, bottom) = (edge(self.columns), edge(self.rows));
+        let rows = (1..self.rows)
+            .step_by(2)
+            .map(|row| format!("M{RULER} {}H{right}v{SIDE}H{RULER}z", edge(row)));
+        let columns = (1..self.columns).step_by(2);
+        rows.chain(
+            columns.map(|column| format!("M{} {RULER}V{bottom}h{SIDE}V{RULER}z", edge(column))),
+        )
+        .collect()
+    }
+
+    /// The lines between blocks of so many rows and columns.
+    fn rules(&self, (rows, columns): (usize, usize)) -> String {
+        let (right, bottom) = (edge(self.columns), edge(self.rows));
+        let between = |lines, block: usize| (0..lines).step_by(block.max(1)).skip(1).map(edge);
+        let across = between(self.rows, rows).map(|y| format!("M{RULER} {y}H{right}"));
+        across
+            .chain(between(self.columns, columns).map(|x| format!("M{x} {RULER}V{bottom}")))
+            .collect()
+    }
+
+    /// A rectangle for each run of walls in a row.
+    fn walls(&self, marks: &[Mark]) -> String {
+        let mut steps = String::new();
+        for (row, marks) in marks.chunks(self.columns.max(1)).enumerate() {
+            let mut column = 0;
+            for run in marks.chunk_by(|a, b| a.tone == b.tone) {
+                if run[0].tone == Tone::Wall {
+                    let (x, y, width) = (edge(column), edge(row), run.len() * SIDE);
+                    steps += &format!("M{x} {y}h{width}v{SIDE}h-{width}z");
+                }
+                column += run.len();
+            }
+        }
+        steps
+    }
+
+    fn fences(&self) -> String {
+        let on_board = self.fences.iter().filter(|&&(a, b)| a.max(b) < self.rows * self.columns);
+        let fence = |&(a, b): &(usize, usize)| {
+            let (row, column) = (a.max(b) / self.columns, a.max(b) % self.columns);
+            let direction = if a.min(b) / self.columns == row { 'v' } else { 'h' };
+            format!("M{} {}{direction}{SIDE}", edge(column), edge(row))
+        };
+        on_board.map(fence).collect()
+    }
+}
+
+/// What is given is a square and what is chosen a disc, so that they differ without colour.
+pub(super) fn glyph(text: &str, tone: Tone) -> String {
+    let square =
+        |side, radius| Shape { width: side, height: side, radius }.at((0.0, 0.0), class(tone));
+    let (shape, size, room) = match tone {
+        Tone::Wall => return square(SIDE as f32, 0.0),
+        Tone::Given => (square(38.0, 5.0), 24.0, 32.0),
+        Tone::Chosen if text.is_empty() => (r#"<circle class="piece" r="8"/>"#.into(), 0.0, 0.0),
+        Tone::Chosen => (r#"<circle class="piece" r="17"/>"#.into(), 22.0, 24.0),
+        Tone::Plain => (String::new(), 22.0, 42.0),
+        Tone::Faint => (String::new(), 15.0, 44.0),
+    };
+    let ink = match tone {
+        Tone::Chosen => "on-piece",
+        Tone::Given => "strong",
+        Tone::Faint => "muted",
+        Tone::Plain | Tone::Wall => "name",
+    };
+    shape + &label(text, ink, (0.0, 0.0), size, room)
+}

@@ -1,0 +1,138 @@
+//! Scenes as SVG.
+//!
+//! A drawing is a backdrop, and a glyph for each mark. All places of one drawing have one size and a
+//! glyph is drawn around the origin, so the viewer shows any state by moving ready-made glyphs about.
+
+mod board;
+mod graph;
+mod stress;
+mod table;
+
+use serde::Serialize;
+
+use crate::markup::svg_file;
+use crate::{Layout, Mark, Scene, Tone};
+
+type Point = (f32, f32);
+
+const MARGIN: f32 = 12.0;
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Board,
+    Graph,
+    Table,
+}
+
+/// The outline of a place.
+#[derive(Clone, Copy, Serialize)]
+struct Shape {
+    width: f32,
+    height: f32,
+    radius: f32,
+}
+
+impl Shape {
+    fn at(self, (x, y): Point, class: &str) -> String {
+        let Self { width, height, radius } = self;
+        let (x, y) = (x - width / 2.0, y - height / 2.0);
+        format!(
+            r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/>"#
+        )
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Drawing {
+    kind: Kind,
+    size: Point,
+    place: Shape,
+    /// What lies under the marks, and what over them.
+    under: String,
+    over: String,
+    #[serde(skip)]
+    centres: Vec<Point>,
+}
+
+impl Drawing {
+    /// The backdrop of `scene`, with room for each of `texts` in its places.
+    pub(crate) fn new<'a>(scene: &Scene, texts: impl Iterator<Item = &'a str>) -> Self {
+        match scene.layout() {
+            &Layout::Board { rows, columns, checkered, boxes, ref fences } => {
+                board::Board { rows, columns, checkered, boxes, fences }.draw(scene.marks())
+            }
+            Layout::Graph { names, edges, directed } => graph::draw(names, edges, *directed),
+            Layout::Table { labels } => table::draw(labels, texts),
+        }
+    }
+
+    /// The marks that need a glyph. A board's walls are many, and are part of its backdrop.
+    pub(crate) fn marks_above_backdrop(scene: &Scene) -> impl Iterator<Item = (usize, &Mark)> {
+        let on_board = matches!(scene.layout(), Layout::Board { .. });
+        let marks = scene.marks().iter().enumerate();
+        marks.filter(move |&(_, mark)| {
+            *mark != Mark::default() && !(on_board && mark.tone == Tone::Wall)
+        })
+    }
+
+    pub(crate) fn centre(&self, place: usize) -> Point {
+        self.centres[place]
+    }
+
+    pub(crate) fn glyph(&self, text: &str, tone: Tone) -> String {
+        match self.kind {
+            Kind::Board => board::glyph(text, tone),
+            Kind::Graph => graph::glyph(self.place, text, tone),
+            Kind::Table => table::glyph(self.place, text, tone),
+        }
+    }
+}
+
+/// A tone's class in `page/drawing.css`.
+fn class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Plain => "plain",
+        Tone::Faint => "faint",
+        Tone::Wall => "wall",
+        Tone::Given => "given",
+        Tone::Chosen => "chosen",
+    }
+}
+
+fn path(class: &str, steps: &str) -> String {
+    if steps.is_empty() {
+        String::new()
+    } else {
+        format!("<path class=\"{class}\" d=\"{steps}\"/>\n")
+    }
+}
+
+impl Scene {
+    /// The scene as an SVG file.
+    ///
+    /// ```
+    /// use backtrail_view::{Layout, Mark, Scene, Tone};
+    ///
+    /// let mut scene = Scene::new(Layout::chessboard(4, 4));
+    /// scene.set(1, Mark::new("Q", Tone::Chosen));
+    /// assert!(scene.svg("one queen").contains(">Q</text>"));
+    /// ```
+    pub fn svg(&self, title: &str) -> String {
+        let drawing = Drawing::new(self, self.marks().iter().map(|mark| mark.text.as_str()));
+        let (mut route, mut glyphs) = (String::new(), String::new());
+        for (place, mark) in Drawing::marks_above_backdrop(self) {
+            let (x, y) = drawing.centre(place);
+            if let Some((from_x, from_y)) = mark.from.and_then(|from| drawing.centres.get(from)) {
+                route += &format!("M{from_x} {from_y}L{x} {y}");
+            }
+            let glyph = drawing.glyph(&mark.text, mark.tone);
+            glyphs += &format!("<g transform=\"translate({x} {y})\">{glyph}</g>\n");
+        }
+        svg_file(
+            title,
+            drawing.size,
+            &[drawing.under, path("route", &route), glyphs, drawing.over].concat(),
+        )
+    }
+}

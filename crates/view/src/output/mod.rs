@@ -1,0 +1,35 @@
+//! The formats that a trace is written in.
+
+mod dot;
+mod json;
+mod page;
+mod svg;
+mod text;
+mod tree;
+
+use std::io::{self, Write};
+
+pub(crate) use self::dot::Dot;
+pub(crate) use self::json::Json;
+pub(crate) use self::page::Page;
+pub(crate) use self::svg::Svg;
+pub(crate) use self::text::Text;
+use crate::{Event, Summary};
+
+/// One format. It may write each event at once, or hold them all until the end.
+pub(crate) trait Output {
+    /// Takes the next event. `summary` already counts it.
+    fn add(&mut self, event: Event, summary: &Summary, out: &mut dyn Write) -> io::Result<()>;
+
+    /// About how much memory the events so far take.
+    fn held_bytes(&self) -> usize {
+        0
+    }
+
+    fn finish(
+        self: Box<Self>,
+        title: &str,
+        summary: &Summary,
+        out: &mut dyn Write,
+    ) -> io::Result<()>;
+}

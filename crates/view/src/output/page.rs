@@ -1,0 +1,218 @@
+//! The viewer: one HTML file that holds its script, its style and the trace.
+//!
+//! The trace goes in as JSON, deflated and in base 64, so no text from a user's file ever meets the
+//! HTML parser. `page/recording.js` reads it and describes its fields.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::Hash;
+use std::io::{self, BufWriter, Write};
+
+use base64::prelude::BASE64_STANDARD;
+use base64::write::EncoderWriter;
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use serde::Serialize;
+
+use super::Output;
+use crate::drawing::Drawing;
+use crate::markup::{DRAWING_STYLE, PALETTE, escaped, portable_style};
+use crate::{Event, Layout, Mark, Scene, Summary, Tally, Tone};
+
+const BODY: &str = include_str!("../../page/body.html");
+const PAGE_STYLE: &str = include_str!("../../page/page.css");
+
+/// The script's modules, each after those that it imports.
+const MODULES: [&str; 10] = [
+    include_str!("../../page/dom.js"),
+    include_str!("../../page/recording.js"),
+    include_str!("../../page/camera.js"),
+    include_str!("../../page/board.js"),
+    include_str!("../../page/outline.js"),
+    include_str!("../../page/branches.js"),
+    include_str!("../../page/tree.js"),
+    include_str!("../../page/chart.js"),
+    include_str!("../../page/player.js"),
+    include_str!("../../page/main.js"),
+];
+
+const ACCEPT: u32 = 0;
+const REJECT: u32 = 1;
+const UNDO: u32 = 2;
+const SOLUTION: u32 = 3;
+
+pub(crate) struct Page {
+    scene: Scene,
+    /// Each event as its kind and then its fields. A list is its length and then its items.
+    events: Vec<u32>,
+    texts: Numbering<String>,
+    looks: Numbering<(String, Tone)>,
+    /// The places that events mention.
+    places: BTreeSet<usize>,
+    text_bytes: usize,
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self {
+            scene: Scene::new(Layout::Table { labels: Vec::new() }),
+            events: Vec::new(),
+            texts: Numbering(HashMap::new()),
+            looks: Numbering(HashMap::new()),
+            places: BTreeSet::new(),
+            text_bytes: 0,
+        }
+    }
+}
+
+/// Gives each distinct value the next number.
+struct Numbering<T>(HashMap<T, u32>);
+
+impl<T: Eq + Hash> Numbering<T> {
+    /// The value's number, and whether it is new.
+    fn number(&mut self, value: T) -> (u32, bool) {
+        let next = self.0.len() as u32;
+        let number = *self.0.entry(value).or_insert(next);
+        (number, number == next)
+    }
+
+    fn into_values(self) -> Vec<T> {
+        let mut numbered: Vec<_> = self.0.into_iter().collect();
+        numbered.sort_unstable_by_key(|&(_, number)| number);
+        numbered.into_iter().map(|(value, _)| value).collect()
+    }
+}
+
+impl Page {
+    /// What an entry in a numbering costs beside its text.
+    const ENTRY_BYTES: usize = 48;
+
+    fn push_text(&mut self, text: String) {
+        let bytes = Self::ENTRY_BYTES + text.len();
+        let (number, is_new) = self.texts.number(text);
+        self.text_bytes += if is_new { bytes } else { 0 };
+        self.events.push(number);
+    }
+
+    fn push_places(&mut self, mut places: Vec<usize>) {
+        places.retain(|&place| place < self.scene.marks().len());
+        self.events.push(places.len() as u32);
+        self.events.extend(places.iter().map(|&place| place as u32));
+        self.places.extend(places);
+    }
+
+    /// Each change is a place, a look, and one more than the place that its line comes from, or 0.
+    fn push_changes(&mut self, mut changes: Vec<(usize, Mark)>) {
+        let places = self.scene.marks().len();
+        changes.retain(|&(place, _)| place < places);
+        self.events.push(changes.len() as u32);
+        for (place, Mark { text, tone, from }) in changes {
+            let bytes = Self::ENTRY_BYTES + text.len();
+            let (look, is_new) = self.looks.number((text, tone));
+            self.text_bytes += if is_new { bytes } else { 0 };
+            let from = from.filter(|&from| from < places);
+            self.events.extend([place as u32, look, from.map_or(0, |from| from as u32 + 1)]);
+            self.places.insert(place);
+            self.places.extend(from);
+        }
+    }
+
+    fn write_data(mut self, title: &str, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
+        let events = std::mem::take(&mut self.events);
+        let marks = Drawing::marks_above_backdrop(&self.scene);
+        self.push_changes(marks.map(|(place, mark)| (place, mark.clone())).collect());
+        let looks = self.looks.into_values();
+        let drawing = Drawing::new(&self.scene, looks.iter().map(|(text, _)| text.as_str()));
+        let data = Data {
+            title,
+            cut: summary.cut_notice(),
+            total: summary.total,
+            depths: &summary.depths,
+            texts: self.texts.into_values(),
+            start: self.events,
+            events,
+            glyphs: looks.iter().map(|(text, tone)| drawing.glyph(text, *tone)).collect(),
+            centres: self.places.into_iter().map(|place| (place, drawing.centre(place))).collect(),
+            scene: (!self.scene.marks().is_empty()).then_some(&drawing),
+            style: portable_style(),
+        };
+        let deflater =
+            ZlibEncoder::new(EncoderWriter::new(out, &BASE64_STANDARD), Compression::new(4));
+        let mut buffer = BufWriter::new(deflater);
+        serde_json::to_writer(&mut buffer, &data)?;
+        buffer.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?.finish().map(drop)
+    }
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    title: &'a str,
+    cut: Option<String>,
+    total: Tally,
+    depths: &'a [Tally],
+    texts: Vec<String>,
+    start: Vec<u32>,
+    events: Vec<u32>,
+    glyphs: Vec<String>,
+    centres: BTreeMap<usize, (f32, f32)>,
+    scene: Option<&'a Drawing>,
+    style: String,
+}
+
+impl Output for Page {
+    fn add(&mut self, event: Event, _: &Summary, _: &mut dyn Write) -> io::Result<()> {
+        match event {
+            Event::Start(scene) => self.scene = scene,
+            Event::Accept { name, targets, changes, .. } => {
+                self.events.push(ACCEPT);
+                self.push_text(name);
+                self.push_places(targets);
+                self.push_changes(changes);
+            }
+            Event::Reject { name, targets, reason, conflicts, .. } => {
+                self.events.push(REJECT);
+                self.push_text(name);
+                self.push_places(targets);
+                self.push_places(conflicts);
+                self.push_text(reason);
+            }
+            Event::Undo { .. } => self.events.push(UNDO),
+            Event::Solution { .. } => self.events.push(SOLUTION),
+        }
+        Ok(())
+    }
+
+    fn held_bytes(&self) -> usize {
+        size_of_val(&self.events[..]) + self.text_bytes
+    }
+
+    fn finish(
+        self: Box<Self>,
+        title: &str,
+        summary: &Summary,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let heading = escaped(title);
+        write!(
+            out,
+            r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+<title>{heading} · Backtrail</title>
+<style>
+{PALETTE}{DRAWING_STYLE}{PAGE_STYLE}</style>
+{BODY}<script id="recording" type="application/octet-stream">"#
+        )?;
+        self.write_data(title, summary, out)?;
+        writeln!(out, "</script>\n<script type=\"module\">")?;
+        // Joined into one module, they share a scope and need no imports.
+        for line in MODULES.iter().flat_map(|module| module.lines()) {
+            if !line.starts_with("import ") {
+                writeln!(out, "{line}")?;
+            }
+        }
+        writeln!(out, "</script>\n</html>")
+    }
+}

@@ -1,0 +1,50 @@
+// Making traces with the real command, and opening them in Chromium.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+const ROOT = resolve(import.meta.dirname, "../../../..");
+const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
+const PROGRAM = process.env.BACKTRAIL ?? join(TARGET, "release/backtrail");
+
+const folder = mkdtempSync(join(tmpdir(), "backtrail-viewer-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+let files = 0;
+
+/** Runs the command from the repository's root, and returns its standard output. */
+export function backtrail(words, input = "") {
+  const options = { cwd: ROOT, input, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 };
+  return execFileSync(PROGRAM, words, options);
+}
+
+/** The path of a new page for a problem. */
+export function trace(problem, input = "") {
+  const file = join(folder, `${++files}.html`);
+  backtrail(["trace", "--output", file, ...problem], input);
+  return file;
+}
+
+export function launch() {
+  const onPath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium"));
+  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  if (!executablePath) throw new Error("chromium is not on PATH; install it or set CHROMIUM");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Opens a page and waits for its first step. `faults` gathers errors and requests for anything else. */
+export async function open(browser, file, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+  const [address, faults] = [pathToFileURL(file).href, []];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("request", (request) => request.url() === address || faults.push(request.url()));
+  await page.goto(address);
+  await page.waitForSelector("#tree .here", { state: "attached" }).catch((error) => {
+    throw new Error(faults.join("\n"), { cause: error });
+  });
+  return { page, faults };
+}

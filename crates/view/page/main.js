@@ -31,7 +31,7 @@ function showHeading({ title, total, cut, scene }) {
     "totals",
     [...parts, counted(solutions, "solution") + (cut ? " so far" : "")].join(" · "),
   );
-  setText("cut", cut ? `Only the start of the search is shown: ${cut}.` : "");
+  setText("cut", cut ? `This is not the whole search; ${cut}.` : "");
   element("cut", HTMLElement).hidden = !cut;
   element("board-panel", HTMLElement).hidden = !scene;
 }

@@ -1,0 +1,259 @@
+// The page in a real browser: what it shows as it is stepped, scrubbed and clicked.
+
+import assert from "node:assert/strict";
+import { readFileSync, statSync } from "node:fs";
+import { after, before, test } from "node:test";
+import { backtrail, launch, open, trace } from "./session.js";
+
+let browser;
+before(async () => {
+  browser = await launch();
+});
+after(() => browser.close());
+
+/** A test on a problem's page, which must raise no error and ask for nothing but itself. */
+function pageTest(name, { problem, input, ...options }, body) {
+  test(name, async () => {
+    const file = trace(problem, input);
+    const { page, faults } = await open(browser, file, options);
+    await body(page, file);
+    assert.deepEqual(faults, []);
+    await page.close();
+  });
+}
+
+const QUEENS = { problem: ["queens", "4"] };
+const caption = async (page) => (await page.textContent("#caption")).replace(/\s+/g, " ").trim();
+const step = async (page) => Number(await page.inputValue("#scrubber"));
+const scrub = (page, to) => page.fill("#scrubber", String(to));
+const count = (page, selector) => page.locator(selector).count();
+const numbers = (page, selector, name) =>
+  page.$$eval(
+    selector,
+    (all, key) => all.map((one) => Number(one.dataset[key])).sort((a, b) => a - b),
+    name,
+  );
+const places = (page, selector) => numbers(page, `#board ${selector}`, "place");
+const nodes = (page, selector) => numbers(page, `#tree ${selector}`, "node");
+const node = (page, number) => page.locator(`#tree [data-node="${number}"]`);
+
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+async function save(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+  const svg = readFileSync(await download.path(), "utf8");
+  const root = (text) => {
+    const parsed = new DOMParser().parseFromString(text, "image/svg+xml");
+    return !parsed.querySelector("parsererror") && parsed.documentElement instanceof SVGSVGElement;
+  };
+  assert.ok(await page.evaluate(root, svg), "a saved drawing is SVG");
+  return [download.suggestedFilename(), svg];
+}
+
+pageTest("stepping shows the move, its conflict, the reason and the path", QUEENS, async (page) => {
+  assert.equal(
+    await page.textContent("#totals"),
+    "60 attempts · 16 accepted · 44 refused · 2 solutions",
+  );
+  assert.equal(await count(page, "#tree .node"), 61);
+  for (let click = 0; click < 6; click++) await page.click("#forward");
+  assert.equal(await caption(page), "✕ Refused row 2, column 1: same diagonal as the queen at 1,2");
+  assert.deepEqual(await places(page, "#marks > g"), [0, 6]);
+  assert.deepEqual(await places(page, ".aim.reject"), [9]);
+  assert.deepEqual(await places(page, "rect.conflict"), [6]);
+  assert.deepEqual(await nodes(page, ".node.path"), [0, 1, 4]);
+
+  await press(page, "ArrowRight", "ArrowRight", "ArrowRight");
+  assert.equal(await caption(page), "↶ Undo row 1, column 2: a dead end, so it is taken back");
+  assert.deepEqual(await places(page, "#marks > g"), [0]);
+  await page.click("#back");
+  assert.deepEqual(await places(page, "#marks > g"), [0, 6]);
+});
+
+pageTest(
+  "scrubbing in any order agrees with the JSON trace",
+  { problem: ["queens", "6"] },
+  async (page) => {
+    const lines = backtrail(["trace", "queens", "6", "--json"]).trim().split("\n");
+    const events = lines.slice(0, -1).map((line) => JSON.parse(line));
+    const standing = [];
+    const boards = events.map(({ event, move }) => {
+      const [row, column] = move?.match(/\d+/g).map(Number) ?? [];
+      if (event === "accept") standing.push(6 * row + column);
+      if (event === "undo") standing.pop();
+      return [...standing];
+    });
+    assert.equal(Number(await page.getAttribute("#scrubber", "max")), events.length);
+    for (let jump = 1; jump <= 30; jump++) {
+      const at = (jump * 397) % events.length;
+      await scrub(page, at + 1);
+      assert.deepEqual(await places(page, "#marks > g"), boards[at]);
+      const { move, reason, depth } = events[at];
+      assert.ok(
+        (await caption(page)).includes(reason ? `${move}: ${reason}` : (move ?? "Solution")),
+      );
+      assert.equal(await page.textContent("#chart [aria-current] th"), String(depth));
+    }
+  },
+);
+
+pageTest("the keys reach solutions, parents and both ends", QUEENS, async (page) => {
+  await page.click("#next-solution");
+  assert.match(await caption(page), /^★ Solution 1 /);
+  assert.deepEqual(await places(page, "#marks > g"), [1, 7, 8, 14]);
+  await press(page, "n", "n");
+  assert.deepEqual(await places(page, "#marks > g"), [2, 4, 11, 13]);
+  await press(page, "p", "u");
+  assert.equal(await caption(page), "✓ Accepted row 2, column 0");
+  await press(page, "o");
+  assert.equal(await caption(page), "↶ Undo row 2, column 0: taken back after 1 solution");
+  await press(page, "End", "ArrowRight");
+  assert.equal(await page.textContent("#position"), "Step 78 of 78");
+  assert.match(await caption(page), /The search is complete/);
+  await press(page, "Home", "ArrowLeft", "PageDown");
+  assert.equal(await step(page), 4);
+  await press(page, "?");
+  assert.ok(await page.isVisible("#guide"));
+});
+
+pageTest("playing keeps to the speed, pauses, and stops at the end", QUEENS, async (page) => {
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
+  await press(page, " ");
+  await page.clock.runFor(2200);
+  assert.deepEqual([await step(page), await page.textContent("#play")], [5, "Pause"]);
+  await press(page, " ");
+  await page.clock.runFor(2000);
+  assert.equal(await step(page), 5);
+  await press(page, "]", "]", "]", " ");
+  await page.clock.runFor(1000);
+  assert.deepEqual([await step(page), await page.textContent("#play")], [78, "Play"]);
+});
+
+pageTest("a click goes to a node, and a double click folds it", QUEENS, async (page) => {
+  await node(page, 6).click();
+  assert.equal(await step(page), 6);
+  await node(page, 9).hover();
+  assert.match(await node(page, 9).textContent(), /row 1, column 3: 8 attempts and 0 solutions/);
+  await node(page, 1).dblclick();
+  assert.deepEqual([await nodes(page, ".folded"), await count(page, "#tree .node")], [[1], 45]);
+  await press(page, "ArrowRight");
+  assert.equal(await count(page, "#tree .node"), 61, "the current path is open");
+  await press(page, "u", "f");
+  assert.deepEqual(await nodes(page, ".folded"), []);
+});
+
+pageTest("the tree pans, zooms and fits again", QUEENS, async (page) => {
+  const start = await node(page, 0).boundingBox();
+  const [x, y] = [start.x + start.width / 2, start.y + start.height / 2];
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x - 100, y + 50, { steps: 4 });
+  await page.mouse.up();
+  const moved = await node(page, 0).boundingBox();
+  assert.deepEqual([moved.x - start.x, moved.y - start.y].map(Math.round), [-100, 50]);
+  await page.mouse.wheel(0, -150);
+  await page.waitForFunction(
+    (width) =>
+      document.querySelector('[data-node="0"]').getBoundingClientRect().width > 1.3 * width,
+    start.width,
+  );
+  await press(page, "0");
+  assert.deepEqual(await node(page, 0).boundingBox(), start);
+});
+
+pageTest(
+  "failed subtrees start folded in a large tree",
+  { problem: ["queens", "6"] },
+  async (page) => {
+    assert.equal(await page.inputValue("#folding"), "failed");
+    await page.click("#tree-fit");
+    assert.ok((await nodes(page, ".folded")).includes(1));
+    assert.deepEqual(
+      [await count(page, "#tree .folded.fruitful"), await count(page, "#tree .solution")],
+      [0, 4],
+    );
+
+    await page.selectOption("#folding", "none");
+    const [, svg] = await save(page, "#tree-save");
+    const spots = [...svg.matchAll(/data-node="\d+" transform="translate\((\S+) (\S+)\)/g)];
+    assert.equal(spots.length, 895);
+    const inOrder = spots.map(([, x, y]) => y * 1e6 + Number(x)).sort((a, b) => a - b);
+    assert.ok(
+      inOrder.every((spot, at) => at === 0 || spot - inOrder[at - 1] > 16),
+      "no nodes overlap",
+    );
+  },
+);
+
+pageTest("the chart has the table, and the board is saved as it stands", QUEENS, async (page) => {
+  const rows = await page.locator("#chart tr").allInnerTexts();
+  const figures = rows.map((row) => row.match(/\d+/g).join(" "));
+  assert.deepEqual(figures, ["0 4 0 0", "1 16 10 0", "2 24 20 0", "3 16 14 0", "4 0 0 2"]);
+  await scrub(page, 6);
+  const [name, svg] = await save(page, "#board-save");
+  assert.equal(name, "queens-4-step-6.svg");
+  assert.equal(svg.match(/class="piece"/g).length, 2);
+  assert.ok(svg.includes('class="cross"') && !svg.includes("var("));
+});
+
+pageTest(
+  "the theme follows the system until it is switched",
+  { ...QUEENS, colorScheme: "dark" },
+  async (page) => {
+    const red = () =>
+      page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]));
+    assert.ok((await red()) < 50);
+    await page.click("#theme");
+    assert.ok((await red()) > 200);
+  },
+);
+
+const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
+pageTest("a phone shows it all, and takes taps", { ...QUEENS, ...PHONE }, async (page) => {
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  for (const part of ["#board", "#tree", "#caption", "#play", "#scrubber"]) {
+    const { y, height } = await page.locator(part).boundingBox();
+    assert.ok(y + height <= 740 && height > 20, part);
+  }
+  await page.tap("#forward");
+  await node(page, 4).tap();
+  assert.equal(await caption(page), "✓ Accepted row 1, column 2");
+});
+
+const NAMES = ["</script><script>document.body.remove()</script>", `"><img src=x>'&amp;`, "<!--"];
+pageTest("names stay text", { problem: ["permutations", ...NAMES] }, async (page) => {
+  await press(page, "n", "u");
+  const board = await page.textContent("#marks");
+  for (const name of NAMES.slice(1)) assert.ok(board.includes(name), name);
+  await press(page, "n");
+  for (const name of NAMES) assert.ok((await page.textContent("#marks")).includes(name), name);
+  await node(page, 1).click();
+  assert.ok((await caption(page)).includes(NAMES[1]));
+  await node(page, 1).hover();
+  assert.deepEqual([await count(page, "img"), await count(page, "script")], [0, 2]);
+  await save(page, "#board-save");
+  await save(page, "#tree-save");
+});
+
+pageTest("a search with no moves opens", { problem: ["queens", "0"] }, async (page) => {
+  await press(page, "n", "f", "u", "o", "0");
+  assert.match(await caption(page), /Solution 1 .* The search is complete/);
+});
+
+pageTest(
+  "200,000 events stay small, and say that they were cut",
+  { problem: ["queens", "10"] },
+  async (page, file) => {
+    assert.ok(statSync(file).size < 10e6);
+    assert.match(await page.innerText("#cut"), /cut after 200000 attempts/);
+    await press(page, "End");
+    assert.ok((await step(page)) > 200_000);
+    assert.match(await caption(page), /The trace is cut here/);
+    await page.selectOption("#folding", "none");
+    await page.click("#tree-fit");
+    assert.ok((await count(page, "#tree .node")) < 3000, "only what can be told apart is drawn");
+  },
+);

@@ -1,15 +1,127 @@
 //! The arguments of mazes, graphs and knight's tours.
 
-use clap::Subcommand;
+use std::path::PathBuf;
 
-use super::Batch;
+use backtrail_problems::paths::{self, GraphOptions, MazeOptions};
+use backtrail_problems::{Cell, Size};
+use clap::{Args, Subcommand, ValueEnum};
+
+use super::{Batch, source};
 use crate::failure::Failure;
 
 #[derive(Subcommand)]
-pub(crate) enum Problem {}
+pub(crate) enum Problem {
+    /// Routes through a maze
+    #[command(
+        after_help = "Examples:\n  backtrail solve maze maze.txt --best\n  backtrail count maze --open 8x8"
+    )]
+    Maze(Maze),
+    /// Routes through a graph
+    #[command(after_help = "Example:\n  backtrail list graph roads.txt --from Ash --to Elm")]
+    Graph(Graph),
+    /// Knight's tours of a board
+    #[command(
+        after_help = "Examples:\n  backtrail solve knight 8x8 --closed\n  backtrail count knight 5x5 --from 0,0"
+    )]
+    Knight {
+        /// The board's rows and columns
+        #[arg(value_name = "RxC")]
+        size: Size,
+        /// The first square, counted from 0 [default: any]
+        #[arg(long, value_name = "R,C")]
+        from: Option<Cell>,
+        /// Only tours that end a move from their start; each cycle counts once
+        #[arg(long)]
+        closed: bool,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Maze {
+    /// A grid of 0 (free) and 1 (wall), a drawing with # or +--+ walls, or a Moving AI map; - for standard input
+    #[arg(required_unless_present = "open")]
+    file: Option<PathBuf>,
+    /// A grid with no walls, instead of a file
+    #[arg(long, value_name = "RxC", conflicts_with = "file")]
+    open: Option<Size>,
+    /// The start, counted from 0 [default: the marked cell, else the top left]
+    #[arg(long, value_name = "R,C")]
+    from: Option<Cell>,
+    /// The goal [default: the marked cells, else the bottom right]
+    #[arg(long, value_name = "R,C")]
+    to: Option<Cell>,
+    /// The moves that a route may make
+    #[arg(long, value_enum, default_value = "4")]
+    moves: Moves,
+    /// The most moves in a route
+    #[arg(long, value_name = "L")]
+    max_length: Option<usize>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Moves {
+    #[value(name = "4")]
+    Four,
+    #[value(name = "8")]
+    Eight,
+    Knight,
+}
+
+#[derive(Args)]
+pub(crate) struct Graph {
+    /// An edge list or a DIMACS file; - for standard input
+    file: PathBuf,
+    /// The start [default: the file's, else any vertex]
+    #[arg(long, value_name = "V", allow_negative_numbers = true)]
+    from: Option<String>,
+    /// The goal [default: the file's, else any other vertex]
+    #[arg(long, value_name = "V", allow_negative_numbers = true)]
+    to: Option<String>,
+    /// The most edges in a route
+    #[arg(long, value_name = "L")]
+    max_length: Option<usize>,
+    /// An edge leads from its first vertex to its second only
+    #[arg(long)]
+    directed: bool,
+    /// Only routes through every vertex
+    #[arg(long)]
+    visit_all: bool,
+}
 
 impl Problem {
     pub(super) fn load(self) -> Result<Batch, Failure> {
-        match self {}
+        match self {
+            Self::Maze(maze) => maze.load(),
+            Self::Graph(graph) => graph.load(),
+            Self::Knight { size, from, closed } => Ok(paths::knight(size, from, closed)?.into()),
+        }
+    }
+}
+
+impl Maze {
+    fn load(self) -> Result<Batch, Failure> {
+        let mut options = MazeOptions::default();
+        (options.from, options.to, options.max_length) = (self.from, self.to, self.max_length);
+        options.moves = match self.moves {
+            Moves::Four => paths::Moves::Four,
+            Moves::Eight => paths::Moves::Eight,
+            Moves::Knight => paths::Moves::Knight,
+        };
+        match self.open {
+            Some(size) => Ok(paths::open_maze(size, &options)?.into()),
+            None => {
+                source::read(&self.file.unwrap_or_default(), |text| paths::maze(text, &options))
+                    .map(Batch::from)
+            }
+        }
+    }
+}
+
+impl Graph {
+    fn load(self) -> Result<Batch, Failure> {
+        let mut options = GraphOptions::default();
+        (options.from, options.to, options.max_length) = (self.from, self.to, self.max_length);
+        (options.directed, options.visit_all) = (self.directed, self.visit_all);
+        source::read(&self.file, |text| paths::graph(text, &options)).map(Batch::from)
     }
 }

@@ -1,0 +1,257 @@
+//! The plain search for tours: step to each unvisited neighbour, the most hemmed in first
+//! (Warnsdorff's rule).
+//!
+//! A vertex's links are its neighbours that are unvisited or at the route's head. A tour needs two
+//! for every vertex but its last, so pruning refuses a move that leaves a vertex with no link, or
+//! with one where the tour cannot end. That also forces the move to a vertex that is about to be left
+//! so.
+
+use backtrail::{Outcome, Problem, Run};
+use smallvec::SmallVec;
+
+use super::{Course, Fault, Room, Solution, Stepping};
+use crate::paths::graph::Graph;
+use crate::paths::query::Ends;
+
+/// A move is a vertex.
+#[derive(Clone, Debug)]
+pub(in crate::paths) struct Touring<'a> {
+    pub(super) course: &'a Course,
+    undirected: &'a Graph,
+    colours: Option<&'a [bool]>,
+    /// How many vertices have the colour `true`.
+    dark: usize,
+    /// Vertices with fewer than two neighbours. Four rule a tour out from any start.
+    leaves: Vec<u32>,
+    /// Each vertex's neighbours as bits, if the graph is undirected and has at most 64 vertices.
+    pub(super) masks: Vec<u64>,
+    prune: bool,
+    pub(super) route: Vec<u32>,
+    pub(super) visited: Vec<bool>,
+    links: Vec<u32>,
+    /// One for each vertex of the route.
+    pub(super) prospects: Vec<Prospect>,
+    fault: Fault,
+    _room: Room,
+}
+
+/// Where the tour can still end.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Prospect {
+    /// How many unvisited vertices it may end at.
+    ends: u32,
+    /// The vertex with one link, where it must end.
+    pub(super) dead_end: Option<u32>,
+}
+
+impl<'a> Touring<'a> {
+    pub(in crate::paths) fn new(course: &'a Course, prune: bool) -> Self {
+        let (undirected, colours) = (course.undirected(), course.colours().filter(|_| prune));
+        let vertices = 0..undirected.vertices() as u32;
+        let links: Vec<_> =
+            vertices.clone().map(|v| undirected.neighbours(v).len() as u32).collect();
+        let mask = |v| undirected.neighbours(v).iter().fold(0, |mask, to| mask | 1 << to);
+        let masks =
+            if Self::can_pack(course) { vertices.clone().map(mask).collect() } else { Vec::new() };
+        Self {
+            course,
+            undirected,
+            colours,
+            dark: colours.unwrap_or_default().iter().filter(|&&dark| dark).count(),
+            leaves: vertices.filter(|&v| links[v as usize] < 2).take(4).collect(),
+            masks,
+            prune,
+            route: Vec::new(),
+            visited: vec![false; links.len()],
+            links,
+            prospects: Vec::new(),
+            fault: Fault::NoEnd,
+            _room: None,
+        }
+    }
+
+    /// Whether this search of `course` is also a [`Counter`](backtrail::Counter).
+    pub(in crate::paths) fn can_pack(course: &Course) -> bool {
+        !course.is_directed() && course.graph.vertices() <= u64::BITS as usize
+    }
+
+    /// Reserves the memory for a copy on each thread.
+    pub(in crate::paths) fn within(self, run: &Run, threads: usize) -> Outcome<Self> {
+        Ok(Self { _room: super::room(self.course, 21, run, threads)?, ..self })
+    }
+
+    /// Whether the tour may end at `vertex`, by the query and by its colour.
+    #[inline]
+    pub(super) fn may_end(&self, vertex: u32) -> bool {
+        let has_colour = |colours: &[bool]| {
+            (colours[vertex as usize] == colours[self.route[0] as usize])
+                == (colours.len() % 2 == 1)
+        };
+        self.colours.is_none_or(has_colour) && self.course.may_end(&self.route, vertex)
+    }
+
+    /// Judges the move to `vertex`, which is on the route already but has cost no link yet.
+    #[inline]
+    fn check(&self, vertex: u32) -> Result<Prospect, Fault> {
+        if self.route.len() == self.visited.len() {
+            let may_end = self.course.may_end(&self.route, vertex);
+            return if may_end { Ok(Prospect::default()) } else { Err(Fault::NoEnd) };
+        }
+        if self.course.query.max_length.is_some() {
+            return Err(Fault::TooLong);
+        }
+        if !self.prune {
+            return Ok(Prospect::default());
+        }
+        let (Some(&(mut prospect)), &[.., left, _]) = (self.prospects.last(), &self.route[..])
+        else {
+            return self.check_start(vertex);
+        };
+        if prospect.dead_end == Some(vertex) {
+            return Err(Fault::EndsEarly);
+        }
+        if self.route.len() == 2 && self.course.query.ends == Ends::Closed {
+            prospect.ends = self.count_ends();
+        } else {
+            prospect.ends -= u32::from(self.may_end(vertex));
+        }
+        if prospect.ends == 0 {
+            return Err(Fault::NoEnd);
+        }
+        for &other in self.undirected.neighbours(left) {
+            if self.links[other as usize] <= 2 && !self.visited[other as usize] {
+                self.narrow(&mut prospect, other, self.links[other as usize] - 1)?;
+            }
+        }
+        if self.course.is_directed() {
+            self.check_entrances(left, vertex)?;
+        }
+        Ok(prospect)
+    }
+
+    fn check_start(&self, start: u32) -> Result<Prospect, Fault> {
+        if let Some(colours) = self.colours {
+            let like = if colours[start as usize] { self.dark } else { colours.len() - self.dark };
+            if like != colours.len().div_ceil(2) {
+                return Err(Fault::Colours);
+            }
+        }
+        let mut prospect = Prospect::default();
+        for &leaf in self.leaves.iter().filter(|&&leaf| leaf != start) {
+            self.narrow(&mut prospect, leaf, self.links[leaf as usize])?;
+        }
+        prospect.ends = self.count_ends();
+        if prospect.ends == 0 { Err(Fault::NoEnd) } else { Ok(prospect) }
+    }
+
+    /// Refuses to leave behind the last way into a vertex.
+    fn check_entrances(&self, left: u32, head: u32) -> Result<(), Fault> {
+        let is_spent = |&from: &u32| from != head && self.visited[from as usize];
+        let is_stranded = |&&other: &&u32| {
+            !self.visited[other as usize]
+                && self.course.reversed().neighbours(other).iter().all(is_spent)
+        };
+        let stranded = self.course.graph.neighbours(left).iter().find(is_stranded);
+        stranded.map_or(Ok(()), |&other| Err(Fault::Stranded(other)))
+    }
+
+    /// Takes note of a vertex that has fewer than two `links`.
+    #[inline]
+    fn narrow(&self, prospect: &mut Prospect, vertex: u32, links: u32) -> Result<(), Fault> {
+        match prospect.dead_end.replace(vertex) {
+            _ if links == 0 => Err(Fault::Stranded(vertex)),
+            Some(other) => Err(Fault::TwoDeadEnds(other, vertex)),
+            None if self.may_end(vertex) => Ok(()),
+            None => Err(Fault::DeadEnd(vertex)),
+        }
+    }
+
+    fn count_ends(&self) -> u32 {
+        let vertices = 0..self.visited.len() as u32;
+        vertices.filter(|&v| !self.visited[v as usize] && self.may_end(v)).count() as u32
+    }
+
+    /// The neighbours of the vertex before the head, which the last move took a link from.
+    #[inline]
+    fn left_behind(&self) -> &'a [u32] {
+        match self.route[..] {
+            [.., left, _] => self.undirected.neighbours(left),
+            _ => &[],
+        }
+    }
+
+    #[inline]
+    fn step_back(&mut self, vertex: u32) {
+        self.visited[vertex as usize] = false;
+        self.route.pop();
+    }
+}
+
+impl Problem for Touring<'_> {
+    type Move = u32;
+    type Moves = SmallVec<[u32; 8]>;
+    type Solution = Solution;
+
+    #[inline]
+    fn moves(&mut self) -> Self::Moves {
+        let Some(&head) = self.route.last() else { return self.course.starts().collect() };
+        let mut moves = Self::Moves::new();
+        if !self.course.is_goal(head) {
+            for &to in self.course.graph.neighbours(head) {
+                if !self.visited[to as usize] {
+                    moves.push(to);
+                }
+            }
+            moves.sort_by_key(|&to| self.links[to as usize]);
+        }
+        moves
+    }
+
+    #[inline]
+    fn make(&mut self, vertex: u32) -> bool {
+        self.visited[vertex as usize] = true;
+        self.route.push(vertex);
+        match self.check(vertex) {
+            Ok(prospect) => {
+                self.prospects.push(prospect);
+                self.left_behind().iter().for_each(|&other| self.links[other as usize] -= 1);
+                true
+            }
+            Err(fault) => {
+                self.fault = fault;
+                self.step_back(vertex);
+                false
+            }
+        }
+    }
+
+    #[inline]
+    fn undo(&mut self, vertex: u32) {
+        self.left_behind().iter().for_each(|&other| self.links[other as usize] += 1);
+        self.prospects.pop();
+        self.step_back(vertex);
+    }
+
+    #[inline]
+    fn is_solution(&self) -> bool {
+        self.route.len() == self.visited.len()
+    }
+
+    fn solution(&self) -> Solution {
+        super::solution(&self.route)
+    }
+}
+
+impl Stepping for Touring<'_> {
+    fn route(&self) -> &[u32] {
+        &self.route
+    }
+
+    fn target(&self, vertex: u32) -> u32 {
+        vertex
+    }
+
+    fn fault(&self) -> Fault {
+        self.fault
+    }
+}

@@ -55,17 +55,23 @@ fn pass<const AHEAD: usize, const ALL: bool>(
     assert!(end + LANES <= CAPACITY && children.boards + BATCH + LANES <= CAPACITY);
     // The lanes past the last board have nothing to try, so they die with no child.
     parents.masks[3][end..end + LANES].fill(0);
-    let gaps: [_; AHEAD] = std::array::from_fn(|k| _mm256_set1_epi32(rows[k].gap as i32));
-    let allowed: [_; AHEAD] =
-        std::array::from_fn(|k| _mm256_set1_epi32(rows[k + 1].allowed as i32));
     let (zero, ones) = (_mm256_setzero_si256(), _mm256_set1_epi32(-1));
+    // Loops, not closures: `array::map` lacks the target feature, and may not inline them.
+    let (mut gaps, mut allowed) = ([zero; AHEAD], [zero; AHEAD]);
+    for k in 0..AHEAD {
+        gaps[k] = _mm256_set1_epi32(rows[k].gap as i32);
+        allowed[k] = _mm256_set1_epi32(rows[k + 1].allowed as i32);
+    }
 
     let mut at = end.saturating_sub(BATCH);
     let (mut kept, mut born) = (at, children.boards);
     while at < end {
-        // SAFETY: `at < end`, and the assertion leaves a whole vector after `end`.
-        let [columns, rightward, leftward, untried] = [0, 1, 2, 3]
-            .map(|k| unsafe { _mm256_loadu_si256(parents.masks[k].as_ptr().add(at).cast()) });
+        let mut boards = [zero; 4];
+        for (masks, array) in boards.iter_mut().zip(&parents.masks) {
+            // SAFETY: `at < end`, and the assertion leaves a whole vector after `end`.
+            *masks = unsafe { _mm256_loadu_si256(array.as_ptr().add(at).cast()) };
+        }
+        let [columns, rightward, leftward, untried] = boards;
         let bit = _mm256_and_si256(untried, _mm256_sub_epi32(zero, untried));
         let rest = _mm256_xor_si256(untried, bit);
 

@@ -84,6 +84,11 @@ pub(crate) trait Family: Send + Sync {
         Picture::framed(&self.scene(solution))
     }
 
+    /// Whether pictures are parted by a blank line even when they are one line high.
+    fn pictures_are_blocks(&self) -> bool {
+        false
+    }
+
     /// A solution as cells of 0 and 1, if [`styles`](Self::styles) has that one.
     fn bits(&self, solution: &[i64]) -> Picture {
         crate::show::chosen_squares(&self.scene(solution))

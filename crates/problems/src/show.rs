@@ -78,7 +78,7 @@ impl Printer<'_> {
         if out[start..].last() != Some(&b'\n') {
             out.push(b'\n');
         }
-        out[start..out.len() - 1].contains(&b'\n')
+        self.family.pictures_are_blocks() || out[start..out.len() - 1].contains(&b'\n')
     }
 }
 

@@ -66,6 +66,11 @@ impl<'a> Tracer<'a> {
         Self { run: run.clone(), sink, closed, attempt: Default::default(), made: Vec::new() }
     }
 
+    /// The run that it searches within, for setting a problem up.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
     /// Searches the whole of `problem`, or until the run stops.
     pub fn follow<P: Depict>(&mut self, problem: P) -> Outcome<()> {
         let search =

@@ -1,0 +1,186 @@
+//! Any front as a family: the one place where models meet the verbs.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use backtrail::{Memo, Outcome, Run};
+use backtrail_view::{Picture, Scene, Tracer};
+use serde_json::Value;
+
+use super::count::ByParts;
+use super::descent::{self, Descent};
+use super::explain::Explained;
+use super::front::Front;
+use super::operation::Bounds;
+use super::search::{REVISION, Settling};
+use crate::family::{Counting, Family, Finding, Optimising, Solution, Tree};
+use crate::methods::{Tuned, Walked};
+use crate::{Goal, Job, Style};
+
+/// A front's instance, for [`Instance::new`](crate::Instance::new). Clones are cheap.
+#[derive(Clone)]
+pub(crate) struct Modelled {
+    front: Arc<dyn Front>,
+    /// The bounds that the objective is kept to.
+    objective: Option<Bounds>,
+}
+
+impl Modelled {
+    pub(crate) fn new(front: impl Front) -> Self {
+        Self { front: Arc::new(front), objective: None }
+    }
+
+    /// Hands `reader` ever better solutions, each with its objective, on the calling thread. It returns
+    /// the last objective, which is the optimum unless the reader broke off; `None` means that there is
+    /// no solution or no objective.
+    pub(crate) fn improve(
+        &self,
+        run: &Run,
+        reader: impl FnMut(&[i64], i64) -> ControlFlow<()>,
+    ) -> Outcome<Option<i64>> {
+        let mut search = self.search(run)?;
+        match search.solver.network.objective.filter(|_| !search.is_refuted) {
+            Some(objective) => descent::improve(&mut search.solver, objective, reader),
+            None => Ok(None),
+        }
+    }
+
+    pub(super) fn search(&self, run: &Run) -> Outcome<Settling<'_>> {
+        let network = self.front.prepared().network(run)?;
+        let givens = self.front.givens().into_iter();
+        let givens = givens.map(|(output, v)| (network.outputs[output], (v.into(), v.into())));
+        let objective = network.objective.map(|(var, _)| var).zip(self.objective);
+        Settling::new(network, givens.chain(objective), run)
+    }
+
+    /// The counter, with `memo` for its cache.
+    pub(super) fn by_parts(&self, memo: Memo, run: &Run) -> Outcome<ByParts<'_>> {
+        Ok(ByParts::new(self.search(run)?.rooted()?, self.front.prepared().plan(run)?, memo))
+    }
+
+    fn within(&self, objective: Bounds) -> Self {
+        Self { front: self.front.clone(), objective: Some(objective) }
+    }
+
+    /// The optimum by bisection, asking the plain search each time whether there is any solution.
+    fn bisect(&self, job: &Job) -> Outcome<Option<i64>> {
+        let model = &self.front.prepared().model;
+        let Some(objective) = model.objective else { return Ok(None) };
+        let is_reached = |bounds| -> Outcome<bool> {
+            Ok(job.search(self.within(bounds).search(&job.run)?.rooted()?).first()?.is_some())
+        };
+        let (mut low, mut high) = model.graph.bounds(objective.node);
+        if !is_reached((low, high))? {
+            return Ok(None);
+        }
+        while low < high {
+            let middle = (low + high) >> 1;
+            let (lower, upper) = ((low, middle), (middle + 1, high));
+            let (better, worse) = if objective.maximize { (upper, lower) } else { (lower, upper) };
+            (low, high) = if is_reached(better)? { better } else { worse };
+        }
+        Ok(Some(low as i64))
+    }
+}
+
+impl Family for Modelled {
+    fn title(&self) -> String {
+        self.front.title()
+    }
+
+    fn identity(&self) -> Vec<i64> {
+        let givens =
+            self.front.givens().into_iter().flat_map(|(output, value)| [output as i64, value]);
+        self.front.prepared().model.identity().into_iter().chain(givens).collect()
+    }
+
+    fn plain(&self, job: &Job) -> Outcome<Box<dyn Tree + '_>> {
+        Ok(Walked::plain(REVISION, self.search(&job.run)?.rooted()?))
+    }
+
+    fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
+        let search = self.search(&Run::new())?.rooted()?;
+        tracer.follow(Explained::new(search, &*self.front))
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        self.front.obstacle()
+    }
+
+    fn counting(&self, job: &Job, _: Option<&str>) -> Outcome<Option<Box<dyn Counting + '_>>> {
+        Ok(Some(Tuned::named("parts", REVISION, self.by_parts(Memo::new(&job.run), &job.run)?)))
+    }
+
+    /// A model's own search order may start with variables that are no outputs, which a listing cannot.
+    fn finding(&self) -> Option<&dyn Finding> {
+        self.front.prepared().branches_on_hidden.then_some(self)
+    }
+
+    fn optimising(&self, goal: Goal) -> Option<Box<dyn Optimising + '_>> {
+        let has_objective = goal == Goal::Best && self.front.prepared().model.objective.is_some();
+        has_objective.then(|| Box::new(self.clone()) as _)
+    }
+
+    fn styles(&self) -> &'static [Style] {
+        self.front.styles()
+    }
+
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        self.front.line(solution, out);
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        self.front.scene(solution)
+    }
+
+    fn picture(&self, solution: &[i64]) -> Picture {
+        self.front.picture(solution)
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        self.front.data(solution)
+    }
+}
+
+impl Finding for Modelled {
+    fn name(&self) -> &'static str {
+        "model's order"
+    }
+
+    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
+        let Settling { mut solver, is_refuted, .. } = self.search(&job.run)?;
+        let order = &solver.network.free_order;
+        let found = !is_refuted && Descent::default().first(&mut solver, order, 0);
+        solver.confirm()?;
+        Ok(found.then(|| descent::outputs(&solver)))
+    }
+
+    fn accepts(&self, solution: &[i64]) -> bool {
+        let completes = |mut search: Settling| {
+            let outputs = search.solver.network.outputs.iter().zip(solution);
+            let values = outputs.map(|(&var, &value)| (var, (value.into(), value.into())));
+            search.is_refuted = search.is_refuted || search.solver.assume(values).is_err();
+            search.rooted().is_ok_and(|search| !search.is_refuted)
+        };
+        self.search(&Run::new()).is_ok_and(completes)
+    }
+}
+
+impl Optimising for Modelled {
+    fn name(&self) -> &'static str {
+        let objective = self.front.prepared().model.objective;
+        if objective.is_some_and(|objective| objective.maximize) { "maximum" } else { "minimum" }
+    }
+
+    fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<i64>> {
+        if plain {
+            self.bisect(job)
+        } else {
+            self.improve(&job.run, |_, _| ControlFlow::Continue(()))
+        }
+    }
+
+    fn keep_to(&self, optimum: i64) -> Arc<dyn Family> {
+        Arc::new(self.within((optimum.into(), optimum.into())))
+    }
+}

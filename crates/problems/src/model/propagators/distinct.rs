@@ -1,0 +1,71 @@
+//! All-different, beyond what support masks do for it.
+
+use super::{Propagated, Status};
+use crate::model::store::{Narrowed, Store, Var, Wipeout, is_single};
+
+/// The items, each a variable plus an offset, are all different.
+#[derive(Clone, Debug)]
+pub(in crate::model) struct Distinct {
+    pub(in crate::model) items: Box<[(Var, i128)]>,
+    /// Whether every variable can lose any value, so that `exclude` is all it takes.
+    pub(in crate::model) all_masked: bool,
+}
+
+impl Distinct {
+    /// Removes the value of an item that has just been fixed from the others.
+    pub(in crate::model) fn exclude(&self, item: usize, store: &mut Store) -> Narrowed {
+        let (var, offset) = self.items[item];
+        let value = store.min(var) + offset;
+        let mut others = self.items[..item].iter().chain(&self.items[item + 1..]);
+        others.try_for_each(|&(var, offset)| store.remove(var, value - offset))
+    }
+
+    /// Sees when the last open variable is clear of the others' values.
+    pub(super) fn propagate(&self, store: &mut Store) -> Propagated {
+        let mut open = self.items.iter().filter(|item| !store.is_fixed(item.0));
+        let (Some(&(last, own)), None) = (open.next(), open.next()) else {
+            return Ok(Status::Stable);
+        };
+        let mut others = self.items.iter().filter(|item| item.0 != last);
+        let clash =
+            others.any(|&(var, offset)| store.contains(last, store.min(var) + offset - own));
+        Ok(if clash { Status::Stable } else { Status::Entailed })
+    }
+}
+
+/// Items that differ, and have no more values between them than there are items. So every value is
+/// used, and one that only one item can take goes to that item.
+#[derive(Clone, Debug)]
+pub(in crate::model) struct Permutation {
+    /// A small variable, and the shift that lines its word up with the others.
+    pub(in crate::model) items: Box<[(Var, u32)]>,
+    /// The values, lined up in the same way.
+    pub(in crate::model) values: u64,
+}
+
+impl Permutation {
+    #[inline]
+    pub(super) fn propagate(&self, store: &mut Store) -> Propagated {
+        let (mut once, mut twice) = (0, 0);
+        for &(var, shift) in &self.items {
+            let word = store.word(var);
+            // A value that is already placed needs no placing.
+            twice |= (once | 0u64.wrapping_sub(is_single(word).into())) & word << shift;
+            once |= word << shift;
+        }
+        if once != self.values {
+            return Err(Wipeout);
+        }
+        let lonely = once & !twice;
+        if lonely == 0 {
+            return Ok(Status::Stable);
+        }
+        for &(var, shift) in &self.items {
+            let own = store.word(var) & lonely >> shift;
+            if own != 0 {
+                store.keep(var, if is_single(own) { own } else { 0 })?;
+            }
+        }
+        Ok(Status::Unsettled)
+    }
+}

@@ -1,0 +1,239 @@
+//! Propagation to a fixed point.
+//!
+//! Changes are read off the trail in order. Links, disequalities and exclusions are cheap and run at
+//! once; the other propagators queue, and run when no change is left to read.
+
+use std::collections::VecDeque;
+
+use backtrail::{Meter, Outcome, Reservation, Run};
+
+use super::branching::Branch;
+use super::network::{Hooks, Network};
+use super::operation::Bounds;
+use super::propagators::{Propagator, Scratch, Status};
+use super::store::{Change, Store, Var, is_single, positions};
+
+/// About how many variables are looked at between two looks at the run.
+const WORK_BETWEEN_LOOKS: isize = 1 << 16;
+
+/// Why propagation failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Conflict {
+    /// No value of the second variable goes with what is left of the first.
+    Link(Var, Var),
+    Constraint(u32),
+    /// The value asked for was already gone.
+    Gone,
+    /// The run has stopped.
+    Stopped,
+}
+
+/// One thread's claim on the run.
+#[derive(Debug)]
+pub(super) struct Allowance {
+    /// For searches that the engine does not see.
+    pub(super) meter: Meter,
+    memory: Reservation,
+}
+
+impl Allowance {
+    fn new(run: &Run) -> Self {
+        Self { meter: Meter::new(run), memory: Reservation::empty(run) }
+    }
+}
+
+impl Clone for Allowance {
+    fn clone(&self) -> Self {
+        Self::new(self.meter.run())
+    }
+}
+
+/// The state of a search through a network.
+#[derive(Clone, Debug)]
+pub(super) struct Solver<'a> {
+    pub(super) network: &'a Network,
+    pub(super) store: Store,
+    pub(super) scratch: Scratch,
+    pub(super) allowance: Allowance,
+    /// What the search around it holds, to be claimed from the run along with the store.
+    pub(super) other_bytes: usize,
+    queue: VecDeque<u32>,
+    queued: Vec<bool>,
+    work_left: isize,
+}
+
+impl<'a> Solver<'a> {
+    /// A solver at the root.
+    pub(super) fn new(network: &'a Network, run: &Run) -> Outcome<Self> {
+        let mut allowance = Allowance::new(run);
+        allowance.memory.resize(network.root.bytes())?;
+        Ok(Self {
+            network,
+            store: network.root.clone(),
+            scratch: Scratch::new(run.stop_handle(), network.rows.clone()),
+            allowance,
+            other_bytes: 0,
+            queue: VecDeque::new(),
+            queued: vec![false; network.constraints.len()],
+            work_left: WORK_BETWEEN_LOOKS,
+        })
+    }
+
+    /// Makes a move. After a conflict the store is part-way, and must be undone.
+    #[inline]
+    pub(super) fn take(&mut self, branch: Branch) -> Result<(), Conflict> {
+        let read = self.store.changes().len();
+        let narrowed = match branch {
+            Branch::Bit(var, bit) => self.store.keep(var, 1 << bit),
+            Branch::Within(var, bounds) => self.store.restrict(var, bounds),
+        };
+        narrowed.map_err(|_| Conflict::Gone)?;
+        self.propagate(read)
+    }
+
+    /// Makes many moves at once.
+    pub(super) fn assume(
+        &mut self,
+        all: impl IntoIterator<Item = (Var, Bounds)>,
+    ) -> Result<(), Conflict> {
+        let read = self.store.changes().len();
+        for (var, bounds) in all {
+            self.store.restrict(var, bounds).map_err(|_| Conflict::Gone)?;
+        }
+        self.propagate(read)
+    }
+
+    /// Propagates a new store.
+    pub(super) fn settle_root(&mut self) -> Result<(), Conflict> {
+        self.queue.extend(0..self.queued.len() as u32);
+        self.queued.fill(true);
+        self.propagate(0)
+    }
+
+    /// An error if the run stopped this solver, so that its last failure proves nothing.
+    pub(super) fn confirm(&self) -> Outcome<()> {
+        if self.scratch.stopped { Ok(self.allowance.meter.run().check()?) } else { Ok(()) }
+    }
+
+    /// Books a node of a search that the engine does not see. `false` means give up.
+    #[inline]
+    pub(super) fn tick(&mut self) -> bool {
+        self.allowance.meter.tick(1) || self.look().is_ok()
+    }
+
+    #[inline]
+    fn propagate(&mut self, read: usize) -> Result<(), Conflict> {
+        let outcome = self.reach_fixed_point(read);
+        if outcome.is_err() {
+            while let Some(number) = self.queue.pop_front() {
+                self.queued[number as usize] = false;
+            }
+        }
+        outcome
+    }
+
+    fn reach_fixed_point(&mut self, mut read: usize) -> Result<(), Conflict> {
+        let network = self.network;
+        loop {
+            while let Some(&Change { var, new, .. }) = self.store.changes().get(read) {
+                read += 1;
+                // If it has changed again since, the later entry stands for both.
+                if self.store.word(var) == new {
+                    self.follow(var, new, &network.hooks[var as usize])?;
+                }
+            }
+            self.wake_for_moved();
+            let Some(number) = self.queue.pop_front() else { return Ok(()) };
+            let constraint = &network.constraints[number as usize];
+            let status = constraint.propagator.propagate(&mut self.store, &mut self.scratch);
+            match status {
+                Ok(Status::Entailed) => self.store.set_cell(number, 1),
+                // While it still counts as queued, its own changes do not wake it.
+                Ok(Status::Stable) => {
+                    self.wake_for_moved();
+                    while let Some(&Change { var, .. }) = self.store.changes().get(read) {
+                        let hooks = &network.hooks[var as usize];
+                        if self.store.is_fixed(var) || !hooks.tight_links.is_empty() {
+                            break;
+                        }
+                        read += 1;
+                        self.wake(hooks);
+                    }
+                }
+                Ok(Status::Unsettled) | Err(_) => {}
+            }
+            self.queued[number as usize] = false;
+            if status.is_err() {
+                return Err(Conflict::Constraint(number));
+            }
+            self.spend(constraint.scope.len() + constraint.propagator.extra_work())?;
+        }
+    }
+
+    /// Acts on one variable's change to `word`.
+    #[inline(always)]
+    fn follow(&mut self, var: Var, word: u64, hooks: &Hooks) -> Result<(), Conflict> {
+        let masks = &self.network.masks[..];
+        if is_single(word) {
+            let position = word.trailing_zeros();
+            let row = &masks[position as usize..];
+            let each = hooks.links.iter().map(|link| (link.to, row[link.masks as usize]));
+            self.store.keep_each(each).map_err(|to| Conflict::Link(var, to))?;
+            for disequality in &hooks.disequalities {
+                let outcome = disequality.propagate(position, &mut self.store);
+                outcome.map_err(|_| Conflict::Constraint(disequality.constraint))?;
+            }
+            for &(number, item) in &hooks.exclusions {
+                if let Propagator::Distinct(all) =
+                    &self.network.constraints[number as usize].propagator
+                {
+                    let outcome = all.exclude(item as usize, &mut self.store);
+                    outcome.map_err(|_| Conflict::Constraint(number))?;
+                    self.spend(all.items.len())?;
+                }
+            }
+            self.spend(1 + hooks.links.len())?;
+        } else if !hooks.tight_links.is_empty() {
+            let each = hooks.tight_links.iter().map(|link| {
+                let masks = &masks[link.masks as usize..];
+                (link.to, positions(word).fold(0, |support, position| support | masks[position]))
+            });
+            self.store.keep_each(each).map_err(|to| Conflict::Link(var, to))?;
+            self.spend(8 * hooks.tight_links.len())?;
+        }
+        self.wake(hooks);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn wake(&mut self, hooks: &Hooks) {
+        for &number in &hooks.watchers {
+            if !self.queued[number as usize] & (self.store.cell(number) == 0) {
+                self.queued[number as usize] = true;
+                self.queue.push_back(number);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wake_for_moved(&mut self) {
+        while let Some(var) = self.store.moved.pop() {
+            self.wake(&self.network.hooks[var as usize]);
+        }
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, work: usize) -> Result<(), Conflict> {
+        self.work_left -= work as isize;
+        if self.work_left < 0 { self.look() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn look(&mut self) -> Result<(), Conflict> {
+        self.work_left = WORK_BETWEEN_LOOKS;
+        // A refusal stops the run, which the next line then sees.
+        let _ = self.allowance.memory.resize(self.store.bytes() + self.other_bytes);
+        self.scratch.stopped |= self.scratch.stop.requested();
+        if self.scratch.stopped { Err(Conflict::Stopped) } else { Ok(()) }
+    }
+}

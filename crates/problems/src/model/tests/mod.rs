@@ -1,0 +1,3 @@
+mod known;
+mod random;
+mod term;

@@ -1,0 +1,255 @@
+//! How many states a sweep will have, from the shape of its frontiers alone.
+//!
+//! The patterns of a frontier are counted by their number of ends, and each is given the linkings
+//! that such ends can have. No level is taken to outgrow the last by more than the hub's choices.
+//! Only exactly rounded arithmetic is used, so every machine predicts the same.
+
+use std::collections::HashMap;
+
+use backtrail::Reason;
+use foldhash::fast::FixedState;
+
+use super::frontier::{Level, SLOTS, Step, Steps, slots};
+use super::plan::Part;
+use super::pulse::Pulse;
+
+/// Nanoseconds on a typical core. Only their ratios to those of a search's node decide anything.
+const STEP_TIME: f64 = 2000.0;
+const PATTERN_TIME: f64 = 50.0;
+const PLANAR_STATE_TIME: f64 = 4.0;
+const TANGLED_STATE_TIME: f64 = 12.0;
+/// A block, and its share of the lists that cut a level into batches.
+const PATTERN_BYTES: f64 = 56.0;
+
+/// About how long the step from a real level takes.
+pub(super) fn time_of(level: &Level) -> f64 {
+    STEP_TIME
+        + 2.0 * (level.patterns() as f64 * PATTERN_TIME + level.states() as f64 * PLANAR_STATE_TIME)
+}
+
+/// The predicted size of the level after a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    pub(super) states: f64,
+    pub(super) nanoseconds: f64,
+    pub(super) bytes: f64,
+}
+
+/// The sweep of one or more parts.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Outlook {
+    /// The most vertices on the frontier between two steps. Past [`SLOTS`], a lower bound.
+    pub(super) width: usize,
+    pub(super) is_too_wide: bool,
+    pub(super) steps: Vec<Size>,
+}
+
+impl Outlook {
+    /// The steps of all `parts`, as they are swept: the last part first.
+    pub(super) fn new(parts: &[Part], slack: u32, pulse: &mut Pulse) -> Result<Self, Reason> {
+        let mut outlook = Self::default();
+        let mut known = HashMap::with_hasher(FixedState::default());
+        for part in parts.iter().rev() {
+            let mut crossings = Crossings::default();
+            for step in Steps::new(part) {
+                pulse.beat(SLOTS)?;
+                let Ok(step) = step else {
+                    return Ok(Self { width: SLOTS + 1, is_too_wide: true, steps: Vec::new() });
+                };
+                crossings.watch(&step);
+                outlook.width =
+                    outlook.width.max((step.live & !step.leaving).count_ones() as usize);
+            }
+            let network = &part.network;
+            let mut model = Model {
+                tangle: crossings.tangle(),
+                slack: (network.shortest > 0 || slack > 0).then_some(slack),
+                ..Model::new(part)
+            };
+            for step in Steps::new(part).map_while(Result::ok) {
+                pulse.beat(SLOTS)?;
+                let frontier = model.enter(&step);
+                let room = *known.entry(frontier).or_insert_with(|| frontier.room());
+                outlook.steps.push(model.size(&step, room));
+            }
+        }
+        Ok(outlook)
+    }
+
+    /// The sum over all steps, with the largest of their memories.
+    pub(super) fn total(&self) -> Size {
+        if self.is_too_wide {
+            return Size {
+                states: f64::INFINITY,
+                nanoseconds: f64::INFINITY,
+                bytes: f64::INFINITY,
+            };
+        }
+        self.steps.iter().fold(Size::default(), |total, step| Size {
+            states: total.states + step.states,
+            nanoseconds: total.nanoseconds + step.nanoseconds,
+            bytes: total.bytes.max(step.bytes),
+        })
+    }
+}
+
+/// How freely fragments can cross.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+enum Tangle {
+    #[default]
+    Planar,
+    Some,
+    Free,
+}
+
+/// Counts the arms that pass over a seat.
+#[derive(Default)]
+struct Crossings {
+    arms: u64,
+    crossing: u64,
+    seen: u64,
+    /// The tied vertices and apexes, which sit apart from the line.
+    apart: Option<u64>,
+}
+
+impl Crossings {
+    fn watch(&mut self, step: &Step) {
+        let apart = self.apart.get_or_insert(step.live & !step.touched);
+        let line = self.seen & !(*apart | step.apexes | step.touched);
+        for arm in
+            step.arms.iter().filter(|arm| arm.to.bit & self.seen & !(*apart | step.apexes) != 0)
+        {
+            let passed = (arm.to.before ^ step.hub.before) & line;
+            self.arms += 1;
+            self.crossing += u64::from(passed != 0 && passed != line);
+        }
+        *apart &= !step.leaving;
+        self.seen = (self.seen | step.touched) & !step.leaving;
+    }
+
+    fn tangle(&self) -> Tangle {
+        match 100 * self.crossing / self.arms.max(1) {
+            0..25 => Tangle::Planar,
+            25..40 => Tangle::Some,
+            _ => Tangle::Free,
+        }
+    }
+}
+
+/// The vertices of a frontier, by what else than an end each can be.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Frontier {
+    /// How many have no other state, one, and two.
+    vertices: [u32; 3],
+    tangle: Tangle,
+    slack: Option<u32>,
+}
+
+impl Frontier {
+    /// The patterns and the states that it has room for.
+    fn room(&self) -> (f64, f64) {
+        let mut by_ends = [0.0; SLOTS + 1];
+        by_ends[0] = 1.0;
+        for (others, &vertices) in self.vertices.iter().enumerate() {
+            for _ in 0..vertices {
+                for ends in (0..=SLOTS).rev() {
+                    let fewer = ends.checked_sub(1).map_or(0.0, |fewer| by_ends[fewer]);
+                    by_ends[ends] = by_ends[ends] * others as f64 + fewer;
+                }
+            }
+        }
+        let (mut patterns, mut states, mut planar, mut free) = (0.0, 0.0, 1.0, 1.0);
+        for pairs in 0..=SLOTS as u32 / 2 {
+            // Each fragment after the first is a detour of two edges or more.
+            let spare = self.slack.map_or(Some(0), |slack| (slack / 2 + 1).checked_sub(pairs));
+            let Some(spare) = spare else { break };
+            let these = by_ends[2 * pairs as usize] * f64::from(spare.min(SLOTS as u32) + 1);
+            patterns += these;
+            states += these
+                * match self.tangle {
+                    Tangle::Planar => planar,
+                    Tangle::Some => f64::sqrt(planar * free),
+                    Tangle::Free => free,
+                };
+            planar *= f64::from(4 * pairs + 2) / f64::from(pairs + 2);
+            free *= f64::from(2 * pairs + 1);
+        }
+        (patterns, states)
+    }
+}
+
+/// Follows one part from step to step.
+struct Model {
+    tangle: Tangle,
+    slack: Option<u32>,
+    /// The slots with one decided edge or more, with two or more, and with at most one undecided.
+    once: u64,
+    twice: u64,
+    scarce: u64,
+    tied: u64,
+    patterns: f64,
+    states: f64,
+    /// The bits in a count.
+    bits: f64,
+}
+
+impl Model {
+    fn new(part: &Part) -> Self {
+        let tied = if part.network.tied.is_some() { 0b11 } else { 0 };
+        let (patterns, states, bits) = (1.0, 1.0, 0.0);
+        Self {
+            tangle: Tangle::Planar,
+            slack: None,
+            once: 0,
+            twice: 0,
+            scarce: 0,
+            tied,
+            patterns,
+            states,
+            bits,
+        }
+    }
+
+    /// The frontier after the step.
+    fn enter(&mut self, step: &Step) -> Frontier {
+        for arm in &step.arms {
+            self.twice |= self.once & arm.to.bit;
+            self.once |= arm.to.bit;
+        }
+        self.scarce |= step.scarce;
+        for set in [&mut self.once, &mut self.twice, &mut self.scarce, &mut self.tied] {
+            *set &= !step.leaving;
+        }
+        let mut vertices = [0; 3];
+        for slot in slots(step.live & !step.leaving) {
+            let has = |set: u64| usize::from(set >> slot & 1 == 1);
+            vertices[match (has(self.tied), has(self.scarce), has(step.required)) {
+                (1, ..) => has(self.once),
+                (_, 1, 1) => has(self.twice),
+                (_, 1, _) => 1,
+                _ => 1 + has(self.twice),
+            }] += 1;
+        }
+        Frontier { vertices, tangle: self.tangle, slack: self.slack }
+    }
+
+    fn size(&mut self, step: &Step, (patterns, states): (f64, f64)) -> Size {
+        // The hub is as likely to be untouched as to be an end.
+        let arms = step.arms.len() as f64;
+        let is_optional = step.hub.bit & step.required == 0;
+        let moves = ((arms * (arms + 1.0) / 2.0 + f64::from(u8::from(is_optional))) / 2.0).max(1.0);
+        let growth = moves.max(1.5);
+        self.states = (self.states * growth).min(states).max(1.0);
+        self.patterns = (self.patterns * growth).min(patterns).clamp(1.0, self.states);
+        self.bits += if is_optional { 0.8 } else { 0.5 * (arms - 1.0).min(2.0) };
+        let limbs = (self.bits / 64.0).floor() + 1.0;
+        let state_time =
+            if self.tangle == Tangle::Planar { PLANAR_STATE_TIME } else { TANGLED_STATE_TIME };
+        let per_move = self.patterns * PATTERN_TIME + self.states * (state_time + limbs - 1.0);
+        Size {
+            states: self.states,
+            nanoseconds: STEP_TIME + per_move * moves,
+            bytes: 2.0 * (self.patterns * PATTERN_BYTES + self.states * limbs * 8.0),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Under a bound on the length: the least that it takes to join up a pattern's ends.
+
+use backtrail::{Reason, Reservation};
+
+use super::steps::{Pattern, SLOTS, Step, Steps, slots};
+use crate::paths::sweep::plan::Part;
+use crate::paths::sweep::pulse::Pulse;
+
+const FAR: u32 = u32::MAX;
+
+/// For each step, the distances between the slots along the edges that are undecided after it.
+pub(in crate::paths::sweep) struct Distances {
+    width: usize,
+    tables: Vec<u32>,
+    _memory: Reservation,
+}
+
+impl Distances {
+    /// Adds the hubs to an empty graph, last first.
+    pub(in crate::paths::sweep) fn new(part: &Part, pulse: &mut Pulse) -> Result<Self, Reason> {
+        let _memory = pulse.run.reserve(part.seats.len() * size_of::<Step>())?;
+        let mut steps = Vec::with_capacity(part.seats.len());
+        for step in Steps::new(part).map_while(Result::ok) {
+            pulse.beat(SLOTS)?;
+            steps.push(step);
+        }
+        let used = steps.iter().fold(1, |used, step| used | step.live);
+        let width = SLOTS - used.leading_zeros() as usize;
+        let memory = pulse.run.reserve(steps.len() * width * width * size_of::<u32>())?;
+        let (mut tables, mut now) =
+            (vec![0; steps.len() * width * width], vec![FAR; width * width]);
+        for (step, after) in steps.iter().zip(tables.chunks_exact_mut(width * width)).rev() {
+            pulse.beat(now.len())?;
+            after.copy_from_slice(&now);
+            for slot in slots(step.leaving) {
+                for other in 0..width {
+                    let distance = if other == slot { 0 } else { FAR };
+                    (now[slot * width + other], now[other * width + slot]) = (distance, distance);
+                }
+            }
+            let hub = step.hub.bit.trailing_zeros() as usize;
+            for arm in &step.arms {
+                // No route passes through an apex.
+                let onward = if arm.to.bit & step.apexes == 0 { step.live } else { arm.to.bit };
+                let via = arm.to.bit.trailing_zeros() as usize;
+                for slot in slots(onward) {
+                    let distance = arm.length.saturating_add(now[via * width + slot]);
+                    now[hub * width + slot] = now[hub * width + slot].min(distance);
+                }
+            }
+            for a in slots(step.live) {
+                let to_a = now[hub * width + a];
+                for b in slots(step.live) {
+                    let distance = to_a.saturating_add(now[hub * width + b]);
+                    now[a * width + b] = now[a * width + b].min(distance);
+                }
+            }
+        }
+        Ok(Self { width, tables, _memory: memory })
+    }
+
+    pub(super) fn after(&self, step: usize) -> Reach<'_> {
+        let size = self.width * self.width;
+        Reach { width: self.width, table: &self.tables[step * size..][..size] }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Reach<'a> {
+    width: usize,
+    table: &'a [u32],
+}
+
+impl Reach<'_> {
+    /// Whether the pattern's ends may yet be joined up within `longest`.
+    pub(super) fn allows(&self, pattern: Pattern, step: &Step, longest: u32) -> bool {
+        // An apex that is still free ends any fragment at no cost.
+        if step.apexes & !step.leaving & !pattern.full != 0 {
+            return true;
+        }
+        let room = u64::from(longest.saturating_sub(pattern.length));
+        let (mut ends, mut any_pairing) = (slots(pattern.ends), 0);
+        while let (Some(a), Some(b)) = (ends.next(), ends.next()) {
+            any_pairing += self.between(a, b);
+        }
+        any_pairing <= room || self.moats_fit(pattern.ends, room)
+    }
+
+    fn between(&self, a: usize, b: usize) -> u64 {
+        self.table[a * self.width + b].into()
+    }
+
+    /// Goemans and Williamson's lower bound on a matching. Moats grow round each cluster with an odd
+    /// number of ends, and clusters merge when their moats meet. Any pairing crosses every moat.
+    fn moats_fit(&self, ends: u64, room: u64) -> bool {
+        const SCALE: u64 = 64;
+        let (mut radii, mut clusters) = ([0; SLOTS], [0; SLOTS]);
+        slots(ends).for_each(|end| clusters[end] = 1u64 << end);
+        let (mut odd, mut odd_clusters, mut total) = (ends, u64::from(ends.count_ones()), 0);
+        while odd != 0 {
+            let mut first = (u64::MAX, 0, 0);
+            for a in slots(odd) {
+                for b in slots(ends & !clusters[a]) {
+                    let gap = (SCALE * self.between(a, b)).saturating_sub(radii[a] + radii[b]);
+                    first = first.min((gap >> (odd >> b & 1), a, b));
+                }
+            }
+            let (growth, a, b) = first;
+            total += growth * odd_clusters;
+            if total > SCALE * room {
+                return false;
+            }
+            slots(odd).for_each(|end| radii[end] += growth);
+            let merged = clusters[a] | clusters[b];
+            slots(merged).for_each(|end| clusters[end] = merged);
+            if odd >> b & 1 == 1 {
+                (odd, odd_clusters) = (odd & !merged, odd_clusters - 2);
+            } else {
+                odd |= merged;
+            }
+        }
+        true
+    }
+}

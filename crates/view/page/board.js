@@ -4,7 +4,7 @@
 // as far as the common ancestor and makes the rest, then redraws only the places that differ.
 
 import { Camera } from "./camera.js";
-import { element, setText } from "./dom.js";
+import { clamp, element, setText } from "./dom.js";
 import { ACCEPT, REJECT, SOLUTION, UNDO } from "./recording.js";
 
 /** @import { Backdrop, Point, Recording } from "./recording.js" */
@@ -37,9 +37,14 @@ export class Board {
     this.#scene = scene;
     setText("board-heading", HEADINGS[scene.kind]);
     const svg = element("board", SVGSVGElement);
-    svg.innerHTML = `<g id="stage">${scene.under}<path id="route" class="route"/>
+    svg.innerHTML = `<g id="stage">${scene.under}<path id="route" class="${scene.route}"/><path id="links" class="conflict"/>
 <g id="marks"></g>${scene.over}<g id="highlights"></g></g>`;
     const [width, height] = scene.size;
+    // A wide scene takes some of the tree's room.
+    element("board-panel", HTMLElement).style.setProperty(
+      "--share",
+      String(clamp((2 * width) / height, 2, width > 600 ? 4 : 2)),
+    );
     this.camera = new Camera(
       svg,
       (scale) => [width * scale, height * scale],
@@ -53,6 +58,7 @@ export class Board {
     this.#travel(this.#recording.standing(step));
     this.#redraw();
     element("highlights", SVGGElement).innerHTML = this.#highlights(step);
+    element("links", SVGPathElement).setAttribute("d", this.#links(step));
     const [target] = this.#recording.targets(this.#recording.node[step]);
     if (target !== undefined) this.#focus = this.#centre(target);
     this.#frame(true);
@@ -151,11 +157,8 @@ export class Board {
       return `<rect class="solved" x="3" y="3" width="${width - 6}" height="${height - 6}" rx="10"/>`;
     }
     if (kind !== REJECT) return "";
-    const conflicts = this.#recording.conflicts(node);
-    const isFew = targets.length === 1 && conflicts.length <= MOST_CONFLICT_LINES;
-    const linked = isFew && this.#scene.kind === "board" ? conflicts : [];
+    const conflicts = this.#recording.conflicts(node).filter((place) => !targets.includes(place));
     return [
-      ...linked.map((place) => this.#link(targets[0], place)),
       this.#outlines(targets, "aim reject"),
       this.#outlines(conflicts, "conflict"),
       ...targets.map((place) => this.#cross(place)),
@@ -175,13 +178,21 @@ export class Board {
     return places.map(outline).join("");
   }
 
-  /** A line between the outlines of two squares. @param {number} from @param {number} to */
-  #link(from, to) {
-    const [[x, y], [farX, farY]] = [this.#centre(from), this.#centre(to)];
-    const share = this.#scene.place.width / 2 / Math.max(Math.abs(farX - x), Math.abs(farY - y));
-    if (share >= 0.5) return "";
-    const [right, down] = [(farX - x) * share, (farY - y) * share];
-    return `<path class="conflict" d="M${x + right} ${y + down}L${farX - right} ${farY - down}"/>`;
+  /** Lines from a refused square to what it clashes with along a row, a column or a diagonal. @param {number} step */
+  #links(step) {
+    const node = this.#recording.node[step];
+    if (this.#recording.kind[step] !== REJECT || this.#scene.kind !== "board") return "";
+    const [targets, conflicts] = [this.#recording.targets(node), this.#recording.conflicts(node)];
+    if (targets.length !== 1 || conflicts.length > MOST_CONFLICT_LINES) return "";
+    const [x, y] = this.#centre(targets[0]);
+    const link = (/** @type {Point} */ [farX, farY]) => {
+      const [wide, high] = [Math.abs(farX - x), Math.abs(farY - y)];
+      const share = this.#scene.place.width / 2 / Math.max(wide, high);
+      if (share >= 0.5 || (wide > 0 && high > 0 && wide !== high)) return "";
+      const [right, down] = [(farX - x) * share, (farY - y) * share];
+      return `M${x + right} ${y + down}L${farX - right} ${farY - down}`;
+    };
+    return conflicts.map((place) => link(this.#centre(place))).join("");
   }
 
   /** In the middle of an empty square, and otherwise in a corner. @param {number} place */

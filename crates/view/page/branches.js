@@ -6,7 +6,7 @@
 import { clamp, counted, escaped, grouped } from "./dom.js";
 
 /** @import { Outline } from "./outline.js" */
-/** @import { Recording } from "./recording.js" */
+/** @import { Point, Recording } from "./recording.js" */
 
 /**
  * @typedef {object} View
@@ -26,6 +26,15 @@ const STAR = Array.from({ length: 10 }, (_, point) => {
   return `${(Math.sin(angle) * reach).toFixed(1)} ${(-Math.cos(angle) * reach).toFixed(1)}`;
 }).join("L");
 
+/** Nodes that are smaller than this are specks, which share a few paths instead of an element each. */
+const SMALLEST_SIZE = 0.45;
+const SPECKS = {
+  accepted: "m-2 -2h4v4h-4z",
+  refused: "m-2 -2l4 4m0 -4l-4 4",
+  solution: "m0 -5l4 5l-4 5l-4 -5z",
+  folded: "m0 -2l3 6h-6z",
+};
+
 /** @param {number} value */
 const tenths = (value) => Math.round(value * 10) / 10;
 
@@ -36,10 +45,12 @@ export class Branches {
   #step;
   /** How large nodes are, where 1 is their natural size. */
   #size;
-  /** The steps of a path for each class of branch. @type {Map<string, string>} */
-  #lines = new Map();
+  /** The steps of a path for each class of branch or speck. @type {Map<string, string>} */
+  #paths = new Map();
   #passed = "";
   #ahead = "";
+  /** @type {{node: number, x: number, y: number}[]} */
+  #drawn = [];
 
   /** @param {Recording} recording @param {Outline} outline @param {View} view @param {number} step */
   constructor(recording, outline, view, step) {
@@ -48,14 +59,26 @@ export class Branches {
     this.#view = view;
     this.#step = step;
     this.#size = clamp(Math.min(view.scale, view.level / 28), 0.3, 3);
+    this.#walk();
   }
 
   markup() {
-    this.#walk();
-    // The current path goes on top of the other branches.
-    const lines = [...this.#lines].sort(([a], [b]) => Number(a === "path") - Number(b === "path"));
-    const paths = lines.map(([classes, steps]) => `<path class="branch ${classes}" d="${steps}"/>`);
+    // Branches lie under specks, and the current path lies on the other branches.
+    const layer = (/** @type {string} */ classes) =>
+      classes.startsWith("speck") ? 2 : Number(classes === "branch path");
+    const sorted = [...this.#paths].sort(([a], [b]) => layer(a) - layer(b));
+    const paths = sorted.map(([classes, steps]) => `<path class="${classes}" d="${steps}"/>`);
     return `${paths.join("")}<g class="ahead">${this.#ahead}</g>${this.#passed}${this.#pointer()}`;
+  }
+
+  /** The drawn node that is nearest to a point, if one is near enough to be meant. @param {Point} point */
+  nodeAt([pointX, pointY]) {
+    let [nearest, least] = [-1, Math.max(20 * this.#size, 16)];
+    for (const { node, x, y } of this.#drawn) {
+      const distance = Math.hypot(x - pointX, y - pointY);
+      if (distance < least) [nearest, least] = [node, distance];
+    }
+    return nearest < 0 ? undefined : nearest;
   }
 
   /** @param {number} node */
@@ -69,85 +92,97 @@ export class Branches {
   }
 
   #walk() {
-    const { nodes, end, parent, depth, solutionsBelow } = this.#recording;
+    const { nodes, end, parent, depth, deepest, solutionsBelow } = this.#recording;
     const [view, outline] = [this.#view, this.#outline];
     const current = this.#recording.node[this.#step];
-    /** For each band of the window, where the last failed and the last fruitful node were drawn. */
-    const lastDrawn = /** @type {Map<number, number>} */ (new Map());
+    // A band is the failed, or the fruitful, nodes of levels that lie within a grain of each other.
+    const levelsPerBand = Math.ceil(GRAIN / view.level);
+    /** @param {number} node @param {number} level */
+    const band = (node, level) =>
+      2 * Math.floor(level / levelsPerBand) + Math.sign(solutionsBelow[node]);
+    const lastDrawn = new Float64Array(band(0, outline.depth) + 2).fill(-1e9);
+
     for (let node = 0; node < nodes; ) {
-      const [x, y] = [this.#x(node), this.#y(node)];
-      const [left, right] = [
-        view.x + outline.left[node] * view.scale,
-        view.x + outline.right[node] * view.scale,
-      ];
+      const x = this.#x(node);
+      const y = this.#y(node);
+      const left = view.x + outline.left[node] * view.scale;
+      const right = view.x + outline.right[node] * view.scale;
       const isInSight = right > -20 && left < view.width + 20 && y < view.height + 20;
       const isOnPath = this.#recording.holds(node, current);
-      const band =
-        2 * Math.floor(depth[node] / Math.ceil(GRAIN / view.level)) +
-        Math.sign(solutionsBelow[node]);
       // Everything beyond one side of the window counts as one spot.
       const spot = clamp(x, -40, view.width + 40);
-      const isClear = Math.abs(spot - (lastDrawn.get(band) ?? Number.NEGATIVE_INFINITY)) >= GRAIN;
+      const isClear = Math.abs(spot - lastDrawn[band(node, depth[node])]) >= GRAIN;
       if (y > -20 && (isClear || isOnPath)) {
-        lastDrawn.set(band, spot);
+        lastDrawn[band(node, depth[node])] = spot;
         if (node > 0) this.#branch(parent[node], node, isOnPath);
-        if (isInSight && spot === x && (isClear || node === current || view.level >= GRAIN))
-          this.#draw(node);
+        if (isInSight && spot === x) this.#draw(node, x, y);
       }
-      const isWorthOpening = isOnPath || isClear || right - left >= GRAIN || y <= -20;
-      node = isInSight && isWorthOpening && !outline.isFolded(node) ? node + 1 : end[node];
+      // A narrow subtree is worth a look only if nothing near it reaches as deep.
+      const bottom = band(node, Math.min(deepest[node], outline.depth));
+      const addsDetail = right - left >= GRAIN || Math.abs(spot - lastDrawn[bottom]) >= GRAIN;
+      const isOpen = isInSight && (isOnPath || addsDetail) && !outline.isFolded(node);
+      node = isOpen ? node + 1 : end[node];
     }
+  }
+
+  /** @param {string} classes @param {string} steps */
+  #extend(classes, steps) {
+    this.#paths.set(classes, (this.#paths.get(classes) ?? "") + steps);
   }
 
   /** @param {number} from @param {number} to @param {boolean} isOnPath */
   #branch(from, to, isOnPath) {
     const recording = this.#recording;
-    let classes = recording.isRefused(to)
-      ? "refused"
-      : recording.solutionsBelow[to] > 0
-        ? "fruitful"
-        : "";
+    let classes = "branch";
+    // Dashes are slow to paint, so they are kept to where they can be seen.
+    const isNear = this.#size >= SMALLEST_SIZE && Math.abs(this.#x(from) - this.#x(to)) < 300;
+    if (recording.isRefused(to) && isNear) classes += " refused";
+    if (recording.solutionsBelow[to] > 0) classes += " fruitful";
     if (recording.triedAt[to] > this.#step) classes += " ahead";
-    if (isOnPath && recording.holds(to, recording.standing(this.#step))) classes = "path";
-    const line = `M${this.#x(from)} ${this.#y(from)}L${this.#x(to)} ${this.#y(to)}`;
-    this.#lines.set(classes, (this.#lines.get(classes) ?? "") + line);
+    if (isOnPath && recording.holds(to, recording.standing(this.#step))) classes = "branch path";
+    this.#extend(classes, `M${this.#x(from)} ${this.#y(from)}L${this.#x(to)} ${this.#y(to)}`);
   }
 
-  /** @param {number} node */
-  #draw(node) {
-    const [classes, shape] = this.#shape(node);
-    const at = `translate(${this.#x(node)} ${this.#y(node)}) scale(${this.#size.toFixed(2)})`;
-    const markup = `<g class="node ${classes}" data-node="${node}" transform="${at}">${shape}</g>`;
-    if (this.#recording.triedAt[node] > this.#step) this.#ahead += markup;
+  /** @param {number} node @param {number} x @param {number} y */
+  #draw(node, x, y) {
+    this.#drawn.push({ node, x, y });
+    const isAhead = this.#recording.triedAt[node] > this.#step;
+    const kind = this.#kind(node);
+    if (this.#size < SMALLEST_SIZE) {
+      this.#extend(`speck ${kind}${isAhead ? " ahead" : ""}`, `M${x} ${y}${SPECKS[kind]}`);
+      return;
+    }
+    const [extra, shape] = this.#shape(node, kind);
+    const at = `translate(${x} ${y}) scale(${this.#size.toFixed(2)})`;
+    const markup = `<g class="node ${kind} ${extra}" data-node="${node}" transform="${at}">${shape}</g>`;
+    if (isAhead) this.#ahead += markup;
     else this.#passed += markup;
   }
 
-  /** @param {number} node */
-  #shape(node) {
+  /** @param {number} node @returns {keyof typeof SPECKS} */
+  #kind(node) {
+    if (this.#recording.isRefused(node)) return "refused";
+    if (this.#outline.isFolded(node)) return "folded";
+    return this.#recording.solutionNumber[node] > 0 ? "solution" : "accepted";
+  }
+
+  /** A further class for a node, and its markup. @param {number} node @param {keyof typeof SPECKS} kind */
+  #shape(node, kind) {
     const recording = this.#recording;
-    const hasRoom = this.#size >= 0.6;
-    if (recording.isRefused(node)) {
-      // The unpainted shape gives the pointer something to hit.
-      const pad = '<polygon points="-7,-11 7,-11 7,11 -7,11" fill="none" pointer-events="all"/>';
-      return ["refused", `${pad}<path d="M-4.5 -4.5l9 9m0-9l-9 9"/>`];
+    if (kind === "refused") return ["", '<path d="M-4.5 -4.5l9 9m0-9l-9 9"/>'];
+    if (kind === "solution") return ["", `<path d="M${STAR}z"/>`];
+    if (kind === "folded") {
+      const [solutions, triangle] = [
+        recording.solutionsBelow[node],
+        '<polygon points="0,-10 17,16 -17,16"/>',
+      ];
+      if (solutions === 0) return ["", triangle];
+      const count = solutions < 1000 ? String(solutions) : `${Math.floor(solutions / 1000)}k`;
+      return ["fruitful", triangle + inscription(count, "star", 8.5)];
     }
-    if (this.#outline.isFolded(node)) {
-      const solutions = recording.solutionsBelow[node];
-      const count = solutions < 1000 ? solutions : `${Math.floor(solutions / 1000)}k`;
-      const label = `<text class="centred star" y="13" font-size="${solutions < 100 ? 12 : 10}">${count}</text>`;
-      const triangle = '<polygon points="0,-10 17,16 -17,16"/>';
-      return solutions > 0
-        ? ["folded fruitful", triangle + (hasRoom ? label : "")]
-        : ["folded", triangle];
-    }
-    if (recording.solutionNumber[node] > 0) return ["solution", `<path d="M${STAR}z"/>`];
-    const word = hasRoom ? keyword(recording, node) : undefined;
-    const font = word && word.length > 2 ? 9.5 : 12.5;
-    const label = word
-      ? `<text class="centred" y="${font * 0.35}" font-size="${font}">${escaped(word)}</text>`
-      : "";
     const isMade = recording.holds(node, recording.standing(this.#step));
-    return [isMade ? "accepted path" : "accepted", `<circle r="${RADIUS}"/>${label}`];
+    const word = keyword(recording, node);
+    return [isMade ? "path" : "", `<circle r="${RADIUS}"/>${word ? inscription(word, "", 0) : ""}`];
   }
 
   /** A ring around the node of this step. */
@@ -156,8 +191,14 @@ export class Branches {
     const isFolded = this.#outline.isFolded(node);
     const reach = isFolded ? 22 : this.#recording.isRefused(node) ? 10 : RADIUS + 5;
     const y = this.#y(node) + (isFolded ? 7 * this.#size : 0);
-    return `<circle class="here" data-here="${node}" cx="${this.#x(node)}" cy="${y}" r="${Math.max(reach * this.#size, 7)}"/>`;
+    return `<circle class="here" cx="${this.#x(node)}" cy="${y}" r="${Math.max(reach * this.#size, 7)}"/>`;
   }
+}
+
+/** A few characters inside a node. @param {string} text @param {string} classes @param {number} y */
+function inscription(text, classes, y) {
+  const size = text.length > 2 ? 9.5 : 12.5;
+  return `<text class="centred ${classes}" y="${tenths(y + 0.35 * size)}" font-size="${size}">${escaped(text)}</text>`;
 }
 
 /**
@@ -166,10 +207,16 @@ export class Branches {
  */
 function keyword(recording, node) {
   const { parent, end } = recording;
+  if (node === 0) return undefined;
   const sibling = end[node] < end[parent[node]] ? end[node] : parent[node] + 1;
-  if (node === 0 || sibling === node) return undefined;
-  const [own, other] = [node, sibling].map((which) => recording.name(which).split(/[,:]?\s+/u));
-  return own.findLast((word, at) => word !== other[at] && word.length <= 3);
+  const pair = [node, sibling === node ? parent[node] : sibling];
+  const [own, other] = pair.map((which) => recording.name(which).split(/[,:]?\s+/u));
+  const telling = own.filter((word, at) => word !== other[at]);
+  // A name can be shortened, but part of a number would mislead.
+  return (
+    telling.findLast((word) => word.length <= 3) ??
+    telling.at(-1)?.match(/^\p{L}{3}(?=\p{L}+$)/u)?.[0]
+  );
 }
 
 /** What a node's tooltip says. @param {Recording} recording @param {number} node */

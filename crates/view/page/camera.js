@@ -21,14 +21,14 @@ export class Camera {
   mode = "automatic";
   width = 0;
   height = 0;
-  /** Called with what was under the pointer. @type {(target: Element, isSecond: boolean) => void} */
+  /** @type {(point: Point, isSecond: boolean) => void} */
   onClick = () => {};
   /** The drawing's size at a scale. @type {(scale: number) => Point} */
   #measure;
   #onChange;
   /** @type {Map<number, Point>} */
   #pointers = new Map();
-  /** @type {{target: Element, travel: number} | null} */
+  /** @type {{point: Point, travel: number} | null} */
   #press = null;
   #lastClick = { time: Number.NEGATIVE_INFINITY, x: 0, y: 0 };
 
@@ -53,10 +53,10 @@ export class Camera {
       return [event.clientX - left, event.clientY - top];
     };
     svg.addEventListener("pointerdown", (event) => {
-      if (event.button !== 0 || !(event.target instanceof Element)) return;
+      if (event.button !== 0) return;
       svg.setPointerCapture(event.pointerId);
       this.#pointers.set(event.pointerId, spot(event));
-      this.#press = this.#pointers.size === 1 ? { target: event.target, travel: 0 } : null;
+      this.#press = this.#pointers.size === 1 ? { point: spot(event), travel: 0 } : null;
     });
     svg.addEventListener("pointermove", (event) => this.#drag(event.pointerId, spot(event)));
     svg.addEventListener("pointerup", (event) => this.#release(event));
@@ -92,7 +92,7 @@ export class Camera {
     const last = this.#lastClick;
     const isSecond = time - last.time < 400 && Math.hypot(x - last.x, y - last.y) <= 2 * SLOP;
     this.#lastClick = { time: isSecond ? Number.NEGATIVE_INFINITY : time, x, y };
-    this.onClick(this.#press.target, isSecond);
+    this.onClick(this.#press.point, isSecond);
   }
 
   /** @param {number} right @param {number} down */

@@ -25,6 +25,7 @@
  * @property {"board" | "graph" | "table"} kind
  * @property {Point} size
  * @property {{width: number, height: number, radius: number}} place
+ * @property {string} route The class of the lines between marks.
  * @property {string} under
  * @property {string} over
  *
@@ -66,8 +67,12 @@ export class Recording {
     this.node = [0];
     this.#readEvents();
     this.lastStep = this.kind.length - 1;
+    /** The greatest depth in each node's subtree. */
+    this.deepest = this.depth.slice();
     for (let node = this.nodes - 1; node > 0; node--) {
-      this.solutionsBelow[this.parent[node]] += this.solutionsBelow[node];
+      const parent = this.parent[node];
+      this.solutionsBelow[parent] += this.solutionsBelow[node];
+      this.deepest[parent] = Math.max(this.deepest[parent], this.deepest[node]);
     }
   }
 

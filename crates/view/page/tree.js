@@ -2,7 +2,7 @@
 
 import { Branches, describe } from "./branches.js";
 import { Camera } from "./camera.js";
-import { clamp, element, escaped } from "./dom.js";
+import { clamp, element } from "./dom.js";
 import { Outline } from "./outline.js";
 
 /** @import { Folding } from "./outline.js" */
@@ -19,6 +19,8 @@ export class Tree {
   #goTo;
   #svg = element("tree", SVGSVGElement);
   #step = 0;
+  /** @type {Branches | undefined} */
+  #branches;
 
   /** @param {Recording} recording @param {(step: number) => void} goTo */
   constructor(recording, goTo) {
@@ -31,21 +33,20 @@ export class Tree {
       (isResized) => this.#draw(isResized),
     );
 
-    let clicked = -1;
-    this.camera.onClick = (target, isSecond) => {
+    /** @type {number | undefined} */
+    let clicked;
+    this.camera.onClick = (point, isSecond) => {
       // The first click may have moved the tree, so the second means the same node wherever it lands.
-      if (!isSecond) clicked = nodeAt(target);
-      if (clicked < 0) return;
+      if (!isSecond) clicked = this.#branches?.nodeAt(point);
+      if (clicked === undefined) return;
       if (isSecond) this.toggle(clicked);
       else goTo(recording.triedAt[clicked] + Math.sign(recording.solutionNumber[clicked]));
     };
-    this.#svg.addEventListener("pointerover", ({ target }) => {
-      const holder = target instanceof Element ? target.closest("[data-node]") : null;
-      if (!holder || holder.querySelector("title")) return;
-      holder.insertAdjacentHTML(
-        "beforeend",
-        `<title>${escaped(describe(recording, nodeAt(holder)))}</title>`,
-      );
+    const canvas = element("tree-canvas", HTMLElement);
+    canvas.addEventListener("pointermove", ({ clientX, clientY }) => {
+      const { left, top } = canvas.getBoundingClientRect();
+      const node = this.#branches?.nodeAt([clientX - left, clientY - top]);
+      canvas.title = node === undefined ? "" : describe(recording, node);
     });
     const folding = element("folding", HTMLSelectElement);
     folding.value = this.#outline.folding;
@@ -104,7 +105,12 @@ export class Tree {
     if (follow) {
       const across = (camera.width - BORDER) / outline.width;
       const down = (camera.height - 2.3 * BORDER) / LOWEST_LEVEL / Math.max(outline.depth, 1);
-      camera.choose(clamp(Math.min(across, down), 1e-6, Math.max(1.15, camera.height / 420)), 0.62);
+      const fitting = clamp(Math.min(across, down), 1e-6, Math.max(1.15, camera.height / 420));
+      // A tree that is too deep to show whole may as well be easy to read.
+      camera.choose(
+        fitting,
+        clamp(down < 0.62 ? across : 0, 0.62, Math.max(0.9, camera.height / 540)),
+      );
       const x = BORDER / 2 + outline.x[node] * camera.scale;
       camera.follow([x, BORDER + this.#recording.depth[node] * this.#level(camera.scale)]);
     }
@@ -117,11 +123,7 @@ export class Tree {
       width,
       height,
     };
-    this.#svg.innerHTML = new Branches(this.#recording, outline, view, this.#step).markup();
+    this.#branches = new Branches(this.#recording, outline, view, this.#step);
+    this.#svg.innerHTML = this.#branches.markup();
   }
-}
-
-/** The node that an element belongs to, or -1. @param {Element} target */
-function nodeAt(target) {
-  return Number(target.closest("[data-node]")?.getAttribute("data-node") ?? -1);
 }

@@ -239,7 +239,7 @@ fn names_stay_text() {
         let mut scene = Scene::new(layout);
         scene.set(1, Mark::new(HOSTILE, Tone::Chosen).after(0));
         let svg = scene.svg("a scene");
-        assert!(texts(&svg).contains(&shown) && svg.contains(r#"class="route""#));
+        assert!(texts(&svg).contains(&shown) && svg.contains(r#"class="route"#));
     }
 }
 

@@ -26,7 +26,13 @@ fn middle(line: usize) -> f32 {
 }
 
 impl Board<'_> {
-    pub(super) fn draw(&self, marks: &[Mark]) -> Drawing {
+    pub(super) fn draw<'t>(
+        &self,
+        marks: &[Mark],
+        mut texts: impl Iterator<Item = &'t str>,
+    ) -> Drawing {
+        // Where the squares are numbered, as in a tour, lines cross and the numbers tell the order.
+        let is_numbered = texts.any(|text| text.parse::<u32>().is_ok());
         let Self { rows, columns, .. } = *self;
         let outline = format!("M{RULER} {RULER}H{}V{}H{RULER}z", edge(columns), edge(rows));
         let shading = if self.checkered {
@@ -39,6 +45,7 @@ impl Board<'_> {
             kind: Kind::Board,
             size: (edge(columns) as f32 + MARGIN, edge(rows) as f32 + MARGIN),
             place: Shape { width: SIDE as f32, height: SIDE as f32, radius: 5.0 },
+            route: if is_numbered { "route fine" } else { "route bold" },
             under: [
                 self.rulers(),
                 path("square", &outline),
@@ -119,7 +126,7 @@ pub(super) fn glyph(text: &str, tone: Tone) -> String {
     let (shape, size, room) = match tone {
         Tone::Wall => return square(SIDE as f32, 0.0),
         Tone::Given => (square(38.0, 5.0), 24.0, 32.0),
-        Tone::Chosen if text.is_empty() => (r#"<circle class="piece" r="8"/>"#.into(), 0.0, 0.0),
+        Tone::Chosen if text.is_empty() => (r#"<circle class="piece" r="10"/>"#.into(), 0.0, 0.0),
         Tone::Chosen => (r#"<circle class="piece" r="17"/>"#.into(), 22.0, 24.0),
         Tone::Plain => (String::new(), 22.0, 42.0),
         Tone::Faint => (String::new(), 15.0, 44.0),

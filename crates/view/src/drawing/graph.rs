@@ -35,6 +35,7 @@ pub(super) fn draw(names: &[String], edges: &[(usize, usize)], directed: bool) -
         kind: Kind::Graph,
         size: (right + border.0, bottom + border.1),
         place,
+        route: "route",
         under: path("edge", &lines) + &vertices,
         over: path("arrow", &arrows) + &names.iter().zip(&centres).map(name).collect::<String>(),
         centres,

@@ -48,6 +48,8 @@ pub(crate) struct Drawing {
     kind: Kind,
     size: Point,
     place: Shape,
+    /// The class of the lines between marks.
+    route: &'static str,
     /// What lies under the marks, and what over them.
     under: String,
     over: String,
@@ -60,7 +62,7 @@ impl Drawing {
     pub(crate) fn new<'a>(scene: &Scene, texts: impl Iterator<Item = &'a str>) -> Self {
         match scene.layout() {
             &Layout::Board { rows, columns, checkered, boxes, ref fences } => {
-                board::Board { rows, columns, checkered, boxes, fences }.draw(scene.marks())
+                board::Board { rows, columns, checkered, boxes, fences }.draw(scene.marks(), texts)
             }
             Layout::Graph { names, edges, directed } => graph::draw(names, edges, *directed),
             Layout::Table { labels } => table::draw(labels, texts),
@@ -132,7 +134,7 @@ impl Scene {
         svg_file(
             title,
             drawing.size,
-            &[drawing.under, path("route", &route), glyphs, drawing.over].concat(),
+            &[drawing.under, path(drawing.route, &route), glyphs, drawing.over].concat(),
         )
     }
 }

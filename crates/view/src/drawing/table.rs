@@ -37,6 +37,7 @@ pub(super) fn draw<'a>(labels: &[String], texts: impl Iterator<Item = &'a str>) 
         kind: Kind::Table,
         size: (columns as f32 * across + 2.0 * MARGIN, rows as f32 * down + 2.0 * MARGIN),
         place,
+        route: "route",
         under: centres.iter().map(|&centre| place.at(centre, "place")).collect(),
         over: labels.iter().zip(&centres).map(heading).collect(),
         centres,

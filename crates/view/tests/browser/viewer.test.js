@@ -136,7 +136,10 @@ pageTest("a click goes to a node, and a double click folds it", QUEENS, async (p
   await node(page, 6).click();
   assert.equal(await step(page), 6);
   await node(page, 9).hover();
-  assert.match(await node(page, 9).textContent(), /row 1, column 3: 8 attempts and 0 solutions/);
+  assert.match(
+    await page.getAttribute("#tree-canvas", "title"),
+    /row 1, column 3: 8 attempts and 0 solutions/,
+  );
   await node(page, 1).dblclick();
   assert.deepEqual([await nodes(page, ".folded"), await count(page, "#tree .node")], [[1], 45]);
   await press(page, "ArrowRight");
@@ -254,6 +257,9 @@ pageTest(
     assert.match(await caption(page), /The trace is cut here/);
     await page.selectOption("#folding", "none");
     await page.click("#tree-fit");
-    assert.ok((await count(page, "#tree .node")) < 3000, "only what can be told apart is drawn");
+    assert.ok(
+      (await page.innerHTML("#tree")).length < 200_000,
+      "only what can be told apart is drawn",
+    );
   },
 );

@@ -1,0 +1,239 @@
+//! The search on bit masks, for a subproblem of up to 4,096 options and 255 primary items.
+//!
+//! It takes over from the sparse sets at one node, and gives each node below the same children.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod count;
+mod cpu;
+mod residue;
+mod sheet;
+
+use backtrail::{Count, Memo, Meter};
+
+use self::count::{Counting, Keys};
+use self::cpu::{Instructions, Portable};
+use self::residue::{MOST_PRIMARIES, Residue};
+use self::sheet::{
+    Bits, Node, Room, Sheet, WIDEST, WIDTHS, give_back, ones, width_for, with_width,
+};
+use super::ledger::{Ledger, Size};
+use super::sparse::Sparse;
+
+/// The instruction set in use.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Cpu {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+impl Cpu {
+    pub(super) fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = avx2::Avx2::detect() {
+            return Self::Avx2(avx2);
+        }
+        Self::Portable
+    }
+}
+
+/// Evaluates `$body` with `$instructions` set to those of `$cpu`.
+macro_rules! with_cpu {
+    ($cpu:expr, $instructions:ident => $body:expr) => {
+        match $cpu {
+            Cpu::Portable => {
+                let $instructions = Portable;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Avx2($instructions) => $body,
+        }
+    };
+}
+
+/// A node on the path from where the masks were loaded.
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    /// The index of its sheet. Sheets narrow along the path, so one of each width is enough.
+    sheet: usize,
+    /// The row that was taken to get here.
+    row: Option<usize>,
+    live: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Masks {
+    cpu: Cpu,
+    residue: Residue,
+    room: Box<Room>,
+    sheets: [Sheet; WIDTHS.len()],
+    /// Empty unless loaded.
+    path: Vec<Step>,
+    /// The node of each step, and then enough for the deepest search.
+    nodes: Vec<Node>,
+    keys: Keys,
+    /// No subproblem with this many live options is loaded, since one was too large in other ways.
+    too_many: u32,
+}
+
+impl Masks {
+    pub(super) fn new(cpu: Cpu) -> Self {
+        Self {
+            cpu,
+            residue: Residue::default(),
+            room: Box::new([0; _]),
+            sheets: Default::default(),
+            path: Vec::new(),
+            nodes: Vec::new(),
+            keys: Keys::default(),
+            too_many: 64 * WIDEST as u32 + 1,
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_loaded(&self) -> bool {
+        !self.path.is_empty()
+    }
+
+    /// Takes over the current node of `sparse`, if it fits and that is likely to pay.
+    #[inline]
+    pub(super) fn load(&mut self, sparse: &Sparse, ledger: &Ledger) -> bool {
+        let fits = sparse.live() < self.too_many && sparse.open() as usize <= MOST_PRIMARIES;
+        fits && sparse.children() > 1
+            && !sparse.is_half_way()
+            && pays(sparse, ledger)
+            && self.take_over(sparse)
+    }
+
+    fn take_over(&mut self, sparse: &Sparse) -> bool {
+        let (live, residue) = (sparse.live(), &mut self.residue);
+        if !residue.load(sparse) {
+            self.too_many = live;
+            return false;
+        }
+        self.room[..residue.room.len()].copy_from_slice(&residue.room);
+        self.keys.prepare(residue, sparse.layout.key_words);
+        // Every move covers an exact item or rules out an option.
+        let depth = if residue.multiples.is_empty() { residue.exact.len() } else { live as usize };
+        self.nodes.resize(self.nodes.len().max(depth + 2), Node::BLANK);
+
+        let index = width_for(live);
+        let sheet = &mut self.sheets[index];
+        sheet.rows.clear();
+        sheet.rows.extend(0..live as u16);
+        sheet.draw(residue, WIDTHS[index]);
+        let root = Node::root(residue);
+        with_width!(index, W => {
+            sheet.view::<W>(residue).survey((&root, 0), (&root.live(), &self.room), &mut self.nodes[0])
+        });
+        self.path.push(Step { sheet: index, row: None, live });
+        true
+    }
+
+    /// Hands the node at which it was loaded back to the sparse sets.
+    pub(super) fn unload(&mut self) {
+        self.path.clear();
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.path.len()
+    }
+
+    #[inline]
+    pub(super) fn children(&self) -> u32 {
+        let node = &self.nodes[self.path.len() - 1];
+        if node.exact { node.ways } else { node.ways.min(2) }
+    }
+
+    #[inline]
+    pub(super) fn is_solution(&self) -> bool {
+        self.children() == 0
+    }
+
+    pub(super) fn taken(&self) -> impl Iterator<Item = u32> {
+        self.path.iter().filter_map(|step| Some(self.residue.rows[step.row?].option))
+    }
+
+    #[inline]
+    pub(super) fn make(&mut self, child: u32, ledger: &Ledger) -> bool {
+        let sheet = self.path[self.path.len() - 1].sheet;
+        with_cpu!(self.cpu, instructions => with_width!(sheet, W => instructions.run(
+            #[inline(always)]
+            move || self.step::<W>(sheet, child, ledger),
+        )))
+    }
+
+    #[inline(always)]
+    fn step<const W: usize>(&mut self, mut sheet: usize, child: u32, ledger: &Ledger) -> bool {
+        let (spare, wider) = self.sheets.split_at_mut(sheet);
+        let view = wider[0].view::<W>(&self.residue);
+        let [node, next, ..] = &mut self.nodes[self.path.len() - 1..] else {
+            unreachable!("there is a node for each depth")
+        };
+        let mut choices = Bits::of(view.choices(node));
+        let Some(bit) = choices.nth(if node.exact { child as usize } else { 0 }) else {
+            return false;
+        };
+        let mut live = node.live::<W>();
+        if !node.exact {
+            live[bit / 64] &= !(1 << (bit % 64));
+        }
+        let row = (node.exact || child == 0).then(
+            #[inline(always)]
+            || view.take(bit, &mut live, &mut self.room),
+        );
+        let covered = row.map_or(0, |row| self.residue.rows[row].exact);
+        if !view.survey((node, covered), (&live, &self.room), next) {
+            row.into_iter().for_each(|row| give_back(&self.residue, row, &mut self.room));
+            return false;
+        }
+        let live = ones(&live);
+        if W > 1
+            && next.ways > 1
+            && let Some(index) = view.narrower(next, live, ledger)
+        {
+            view.redraw(next, &mut spare[index], WIDTHS[index]);
+            sheet = index;
+        }
+        self.path.push(Step { sheet, row, live });
+        true
+    }
+
+    /// Takes back its last move, and returns the children and the live options of the node that it
+    /// left. With no move to take back, it unloads.
+    #[inline]
+    pub(super) fn undo(&mut self) -> Option<(u32, u32)> {
+        let step = self.path.pop().filter(|_| self.is_loaded())?;
+        step.row.into_iter().for_each(|row| give_back(&self.residue, row, &mut self.room));
+        Some((self.nodes[self.path.len()].ways, step.live))
+    }
+
+    /// The solutions at and below the current node.
+    pub(super) fn count(&mut self, ledger: &mut Ledger, memo: &Memo, meter: &mut Meter) -> Count {
+        if self.is_solution() {
+            return Count::ONE;
+        }
+        let depth = self.path.len() - 1;
+        let (residue, room, keys) = (&self.residue, &mut *self.room, &mut self.keys);
+        let (reached, recalled) = (0, Count::ZERO);
+        with_cpu!(self.cpu, instructions => {
+            Counting { instructions, residue, room, ledger, memo, meter, keys, reached, recalled }
+                .count(&mut self.sheets[..=self.path[depth].sheet], &mut self.nodes[depth..])
+        })
+    }
+}
+
+/// Compares the two, in words scanned: a node on masks looks at every open item, while one on sparse
+/// sets looks only at the options that it rules out.
+fn pays(sparse: &Sparse, ledger: &Ledger) -> bool {
+    const CELL_REMOVED: f32 = 12.0;
+    const CELL_LOADED: f32 = 16.0;
+    const SPARSE_NODE: f32 = 200.0;
+    let options = &sparse.layout.options;
+    let length = options.cells.len() as f32 / options.len() as f32;
+    let (cells, open) = (sparse.live() as f32 * length, sparse.open() as f32);
+    let on_sets = SPARSE_NODE + CELL_REMOVED * cells * (length * length / open).min(1.0) / 2.0;
+    let on_masks = open * (WIDTHS[width_for(sparse.live())] + 2) as f32;
+    ledger.expected(Size::of(sparse.live())) * (on_sets - on_masks) > CELL_LOADED * cells
+}

@@ -1,0 +1,132 @@
+//! A validated instance: items, and options that use them.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+
+pub(super) type Names = IndexSet<Box<str>, foldhash::fast::RandomState>;
+
+/// How often a primary item is to be covered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Bounds {
+    pub(super) least: u32,
+    pub(super) most: u32,
+}
+
+impl Bounds {
+    pub(super) const ONCE: Self = Self { least: 1, most: 1 };
+}
+
+/// An item as one option has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Use {
+    pub(super) item: u32,
+    /// 0 for none.
+    pub(super) colour: u32,
+}
+
+/// Lists that lie end to end.
+#[derive(Clone, Debug)]
+pub(super) struct Rows<T> {
+    starts: Vec<u32>,
+    pub(super) cells: Vec<T>,
+}
+
+impl<T> Default for Rows<T> {
+    fn default() -> Self {
+        Self { starts: vec![0], cells: Vec::new() }
+    }
+}
+
+impl<T> Rows<T> {
+    pub(super) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline]
+    pub(super) fn span(&self, row: u32) -> Range<usize> {
+        self.starts[row as usize] as usize..self.starts[row as usize + 1] as usize
+    }
+
+    #[inline]
+    pub(super) fn row(&self, row: u32) -> &[T] {
+        &self.cells[self.span(row)]
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
+        (0..self.len() as u32).map(|row| self.row(row))
+    }
+
+    /// Makes a row of the cells pushed since the last.
+    pub(super) fn end_row(&mut self) {
+        self.starts.push(self.cells.len() as u32);
+    }
+}
+
+impl Rows<Use> {
+    /// For each item, `label(option, cell)` of each of its uses, in order.
+    pub(super) fn by_item(&self, items: usize, label: impl Fn(u32, usize) -> u32) -> Rows<u32> {
+        let mut starts = vec![0; items + 1];
+        self.cells.iter().for_each(|cell| starts[cell.item as usize + 1] += 1);
+        (0..items).for_each(|item| starts[item + 1] += starts[item]);
+        let (mut next, mut cells) = (starts.clone(), vec![0; self.cells.len()]);
+        for option in 0..self.len() as u32 {
+            for cell in self.span(option) {
+                let next = &mut next[self.cells[cell].item as usize];
+                cells[*next as usize] = label(option, cell);
+                *next += 1;
+            }
+        }
+        Rows { starts, cells }
+    }
+}
+
+/// Items and options, numbered as they were given.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Matrix {
+    pub(super) items: Names,
+    /// For each item its bounds, or none if it is secondary.
+    pub(super) bounds: Vec<Option<Bounds>>,
+    /// Colour `c` is at `c - 1`.
+    pub(super) colours: Names,
+    /// An option that was dropped keeps its number and has no items.
+    pub(super) options: Rows<Use>,
+}
+
+impl Matrix {
+    pub(super) fn is_primary(&self, item: u32) -> bool {
+        self.bounds[item as usize].is_some()
+    }
+
+    pub(super) fn primaries(&self) -> impl Iterator<Item = u32> {
+        (0..self.items.len() as u32).filter(|&item| self.is_primary(item))
+    }
+
+    /// For each item, the options that use it.
+    pub(super) fn options_by_item(&self) -> Rows<u32> {
+        self.options.by_item(self.items.len(), |option, _| option)
+    }
+
+    pub(super) fn name(&self, item: u32) -> &str {
+        &self.items[item as usize]
+    }
+
+    pub(super) fn colour(&self, cell: Use) -> Option<&str> {
+        cell.colour.checked_sub(1).map(|colour| &*self.colours[colour as usize])
+    }
+
+    /// `item` or `item:colour`, in parts.
+    pub(super) fn spelling(&self, cell: Use) -> [&str; 3] {
+        let name = self.name(cell.item);
+        self.colour(cell).map_or([name, "", ""], |colour| [name, ":", colour])
+    }
+
+    /// The items of an option, as they were written.
+    pub(super) fn words(&self, option: u32) -> Vec<String> {
+        self.options.row(option).iter().map(|&cell| self.spelling(cell).concat()).collect()
+    }
+
+    pub(super) fn text(&self, option: u32) -> String {
+        self.words(option).join(" ")
+    }
+}

@@ -1,6 +1,7 @@
 //! Constraint models: one finite-domain solver, made for listing and counting.
 //!
-//! Write a [`Model`] and [`build`](Model::build) it.
+//! Write a [`Model`] and [`build`](Model::build) it, or use one of the fronts: [`equation`], [`fill`]
+//! and [`sudoku`].
 //!
 //! ```
 //! use backtrail::Run;
@@ -24,6 +25,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod equation;
+pub mod fill;
+pub mod sudoku;
+
 mod branching;
 mod builder;
 mod compile;
@@ -34,6 +39,7 @@ mod expressions;
 mod front;
 mod graph;
 mod identity;
+mod language;
 mod modelled;
 mod named;
 mod network;

@@ -99,7 +99,7 @@ impl Family for Modelled {
     }
 
     fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
-        let search = self.search(&Run::new())?.rooted()?;
+        let search = self.search(tracer.run())?.rooted()?;
         tracer.follow(Explained::new(search, &*self.front))
     }
 

@@ -30,7 +30,8 @@ fn lines(cells: &[Expr], n: usize) -> Vec<Vec<Expr>> {
 fn queens(n: usize) -> Model {
     let (mut model, queens) = variables(n, n);
     for slope in [0, 1, -1] {
-        let lines = (1..).zip(&queens).map(|(row, &queen)| model.linear(&[(1, queen)], slope * row));
+        let lines =
+            (1..).zip(&queens).map(|(row, &queen)| model.linear(&[(1, queen)], slope * row));
         let lines: Vec<_> = lines.collect();
         differ(&mut model, &lines);
     }
@@ -41,7 +42,8 @@ fn magic(n: usize) -> Model {
     let (mut model, cells) = variables(n * n, n * n);
     differ(&mut model, &cells);
     let diagonals = [(0, n + 1), (n - 1, n - 1)];
-    let diagonals = diagonals.map(|(first, step)| (0..n).map(|at| cells[first + at * step]).collect());
+    let diagonals =
+        diagonals.map(|(first, step)| (0..n).map(|at| cells[first + at * step]).collect());
     let total = model.constant((n * (n * n + 1) / 2) as i64);
     for line in lines(&cells, n).into_iter().chain(diagonals) {
         let sum = model.sum(&line);

@@ -1,8 +1,0 @@
-//! The model suite.
-
-use crate::Result;
-use crate::report::Bench;
-
-pub(super) fn run(_: &Bench) -> Result<()> {
-    Ok(())
-}

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use backtrail::{Count, Outcome, Reason, Run, Search};
+use backtrail::{Count, Meter, Outcome, Search};
 use num_bigint::BigUint;
 
 use super::course::Course;
@@ -20,7 +20,7 @@ use crate::family::{Listing, Reader};
 /// The name of the method.
 pub(super) const LEGS: &str = "legs";
 /// How many vertices a search may look at, over all its nodes, before the sweep is asked.
-const PATIENCE: usize = 20_000_000;
+const PATIENCE: usize = 2_000_000;
 
 /// The length of the longest route, by branch and bound over the whole course.
 pub(super) fn by_search(course: &Course, job: &Job) -> Outcome<Option<u32>> {
@@ -144,11 +144,11 @@ fn longest(block: &Course, job: &Job) -> Outcome<u32> {
     let stride = if block.colours().is_some() { 2 } else { 1 };
     let shortest = block.distance(start);
     // A search that finds its route at once takes a node for each vertex.
-    let trial = job.run.trial(Duration::MAX).max_nodes((PATIENCE / vertices + 4 * vertices) as u64);
+    let mut patience = (PATIENCE / vertices + 4 * vertices) as u64;
     for length in (shortest + 1..=ceiling.unwrap_or(0)).rev().step_by(stride) {
         let course = block.at_least(length);
-        let exists = match has_route(&course, &trial, job)? {
-            Some(exists) => exists,
+        let exists = match attempt(&course, &mut patience, job, |mut search| search.first().ok())? {
+            Some(route) => route.is_some(),
             None => match by_sweeps(&course, job)? {
                 Some(count) => !count.is_zero(),
                 None => job.search(Walking::new(&course, true)).first()?.is_some(),
@@ -161,22 +161,32 @@ fn longest(block: &Course, job: &Job) -> Outcome<u32> {
     Ok(shortest)
 }
 
-/// `None` if the trial's nodes run out first.
-fn has_route(course: &Course, trial: &Run, job: &Job) -> Result<Option<bool>, Reason> {
-    let found = Search::within(Walking::new(course, true), trial).first();
-    job.run.check()?;
-    Ok(found.ok().map(|route| route.is_some()))
-}
-
 fn count(course: &Course, job: &Job) -> Outcome<Count> {
-    let trial = job.run.trial(Duration::MAX).max_nodes((PATIENCE / course.graph.vertices()) as u64);
-    if let Ok(count) = Search::within(Walking::new(course, true), &trial).count() {
+    let mut patience = (PATIENCE / course.graph.vertices()) as u64;
+    if let Some(count) = attempt(course, &mut patience, job, |mut search| search.count().ok())? {
         return Ok(count);
     }
     match by_sweeps(course, job)? {
         Some(count) => Ok(count),
         None => job.search(Walking::new(course, true)).count().map_err(|stopped| stopped.with(())),
     }
+}
+
+/// Asks a search that may use up `nodes`. `None` if they are too few.
+fn attempt<T>(
+    course: &Course,
+    nodes: &mut u64,
+    job: &Job,
+    ask: impl FnOnce(Search<Walking>) -> Option<T>,
+) -> Outcome<Option<T>> {
+    let trial = job.run.trial(Duration::MAX).max_nodes(*nodes);
+    let answer = ask(Search::within(Walking::new(course, true), &trial));
+    let used = trial.stats().nodes;
+    *nodes -= used;
+    if !Meter::new(&job.run).tick(used as u32) {
+        job.run.check()?;
+    }
+    Ok(answer)
 }
 
 /// The routes of at least the course's length, as all routes less the shorter ones, if the sweep pays.

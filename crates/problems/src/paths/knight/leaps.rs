@@ -1,7 +1,5 @@
 //! A board as a graph.
 
-use std::cmp::Reverse;
-
 use arrayvec::ArrayVec;
 
 use crate::Size;
@@ -15,16 +13,15 @@ use crate::paths::query::{Ends, Query};
 pub(super) fn tours(size: Size, ends: Ends) -> Course {
     let graph = Graph::new((0..size.rows * size.columns).map(|square| {
         let cell = size.cell(square);
-        let mut steps = KNIGHT;
-        let off_centre = |at: usize, step: isize, side: usize| {
-            (2 * (at as i64 + step as i64) + 1 - side as i64).pow(2)
-        };
-        steps.sort_by_key(|&(down, right)| {
-            Reverse(
-                off_centre(cell.row, down, size.rows)
-                    + off_centre(cell.column, right, size.columns),
-            )
+        let off_centre = |at: usize, side: usize| (2 * at + 1) as isize - side as isize;
+        let (below, beyond) =
+            (off_centre(cell.row, size.rows), off_centre(cell.column, size.columns));
+        // All leaps are equally long, so the one that points most outwards lands furthest out.
+        let mut keys: [_; 8] = std::array::from_fn(|at| {
+            at as isize - 8 * (below * KNIGHT[at].0 + beyond * KNIGHT[at].1)
         });
+        keys.sort_unstable();
+        let steps = keys.map(|key| KNIGHT[key.rem_euclid(8) as usize]);
         board::neighbours(size, cell, &steps).collect::<ArrayVec<_, 8>>()
     }));
     Course::new(graph, false, Query { ends, visit_all: true, max_length: None })

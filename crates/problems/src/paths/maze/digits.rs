@@ -21,18 +21,28 @@ pub(super) fn read(text: &str) -> Result<Plan, InputError> {
     if let Some(rows) = array::rows(text)? {
         return grid(rows.iter().map(|(number, text)| Line { number: *number, text }));
     }
-    let mut lines = read::lines(text).map(without_comment).peekable();
+    let all = read::lines(text).map(without_comment);
+    let mut lines = all.clone().peekable();
     let remarks = skip_title(&mut lines, |c| "01SEGAB".contains(c));
+    let first = lines.peek().map_or(0, |line| line.number);
     let mut plan = with_header(lines.filter(|line| !line.is_blank()))?;
+    // A word in place of one cell does not make the first row a title.
+    let is_row = |line: &Line| {
+        let cells =
+            line.text.split([' ', '\t', ',', ';']).filter(|&cell| symbol(cell).is_some()).count();
+        cells >= 2 && cells + 1 >= plan.size.columns
+    };
+    if let Some(row) = all.take_while(|line| line.number < first).find(is_row) {
+        grid([row].into_iter())?;
+    }
     plan.remarks = remarks;
     Ok(plan)
 }
 
 /// A `#` starts a comment only where it cannot be a cell of a route that was drawn earlier.
 fn without_comment(line: Line) -> Line {
-    let has_words = |text: &str| text.contains(char::is_alphabetic);
-    let text = match line.text.split_once('#') {
-        Some((before, after)) if has_words(after) => before,
+    let text = match line.text.split_once("# ") {
+        Some((before, after)) if after.contains(char::is_alphabetic) => before,
         _ => line.text,
     };
     Line { text: text.split("//").next().unwrap_or(text), ..line }
@@ -102,7 +112,7 @@ fn symbol(cell: &str) -> Option<u8> {
     match *cell.as_bytes() {
         [symbol] if matches!(symbol, b'0' | b'1') || is_marker(symbol) => Some(symbol),
         // As NumPy and spreadsheets write them: 0., 1.0 or 1.000e+00.
-        [_, b'.', ..] => match cell.parse::<f64>().ok()? {
+        [_, b'.' | b'e' | b'E', ..] => match cell.parse::<f64>().ok()? {
             0.0 => Some(b'0'),
             1.0 => Some(b'1'),
             _ => None,

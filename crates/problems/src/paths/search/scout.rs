@@ -20,12 +20,19 @@ pub(super) struct Scout {
     /// The route and its way on to a goal: each vertex, with how many of its neighbours were tried.
     trail: Vec<(u32, u32)>,
     states: Vec<State>,
-    freed: Vec<u32>,
+    /// Scratch space, empty and false between calls.
+    queue: Vec<u32>,
+    is_queued: Vec<bool>,
 }
 
 impl Scout {
     pub(super) fn new(vertices: usize) -> Self {
-        Self { trail: Vec::new(), states: vec![State::Free; vertices], freed: Vec::new() }
+        Self {
+            trail: Vec::new(),
+            states: vec![State::Free; vertices],
+            queue: Vec::new(),
+            is_queued: Vec::new(),
+        }
     }
 
     /// Follows a route of `depth` vertices to `vertex`, its last one's neighbour number `choice`.
@@ -33,17 +40,20 @@ impl Scout {
     pub(super) fn advance(
         &mut self,
         course: &Course,
+        visited: &[bool],
         depth: usize,
-        choice: u32,
-        vertex: u32,
+        (choice, vertex): (u32, u32),
         watch: &mut Watch,
     ) -> Result<(), Fault> {
-        if depth < self.trail.len() {
-            let taken = self.trail[depth - 1].1 - 1;
-            if choice <= taken {
-                return if choice == taken { Ok(()) } else { Err(Fault::CutOff) };
+        if let Some(&(ahead, _)) = self.trail.get(depth) {
+            if vertex == ahead {
+                return Ok(());
             }
-            self.retreat(course, depth);
+            let was_tried = depth > 0 && choice + 1 < self.trail[depth - 1].1;
+            if was_tried || !self.leads_on(course, visited, vertex, watch) {
+                return Err(Fault::CutOff);
+            }
+            self.cut(course, depth);
         }
         if self.states[vertex as usize] == State::Free {
             self.enter(vertex);
@@ -62,15 +72,53 @@ impl Scout {
                 self.trail.pop();
             }
             if watch.must_stop() {
-                self.retreat(course, depth);
+                self.cut(course, depth);
             }
         }
         Err(Fault::CutOff)
     }
 
-    /// Cuts the trail to `depth` vertices, and frees whatever the rest of it blocked.
+    /// Follows the route back to `depth` vertices. If the search turns back early, as a random probe
+    /// does, the trail ahead is kept: finding it again could take a pass over the graph.
     #[inline]
     pub(super) fn retreat(&mut self, course: &Course, depth: usize) {
+        if self.trail.len() == depth + 1 {
+            self.cut(course, depth);
+        }
+    }
+
+    /// Whether a goal or the trail ahead can be reached from `vertex`. It leaves the trail alone.
+    #[cold]
+    fn leads_on(
+        &mut self,
+        course: &Course,
+        visited: &[bool],
+        vertex: u32,
+        watch: &mut Watch,
+    ) -> bool {
+        let is_target =
+            |vertex: u32| course.is_goal(vertex) || self.states[vertex as usize] == State::OnTrail;
+        self.is_queued.resize(visited.len(), false);
+        self.is_queued[vertex as usize] = true;
+        self.queue.push(vertex);
+        let (mut done, mut leads_on) = (0, false);
+        while let Some(&from) = self.queue.get(done).filter(|_| !leads_on && !watch.must_stop()) {
+            (done, leads_on) = (done + 1, is_target(from));
+            for &to in course.graph.neighbours(from) {
+                if !visited[to as usize]
+                    && !std::mem::replace(&mut self.is_queued[to as usize], true)
+                {
+                    self.queue.push(to);
+                }
+            }
+        }
+        self.queue.drain(..).for_each(|vertex| self.is_queued[vertex as usize] = false);
+        leads_on
+    }
+
+    /// Cuts the trail to `depth` vertices, and frees whatever the rest of it blocked.
+    #[inline]
+    fn cut(&mut self, course: &Course, depth: usize) {
         let reversed = course.reversed();
         for (vertex, _) in self.trail.drain(depth..) {
             self.states[vertex as usize] = State::Free;
@@ -79,10 +127,10 @@ impl Scout {
                 for &from in reversed.neighbours(freed) {
                     if self.states[from as usize] == State::Blocked {
                         self.states[from as usize] = State::Free;
-                        self.freed.push(from);
+                        self.queue.push(from);
                     }
                 }
-                next = self.freed.pop();
+                next = self.queue.pop();
             }
         }
     }

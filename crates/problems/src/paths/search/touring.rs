@@ -6,14 +6,15 @@
 //! with one where the tour cannot end. That also forces the move to a vertex that is about to be left
 //! so.
 
+use std::ops::Range;
+
 use backtrail::{Outcome, Problem, Run};
-use smallvec::SmallVec;
 
 use super::{Course, Fault, Room, Solution, Stepping};
 use crate::paths::graph::Graph;
 use crate::paths::query::Ends;
 
-/// A move is a vertex.
+/// A move is a vertex at the root, and after that a place among the offers.
 #[derive(Clone, Debug)]
 pub(in crate::paths) struct Touring<'a> {
     pub(super) course: &'a Course,
@@ -31,6 +32,9 @@ pub(in crate::paths) struct Touring<'a> {
     links: Vec<u32>,
     /// One for each vertex of the route.
     pub(super) prospects: Vec<Prospect>,
+    /// The moves from each vertex of the route, and where each vertex's start.
+    offers: Vec<u32>,
+    first_offers: Vec<u32>,
     fault: Fault,
     _room: Room,
 }
@@ -65,6 +69,8 @@ impl<'a> Touring<'a> {
             visited: vec![false; links.len()],
             links,
             prospects: Vec::new(),
+            offers: Vec::new(),
+            first_offers: Vec::new(),
             fault: Fault::NoEnd,
             _room: None,
         }
@@ -77,7 +83,7 @@ impl<'a> Touring<'a> {
 
     /// Reserves the memory for a copy on each thread.
     pub(in crate::paths) fn within(self, run: &Run, threads: usize) -> Outcome<Self> {
-        Ok(Self { _room: super::room(self.course, 21, run, threads)?, ..self })
+        Ok(Self { _room: super::room(self.course, 48, run, threads)?, ..self })
     }
 
     /// Whether the tour may end at `vertex`, by the query and by its colour.
@@ -181,55 +187,61 @@ impl<'a> Touring<'a> {
     }
 
     #[inline]
-    fn step_back(&mut self, vertex: u32) {
-        self.visited[vertex as usize] = false;
-        self.route.pop();
+    fn step_back(&mut self) {
+        if let Some(vertex) = self.route.pop() {
+            self.visited[vertex as usize] = false;
+        }
     }
 }
 
 impl Problem for Touring<'_> {
     type Move = u32;
-    type Moves = SmallVec<[u32; 8]>;
+    type Moves = Range<u32>;
     type Solution = Solution;
 
     #[inline]
-    fn moves(&mut self) -> Self::Moves {
-        let Some(&head) = self.route.last() else { return self.course.starts().collect() };
-        let mut moves = Self::Moves::new();
+    fn moves(&mut self) -> Range<u32> {
+        let (Some(&head), Some(&first)) = (self.route.last(), self.first_offers.last()) else {
+            return self.course.starts();
+        };
+        self.offers.truncate(first as usize);
         if !self.course.is_goal(head) {
             for &to in self.course.graph.neighbours(head) {
                 if !self.visited[to as usize] {
-                    moves.push(to);
+                    self.offers.push(to);
                 }
             }
-            moves.sort_by_key(|&to| self.links[to as usize]);
+            self.offers[first as usize..].sort_by_key(|&to| self.links[to as usize]);
         }
-        moves
+        first..self.offers.len() as u32
     }
 
     #[inline]
-    fn make(&mut self, vertex: u32) -> bool {
+    fn make(&mut self, m: u32) -> bool {
+        let vertex = self.target(m);
         self.visited[vertex as usize] = true;
         self.route.push(vertex);
         match self.check(vertex) {
             Ok(prospect) => {
                 self.prospects.push(prospect);
+                self.first_offers.push(self.offers.len() as u32);
                 self.left_behind().iter().for_each(|&other| self.links[other as usize] -= 1);
                 true
             }
             Err(fault) => {
                 self.fault = fault;
-                self.step_back(vertex);
+                self.step_back();
                 false
             }
         }
     }
 
     #[inline]
-    fn undo(&mut self, vertex: u32) {
+    fn undo(&mut self, _: u32) {
         self.left_behind().iter().for_each(|&other| self.links[other as usize] += 1);
         self.prospects.pop();
-        self.step_back(vertex);
+        self.offers.truncate(self.first_offers.pop().unwrap_or(0) as usize);
+        self.step_back();
     }
 
     #[inline]
@@ -247,8 +259,9 @@ impl Stepping for Touring<'_> {
         &self.route
     }
 
-    fn target(&self, vertex: u32) -> u32 {
-        vertex
+    #[inline]
+    fn target(&self, m: u32) -> u32 {
+        if self.route.is_empty() { m } else { self.offers[m as usize] }
     }
 
     fn fault(&self) -> Fault {

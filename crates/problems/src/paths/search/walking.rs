@@ -83,7 +83,9 @@ impl<'a> Walking<'a> {
         }
         match &mut self.guide {
             Guide::None => {}
-            Guide::Scout(scout) => scout.advance(course, route.len(), m, vertex, watch)?,
+            Guide::Scout(scout) => {
+                scout.advance(course, visited, route.len(), (m, vertex), watch)?
+            }
             Guide::Gauge(gauge) => gauge.advance(course, visited, vertex, watch)?,
         }
         if let Some((_, bounds)) = &mut self.ceiling {

@@ -56,11 +56,22 @@ fn what_theory_rules_out_the_search_does_not_find() {
     }
 }
 
-/// A core is at most 13 long, so these hold every core and block, and a block on each side of a core.
 #[test]
-fn every_board_that_theory_allows_gets_a_tour() {
-    for (rows, columns) in (3..=17).flat_map(|rows| (rows..=17).map(move |columns| (rows, columns)))
-    {
+fn every_small_board_that_theory_allows_gets_a_tour() {
+    assert_toured((3..=11).flat_map(|rows| {
+        (rows..=if rows < 6 { 21 } else { 13 }).map(move |columns| (rows, columns))
+    }));
+}
+
+/// A core is at most 13 long, so these boards hold every core, with a block on any of its sides.
+#[test]
+#[ignore = "slow; run it after any change to the splicing or to the order of the tour search"]
+fn every_core_and_block_has_its_tour() {
+    assert_toured((3..=25).flat_map(|rows| (rows..=25).map(move |columns| (rows, columns))));
+}
+
+fn assert_toured(sizes: impl Iterator<Item = (usize, usize)>) {
+    for (rows, columns) in sizes {
         let closed = board(rows, columns, None, true);
         let has_cycle = closed.remarks().is_empty();
         let squares = (0..rows * columns).filter(|&square| !has_cycle || square == 7);

@@ -1,12 +1,16 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use backtrail::{Count, Run};
+use backtrail::{Count, Problem, Run};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 
 use super::{assert_routes, brute_force, count, solved, traced};
+use crate::paths::course::Course;
+use crate::paths::graph::Graph;
+use crate::paths::query::{Ends, Query};
+use crate::paths::search::Walking;
 use crate::paths::{MazeOptions, Moves, maze, maze_from_rows, open_maze};
 use crate::testing::{job, seeded};
 use crate::{Cell, Error, Goal, Instance, Job, Method, Size, Verdict};
@@ -109,6 +113,20 @@ fn a_listing_does_not_enter_a_room_that_leads_nowhere() {
         ["go to 1,1: the goal cannot be reached from there", "go to 0,0: already on the route"]
     );
     assert!(traced(&corridor_and_room(3), false).1.len() > refusals.len());
+}
+
+#[test]
+fn probing_a_long_corridor_takes_linear_time() {
+    let edges = (1..100_000).flat_map(|at| [(at - 1, at), (at, at + 100_000)]);
+    let graph = Graph::from_arcs(200_000, edges.flat_map(|(a, b)| [(a, b), (b, a)]));
+    let ends = Ends::Between { start: 0, goals: vec![99_999] };
+    let course = Course::new(graph, false, Query { ends, visit_all: false, max_length: None });
+    let mut search = Walking::new(&course, true);
+    while !search.is_solution() {
+        let open: Vec<_> =
+            search.moves().filter(|&m| search.make(m).then(|| search.undo(m)).is_some()).collect();
+        assert!(open.len() == 1 && search.make(open[0]));
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::{Result, tools};
 
 const EVENTS: u64 = 200_000;
 /// Each is cut at the page's default size.
-const PROBLEMS: [&str; 1] = ["queens 10"];
+const PROBLEMS: [&str; 2] = ["queens 10", "knight 6x6"];
 /// The fields of `measure.js`. A jump of the scrubber is timed to its frame, at the 95th percentile.
 const FIGURES: [(&str, &str); 3] =
     [("opening", "open"), ("folded", "scrub, p95"), ("unfolded", "scrub with all in view, p95")];

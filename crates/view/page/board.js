@@ -37,8 +37,8 @@ export class Board {
     this.#scene = scene;
     setText("board-heading", HEADINGS[scene.kind]);
     const svg = element("board", SVGSVGElement);
-    svg.innerHTML = `<g id="stage">${scene.under}<path id="route" class="${scene.route}"/><path id="links" class="conflict"/>
-<g id="marks"></g>${scene.over}<g id="highlights"></g></g>`;
+    svg.innerHTML = `<g id="stage">${scene.under}<path id="route" class="${scene.route}"/><g id="highlights"></g>
+<g id="marks"></g>${scene.over}<g id="crosses"></g></g>`;
     const [width, height] = scene.size;
     // A wide scene takes some of the tree's room.
     element("board-panel", HTMLElement).style.setProperty(
@@ -58,9 +58,11 @@ export class Board {
     this.#travel(this.#recording.standing(step));
     this.#redraw();
     element("highlights", SVGGElement).innerHTML = this.#highlights(step);
-    element("links", SVGPathElement).setAttribute("d", this.#links(step));
-    const [target] = this.#recording.targets(this.#recording.node[step]);
-    if (target !== undefined) this.#focus = this.#centre(target);
+    const node = this.#recording.node[step];
+    const targets = this.#recording.targets(node);
+    element("crosses", SVGGElement).innerHTML =
+      this.#recording.kind[step] === REJECT ? this.#crosses(node) : "";
+    if (targets.length > 0) this.#focus = this.#centre(targets[0]);
     this.#frame(true);
   }
 
@@ -157,11 +159,15 @@ export class Board {
       return `<rect class="solved" x="3" y="3" width="${width - 6}" height="${height - 6}" rx="10"/>`;
     }
     if (kind !== REJECT) return "";
-    const conflicts = this.#recording.conflicts(node).filter((place) => !targets.includes(place));
+    const conflicts = this.#recording.conflicts(node);
+    const clashing = new Set(conflicts);
     return [
-      this.#outlines(targets, "aim reject"),
+      this.#outlines(
+        targets.filter((place) => !clashing.has(place)),
+        "aim reject",
+      ),
       this.#outlines(conflicts, "conflict"),
-      ...targets.map((place) => this.#cross(place)),
+      `<path class="conflict" d="${this.#links(targets, conflicts)}"/>`,
     ].join("");
   }
 
@@ -178,12 +184,13 @@ export class Board {
     return places.map(outline).join("");
   }
 
-  /** Lines from a refused square to what it clashes with along a row, a column or a diagonal. @param {number} step */
-  #links(step) {
-    const node = this.#recording.node[step];
-    if (this.#recording.kind[step] !== REJECT || this.#scene.kind !== "board") return "";
-    const [targets, conflicts] = [this.#recording.targets(node), this.#recording.conflicts(node)];
-    if (targets.length !== 1 || conflicts.length > MOST_CONFLICT_LINES) return "";
+  /**
+   * Lines from a refused square to what it clashes with along a row, a column or a diagonal.
+   * @param {number[]} targets @param {number[]} conflicts
+   */
+  #links(targets, conflicts) {
+    const isFew = targets.length === 1 && conflicts.length <= MOST_CONFLICT_LINES;
+    if (this.#scene.kind !== "board" || !isFew) return "";
     const [x, y] = this.#centre(targets[0]);
     const link = (/** @type {Point} */ [farX, farY]) => {
       const [wide, high] = [Math.abs(farX - x), Math.abs(farY - y)];
@@ -193,6 +200,16 @@ export class Board {
       return `M${x + right} ${y + down}L${farX - right} ${farY - down}`;
     };
     return conflicts.map((place) => link(this.#centre(place))).join("");
+  }
+
+  /** On the targets that are at fault themselves, or else on all. @param {number} node */
+  #crosses(node) {
+    const [targets, clashing] = [
+      this.#recording.targets(node),
+      new Set(this.#recording.conflicts(node)),
+    ];
+    const atFault = targets.filter((place) => clashing.has(place));
+    return (atFault.length > 0 ? atFault : targets).map((place) => this.#cross(place)).join("");
   }
 
   /** In the middle of an empty square, and otherwise in a corner. @param {number} place */

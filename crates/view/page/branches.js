@@ -100,6 +100,7 @@ export class Branches {
     /** @param {number} node @param {number} level */
     const band = (node, level) =>
       2 * Math.floor(level / levelsPerBand) + Math.sign(solutionsBelow[node]);
+    const spacing = Math.max(GRAIN, 14 * this.#size);
     const lastDrawn = new Float64Array(band(0, outline.depth) + 2).fill(-1e9);
 
     for (let node = 0; node < nodes; ) {
@@ -111,7 +112,7 @@ export class Branches {
       const isOnPath = this.#recording.holds(node, current);
       // Everything beyond one side of the window counts as one spot.
       const spot = clamp(x, -40, view.width + 40);
-      const isClear = Math.abs(spot - lastDrawn[band(node, depth[node])]) >= GRAIN;
+      const isClear = Math.abs(spot - lastDrawn[band(node, depth[node])]) >= spacing;
       if (y > -20 && (isClear || isOnPath)) {
         lastDrawn[band(node, depth[node])] = spot;
         if (node > 0) this.#branch(parent[node], node, isOnPath);
@@ -212,6 +213,7 @@ function keyword(recording, node) {
   const pair = [node, sibling === node ? parent[node] : sibling];
   const [own, other] = pair.map((which) => recording.name(which).split(/[,:]?\s+/u));
   const telling = own.filter((word, at) => word !== other[at]);
+  if (telling.length > 2 || telling.some((word) => /[()[\]]/u.test(word))) return undefined;
   // A name can be shortened, but part of a number would mislead.
   return (
     telling.findLast((word) => word.length <= 3) ??

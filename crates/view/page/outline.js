@@ -8,6 +8,8 @@
 
 /** The width of a node, and the gap between cousins, in pixels at scale 1. */
 const [REFUSED_WIDTH, NODE_WIDTH, FOLDED_WIDTH, COUSIN_GAP] = [17, 30, 40, 12];
+/** In a folded tree, the refusals at one node share the room of this many. */
+const MOST_REFUSALS = 16;
 /** A tree of up to this many nodes starts unfolded. */
 const SMALL_TREE = 100;
 /** A tree that is still wider than this without its failed subtrees starts with all folded. */
@@ -107,6 +109,14 @@ export class Outline {
     return this.#wantsFolding(node) && !this.#recording.holds(node, this.#heldOpen);
   }
 
+  /** @param {number} node */
+  #widthOf(node) {
+    const recording = this.#recording;
+    if (!recording.isRefused(node)) return this.isFolded(node) ? FOLDED_WIDTH : NODE_WIDTH;
+    const crowd = this.folding === "none" ? 0 : recording.refusedChildren[recording.parent[node]];
+    return REFUSED_WIDTH * Math.min(1, MOST_REFUSALS / crowd);
+  }
+
   /** Lays the tree out so that `current` shows. @param {number} current */
   arrange(current) {
     const { nodes, parent, end, depth } = this.#recording;
@@ -145,11 +155,7 @@ export class Outline {
       const depth = recording.depth[node];
       const children = rows[depth + 1];
       const contour = children ?? new Contour();
-      const width = this.isFolded(node)
-        ? FOLDED_WIDTH
-        : recording.isRefused(node)
-          ? REFUSED_WIDTH
-          : NODE_WIDTH;
+      const width = this.#widthOf(node);
       [left[node], right[node]] = [-width / 2, width / 2];
       if (children) {
         const middle = x[node + 1] / 2;

@@ -147,7 +147,7 @@ function caption(recording, step) {
         "solution",
         verdict,
         "",
-        `Found after ${counted(node, "attempt")}, with ${counted(recording.depth[node], "move")} made`,
+        `Found after ${counted(node, "attempt")}, at depth ${grouped(recording.depth[node])}`,
       ];
     }
     default:

@@ -69,8 +69,10 @@ export class Recording {
     this.lastStep = this.kind.length - 1;
     /** The greatest depth in each node's subtree. */
     this.deepest = this.depth.slice();
+    this.refusedChildren = new Uint32Array(this.nodes);
     for (let node = this.nodes - 1; node > 0; node--) {
       const parent = this.parent[node];
+      this.refusedChildren[parent] += Number(this.isRefused(node));
       this.solutionsBelow[parent] += this.solutionsBelow[node];
       this.deepest[parent] = Math.max(this.deepest[parent], this.deepest[node]);
     }

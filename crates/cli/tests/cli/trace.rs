@@ -97,7 +97,9 @@ fn a_closed_pipe_ends_an_endless_trace_quietly() {
 
 #[test]
 fn pruning_saves_nodes_and_loses_no_solution() {
-    for (problem, input) in [("rooks - --k 3", "###\n###\n###\n")] {
+    for (problem, input) in
+        [("rooks - --k 3", "###\n###\n###\n"), ("maze examples/grid.txt", ""), ("knight 3x4", "")]
+    {
         let traced =
             |option| tally(&parsed(&out(&format!("trace {problem} --json {option}"), input)).0);
         let (pruned, whole) = (traced(""), traced("--no-prune"));
@@ -129,6 +131,10 @@ fn bad_requests_are_refused_and_write_nothing() {
 fn solve_draws_its_solution() {
     let (ran, svg) = with_file("solve queens 8", "a.svg", "");
     assert_eq!((ran.code, svg.unwrap().matches(r#"class="piece""#).count()), (0, 8));
+    let tour = with_file("solve knight 5x5", "a.svg", "").1.unwrap();
+    assert!((5..=25).all(|number| tour.contains(&format!(">{number}</text>"))));
+    let route = with_file("solve maze -", "a.svg", "0 1\n0 0\n").1.unwrap();
+    assert!(route.contains(r#"d="M56 56L56 104M56 104L104 104""#), "{route}");
     let (ran, svg) = with_file("solve queens 3", "a.svg", "");
     assert_eq!((ran.code, svg), (1, None));
 }

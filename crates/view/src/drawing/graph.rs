@@ -65,7 +65,9 @@ fn arrow(from: Point, to: Point, place: Shape) -> String {
 
 /// The vertex in the mark's tone, with the mark's text on a badge.
 pub(super) fn glyph(place: Shape, text: &str, tone: Tone) -> String {
-    let vertex = place.at((0.0, 0.0), &format!("place {}", class(tone)));
+    // As on a board, what is given has corners.
+    let radius = if tone == Tone::Given { 6.0 } else { place.radius };
+    let vertex = Shape { radius, ..place }.at((0.0, 0.0), &format!("place {}", class(tone)));
     if text.is_empty() {
         return vertex;
     }

@@ -7,9 +7,9 @@ use super::tree::{Fate, Tree};
 use crate::markup::printable;
 use crate::{Event, Summary};
 
-const DEFAULTS: &str = r##"  rankdir=LR; ordering=out; nodesep=0.08; labelloc=t; labeljust=l; fontname=Helvetica;
+const DEFAULTS: &str = r##"  rankdir=LR; ordering=out; nodesep=0.08; splines=false; labelloc=t; labeljust=l; fontname=Helvetica;
   node [shape=box, style="rounded,filled", color="#2457d6", fillcolor="#e2eafd", fontname=Helvetica, fontsize=11, height=0.3];
-  edge [arrowhead=none, color="#8791a3"];"##;
+  edge [arrowhead=none, tailport=e, headport=w, color="#8791a3"];"##;
 const REFUSED: &str = r##", class=refused, style=dashed, color="#c22f2a", fontcolor="#c22f2a""##;
 const SOLUTION: &str = r##", class=solution, peripheries=2, color="#0d7a4a", fillcolor="#d9f3e5""##;
 

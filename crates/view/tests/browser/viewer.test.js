@@ -263,3 +263,48 @@ pageTest(
     );
   },
 );
+
+pageTest(
+  "a route is drawn as far as it goes",
+  { problem: ["maze", "examples/fork.txt"] },
+  async (page) => {
+    const lines = async () => (await page.getAttribute("#route", "d")).split("M").length - 1;
+    await press(page, "n");
+    assert.deepEqual([await places(page, "#marks > g"), await lines()], [[0, 3, 6, 9, 10, 11], 5]);
+    await scrub(page, 2);
+    assert.deepEqual([await places(page, "#marks > g"), await lines()], [[0, 11], 0]);
+    assert.match(await page.textContent("#marks"), /^(SG|GS)$/);
+  },
+);
+
+const ROADS = {
+  problem: ["graph", "-", "--from", "<b>", "--to", "&lt;"],
+  input: "<b> </svg>\n</svg> &lt;\n",
+};
+pageTest("a graph shows the names of its vertices as text", ROADS, async (page) => {
+  assert.deepEqual(await page.locator("#stage > text").allTextContents(), [
+    "<b>",
+    "</svg>",
+    "&lt;",
+  ]);
+  await press(page, "n");
+  assert.deepEqual(
+    [await places(page, "#marks > g"), await count(page, "#tree b")],
+    [[0, 1, 2], 0],
+  );
+  await save(page, "#tree-save");
+});
+
+pageTest(
+  "a table crosses the entry that is at fault",
+  { problem: ["cover", "examples/langford.dlx"] },
+  async (page) => {
+    await scrub(page, 5);
+    assert.match(await caption(page), /a is already covered/);
+    assert.deepEqual(
+      [await places(page, ".aim"), await places(page, "rect.conflict")],
+      [[0, 5], [3]],
+    );
+    assert.equal(await count(page, "#board .cross"), 1);
+  },
+);

@@ -47,6 +47,7 @@ export class Branches {
   #size;
   /** The steps of a path for each class of branch or speck. @type {Map<string, string>} */
   #paths = new Map();
+  #currentPath = "";
   #passed = "";
   #ahead = "";
   /** @type {{node: number, x: number, y: number}[]} */
@@ -63,12 +64,11 @@ export class Branches {
   }
 
   markup() {
-    // Branches lie under specks, and the current path lies on the other branches.
-    const layer = (/** @type {string} */ classes) =>
-      classes.startsWith("speck") ? 2 : Number(classes === "branch path");
-    const sorted = [...this.#paths].sort(([a], [b]) => layer(a) - layer(b));
-    const paths = sorted.map(([classes, steps]) => `<path class="${classes}" d="${steps}"/>`);
-    return `${paths.join("")}<g class="ahead">${this.#ahead}</g>${this.#passed}${this.#pointer()}`;
+    const paths = [...this.#paths].map(
+      ([classes, steps]) => `<path class="${classes}" d="${steps}"/>`,
+    );
+    const path = `<path class="branch path" d="${this.#currentPath}"/>`;
+    return `${paths.join("")}<g class="ahead">${this.#ahead}</g>${path}${this.#passed}${this.#pointer()}`;
   }
 
   /** The drawn node that is nearest to a point, if one is near enough to be meant. @param {Point} point */
@@ -115,7 +115,7 @@ export class Branches {
       const isClear = Math.abs(spot - lastDrawn[band(node, depth[node])]) >= spacing;
       if (y > -20 && (isClear || isOnPath)) {
         lastDrawn[band(node, depth[node])] = spot;
-        if (node > 0) this.#branch(parent[node], node, isOnPath);
+        if (node > 0) this.#branch(parent[node], node);
         if (isInSight && spot === x) this.#draw(node, x, y);
       }
       // A narrow subtree is worth a look only if nothing near it reaches as deep.
@@ -131,8 +131,8 @@ export class Branches {
     this.#paths.set(classes, (this.#paths.get(classes) ?? "") + steps);
   }
 
-  /** @param {number} from @param {number} to @param {boolean} isOnPath */
-  #branch(from, to, isOnPath) {
+  /** @param {number} from @param {number} to */
+  #branch(from, to) {
     const recording = this.#recording;
     let classes = "branch";
     // Dashes are slow to paint, so they are kept to where they can be seen.
@@ -140,8 +140,9 @@ export class Branches {
     if (recording.isRefused(to) && isNear) classes += " refused";
     if (recording.solutionsBelow[to] > 0) classes += " fruitful";
     if (recording.triedAt[to] > this.#step) classes += " ahead";
-    if (isOnPath && recording.holds(to, recording.standing(this.#step))) classes = "branch path";
-    this.#extend(classes, `M${this.#x(from)} ${this.#y(from)}L${this.#x(to)} ${this.#y(to)}`);
+    const line = `M${this.#x(from)} ${this.#y(from)}L${this.#x(to)} ${this.#y(to)}`;
+    if (recording.holds(to, recording.standing(this.#step))) this.#currentPath += line;
+    else this.#extend(classes, line);
   }
 
   /** @param {number} node @param {number} x @param {number} y */

@@ -1,0 +1,3 @@
+mod builtins;
+mod definitions;
+mod reading;

@@ -278,15 +278,11 @@ pageTest(
 );
 
 const ROADS = {
-  problem: ["graph", "-", "--from", "<b>", "--to", "&lt;"],
-  input: "<b> </svg>\n</svg> &lt;\n",
+  problem: ["graph", "-", "--from", "<b>", "--to", "&lt"],
+  input: "<b> </svg>\n</svg> &lt\n",
 };
 pageTest("a graph shows the names of its vertices as text", ROADS, async (page) => {
-  assert.deepEqual(await page.locator("#stage > text").allTextContents(), [
-    "<b>",
-    "</svg>",
-    "&lt;",
-  ]);
+  assert.deepEqual(await page.locator("#stage > text").allTextContents(), ["<b>", "</svg>", "&lt"]);
   await press(page, "n");
   assert.deepEqual(
     [await places(page, "#marks > g"), await count(page, "#tree b")],

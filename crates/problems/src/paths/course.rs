@@ -51,6 +51,12 @@ impl Course {
         Self { graph, query, min_length: 0, anchor: 0, one_way, distances, colours }
     }
 
+    /// Every route between two vertices of an undirected graph.
+    pub(super) fn between(graph: Graph, start: u32, goal: u32) -> Self {
+        let ends = Ends::Between { start, goals: vec![goal] };
+        Self::new(graph, false, Query { ends, visit_all: false, max_length: None })
+    }
+
     /// The same course, for routes of at least `least` edges.
     pub(super) fn at_least(&self, least: u32) -> Self {
         Self { min_length: least, ..self.clone() }

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use super::{assert_routes, brute_force, count, solved, traced};
 use crate::paths::course::Course;
 use crate::paths::graph::Graph;
-use crate::paths::query::{Ends, Query};
+
 use crate::paths::search::Walking;
 use crate::paths::{MazeOptions, Moves, maze, maze_from_rows, open_maze};
 use crate::testing::{job, seeded};
@@ -119,8 +119,7 @@ fn a_listing_does_not_enter_a_room_that_leads_nowhere() {
 fn probing_a_long_corridor_takes_linear_time() {
     let edges = (1..100_000).flat_map(|at| [(at - 1, at), (at, at + 100_000)]);
     let graph = Graph::from_arcs(200_000, edges.flat_map(|(a, b)| [(a, b), (b, a)]));
-    let ends = Ends::Between { start: 0, goals: vec![99_999] };
-    let course = Course::new(graph, false, Query { ends, visit_all: false, max_length: None });
+    let course = Course::between(graph, 0, 99_999);
     let mut search = Walking::new(&course, true);
     while !search.is_solution() {
         let open: Vec<_> =

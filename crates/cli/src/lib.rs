@@ -7,12 +7,14 @@ mod estimate;
 mod failure;
 mod manual;
 mod merge;
+mod minizinc;
 mod options;
 mod output;
 mod problems;
 mod progress;
 mod session;
 mod signals;
+mod solver;
 mod trace;
 mod units;
 
@@ -23,6 +25,7 @@ use crate::failure::{Answer, Failure};
 use crate::options::Verb;
 use crate::output::{Output, remark};
 use crate::session::Session;
+pub use crate::solver::run as run_solver;
 
 /// Runs the command with these arguments, the program's name first, and returns its exit code.
 ///

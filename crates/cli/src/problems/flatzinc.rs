@@ -1,15 +1,51 @@
 //! The arguments of FlatZinc and MiniZinc models.
 
+use std::path::{Path, PathBuf};
+
+use backtrail_problems::Instance;
+use backtrail_problems::flatzinc::{self, Options, Program};
 use clap::Subcommand;
 
-use super::Batch;
+use super::{Batch, source};
 use crate::failure::Failure;
+use crate::minizinc::compiler::compile;
 
 #[derive(Subcommand)]
-pub(crate) enum Problem {}
+pub(crate) enum Problem {
+    /// A FlatZinc file, or a MiniZinc model with its data
+    Flatzinc {
+        /// FlatZinc (- for standard input), or a .mzn model, which the installed minizinc compiles
+        file: PathBuf,
+        /// The model's .dzn or .json data files
+        data: Vec<PathBuf>,
+    },
+}
 
 impl Problem {
     pub(super) fn load(self) -> Result<Batch, Failure> {
-        match self {}
+        let Self::Flatzinc { file, data } = self;
+        if file.extension().is_some_and(|extension| extension == "mzn") {
+            return compiled(&file, &data).map(Batch::from);
+        }
+        if !data.is_empty() {
+            let name = file.display();
+            return Err(Failure::input(format!(
+                "data must follow a .mzn model, and {name} is none"
+            )));
+        }
+        source::read(&file, flatzinc::read).map(Batch::from)
+    }
+}
+
+fn compiled(model: &Path, data: &[PathBuf]) -> Result<Instance, Failure> {
+    let folder =
+        tempfile::tempdir().map_err(|error| Failure::writing("a temporary folder", &error))?;
+    let flat = compile(model, data, folder.path())?;
+    // MiniZinc unmarks an output that it has fixed, and then its helpers must not take their place.
+    let mut options = Options::default();
+    options.marked_only = true;
+    match source::read(&flat, |text| Ok(Program::read(text, options)))? {
+        Ok(program) => Ok(program.instance().clone()),
+        Err(error) => Err(Failure::input(format!("{}, as FlatZinc: {error}", model.display()))),
     }
 }

@@ -7,7 +7,7 @@ mod flatzinc;
 mod model;
 mod paths;
 mod range;
-mod source;
+pub(crate) mod source;
 
 use clap::Subcommand;
 

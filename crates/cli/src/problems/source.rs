@@ -9,7 +9,7 @@ use backtrail_problems::{InputError, MOST_INPUT_BYTES, decode};
 use crate::failure::Failure;
 
 /// Hands the text of a file to `parse`, and puts the file's name before any error.
-pub(super) fn read<T>(
+pub(crate) fn read<T>(
     path: &Path,
     parse: impl FnOnce(&str) -> Result<T, InputError>,
 ) -> Result<T, Failure> {

@@ -1,0 +1,162 @@
+//! MiniZinc's standard flags, and the output that it expects of a solver.
+//!
+//! Only a search that ran to its end may say so: a stop or a limit never prints [`COMPLETE`] or
+//! [`UNSATISFIABLE`].
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::Duration;
+
+use backtrail::{Count, Reason, Run};
+use backtrail_problems::flatzinc::{Options, Program};
+use backtrail_problems::{Error, Job};
+use clap::Args;
+
+use crate::failure::Failure;
+use crate::output::{Output, remark};
+use crate::problems::source;
+use crate::signals::Signals;
+
+const SEPARATOR: &[u8] = b"----------\n";
+const COMPLETE: &str = "==========";
+const UNSATISFIABLE: &str = "=====UNSATISFIABLE=====";
+const UNKNOWN: &str = "=====UNKNOWN=====";
+
+#[derive(Args)]
+pub(super) struct Flags {
+    /// Print all solutions or, when optimising, each better one
+    #[arg(short = 'a')]
+    all: bool,
+    /// Stop after N solutions of a satisfaction problem; 0 means all
+    #[arg(short = 'n', value_name = "N")]
+    most: Option<u64>,
+    /// When optimising, print each better solution
+    #[arg(short = 'i')]
+    intermediate: bool,
+    /// Ignore the search annotations
+    #[arg(short = 'f')]
+    free: bool,
+    /// The number of threads; 0 means one for each core
+    #[arg(short = 'p', value_name = "N", default_value_t = 1)]
+    threads: u16,
+    /// Print statistics
+    #[arg(short = 's')]
+    statistics: bool,
+    /// Stop after this many milliseconds; 0 means never
+    #[arg(short = 't', value_name = "MS", default_value_t = 0)]
+    time_limit: u64,
+}
+
+/// The solutions so far.
+struct Report<'a> {
+    program: &'a Program,
+    output: &'a Output,
+    solutions: u64,
+    objective: Option<i64>,
+}
+
+pub(super) fn answer(file: &Path, flags: &Flags, output: &Output) -> Result<(), Failure> {
+    let signals = Signals::catch();
+    let mut job = Job::new(&match flags.time_limit {
+        0 => Run::new(),
+        limit => Run::new().timeout(Duration::from_millis(limit)),
+    });
+    if flags.threads > 0 {
+        job.threads = flags.threads.into();
+    }
+    let mut options = Options::default();
+    (options.free_search, options.marked_only) = (flags.free, true);
+    let program = source::read(file, |text| Program::read(text, options))?;
+    program.instance().remarks().iter().for_each(|text| remark(format_args!("% {text}")));
+    let loaded = job.run.stats().elapsed;
+
+    signals.cancel(job.run.stop_handle(), false);
+    output.keep_flushing(job.run.stop_handle());
+    let mut report = Report { program: &program, output, solutions: 0, objective: None };
+    let ended = match (program.has_objective(), flags.most) {
+        (true, _) => report.optimise(&job, flags.all || flags.intermediate),
+        (false, Some(0)) => report.satisfy(&job, u64::MAX),
+        (false, most) => report.satisfy(&job, most.unwrap_or(if flags.all { u64::MAX } else { 1 })),
+    };
+    match (matches!(ended, Ok(true)), report.solutions) {
+        (true, 0) => output.line(UNSATISFIABLE)?,
+        (true, _) => output.line(COMPLETE)?,
+        (false, 0) => output.line(UNKNOWN)?,
+        (false, _) => {}
+    }
+    if flags.statistics {
+        report.statistics(&job.run, loaded)?;
+    }
+    match ended.map_err(Failure::from) {
+        // MiniZinc takes any other exit code for a crash.
+        Err(Failure::Stopped(stopped)) if matches!(stopped.reason, Reason::TimeLimit) => Ok(()),
+        Err(Failure::Stopped(stopped)) => {
+            Err(Failure::Stopped(stopped.with(Count::from(report.solutions))))
+        }
+        other => other.map(drop),
+    }
+}
+
+impl Report<'_> {
+    /// Returns whether the search was complete.
+    fn satisfy(&mut self, job: &Job, most: u64) -> Result<bool, Error> {
+        let instance = self.program.instance();
+        let mut is_complete = true;
+        let mut found = |solution: &[i64]| {
+            self.solutions += 1;
+            is_complete = self.print(solution) && self.solutions < most;
+            if is_complete { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        if most > 1 {
+            instance.list(job, found)?;
+        } else if let Some(solution) = instance.solve(job)? {
+            let _ = found(&solution);
+        }
+        Ok(is_complete)
+    }
+
+    /// Returns whether the search was complete. The best so far is printed even after a stop.
+    fn optimise(&mut self, job: &Job, prints_each: bool) -> Result<bool, Error> {
+        let (mut unprinted, mut is_complete) = (None, true);
+        let ended = self.program.improve(&job.run, |solution, objective| {
+            self.solutions += 1;
+            self.objective = Some(objective);
+            if prints_each {
+                is_complete = self.print(solution);
+            } else {
+                unprinted = Some(solution.to_vec());
+            }
+            if is_complete { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        if let Some(best) = unprinted {
+            self.print(&best);
+        }
+        Ok(ended.map(|_| is_complete)?)
+    }
+
+    /// Returns whether the output still works. It keeps its error for the last flush.
+    fn print(&self, solution: &[i64]) -> bool {
+        let written = self.output.append(|bytes| {
+            self.program.write(solution, bytes);
+            bytes.extend_from_slice(SEPARATOR);
+        });
+        written.is_ok()
+    }
+
+    fn statistics(&self, run: &Run, loaded: Duration) -> Result<(), Failure> {
+        let stats = run.stats();
+        let seconds = |time: Duration| format!("{:.6}", time.as_secs_f64());
+        let figures = [
+            ("initTime", seconds(loaded)),
+            ("solveTime", seconds(stats.elapsed.saturating_sub(loaded))),
+            ("solutions", self.solutions.to_string()),
+            ("nodes", stats.nodes.to_string()),
+            ("failures", stats.refusals.to_string()),
+        ];
+        let objective = self.objective.map(|objective| ("objective", objective.to_string()));
+        for (name, value) in figures.into_iter().chain(objective) {
+            self.output.line(format_args!("%%%mzn-stat: {name}={value}"))?;
+        }
+        self.output.line("%%%mzn-stat-end")
+    }
+}

@@ -1,0 +1,5 @@
+//! Backtrail beside Gecode, through the real `minizinc`. `.ci/minizinc` runs these.
+
+mod driver;
+mod models;
+mod random;

@@ -105,10 +105,10 @@ impl Builder {
     ) -> Result<usize, InputError> {
         self.add(words, |builder, word| {
             let word = word.as_ref();
-            if let Some(item) = builder.matrix.items.get_index_of(word) {
+            if let Some(item) = builder.matrix.items.number(word) {
                 return builder.push(item, None);
             }
-            let known = |name| builder.matrix.items.contains(name);
+            let known = |name| builder.matrix.items.number(name).is_some();
             match word.split_once(':').filter(|&(name, _)| !builder.inferring || known(name)) {
                 Some((name, colour)) => builder.push_named(name, Some(colour)),
                 None => builder.push_named(word, None),
@@ -151,20 +151,19 @@ impl Builder {
         self.error(format!("unknown item {}{}", quoted(name), hint.unwrap_or_default()))
     }
 
-    fn declare(&mut self, name: &str, bounds: Option<Bounds>) -> Result<usize, InputError> {
+    fn declare(&mut self, name: &str, bounds: Option<Bounds>) -> Result<u32, InputError> {
         if name.is_empty() {
             return Err(self.error("an item has no name".into()));
         }
         if self.matrix.items.len() == MOST_ITEMS {
             return Err(self.error(format!("there are over {MOST_ITEMS} items")));
         }
-        let (item, new) = self.matrix.items.insert_full(name.into());
-        if !new {
+        if self.matrix.items.number(name).is_some() {
             return Err(self.error(format!("item {} is declared twice", quoted(name))));
         }
         self.matrix.bounds.push(bounds);
         self.named_in.push(0);
-        Ok(item)
+        Ok(self.matrix.items.push(name))
     }
 
     fn add<T>(
@@ -202,7 +201,7 @@ impl Builder {
     }
 
     fn push_named(&mut self, name: &str, colour: Option<&str>) -> Result<(), InputError> {
-        let item = match self.matrix.items.get_index_of(name) {
+        let item = match self.matrix.items.number(name) {
             Some(item) => item,
             None if self.inferring => self.declare(name, Some(Bounds::ONCE))?,
             None => return Err(self.unknown(name)),
@@ -210,30 +209,30 @@ impl Builder {
         self.push(item, colour)
     }
 
-    fn push(&mut self, item: usize, colour: Option<&str>) -> Result<(), InputError> {
-        let repeated = std::mem::replace(&mut self.named_in[item], self.attempts) == self.attempts;
+    fn push(&mut self, item: u32, colour: Option<&str>) -> Result<(), InputError> {
+        let repeated =
+            std::mem::replace(&mut self.named_in[item as usize], self.attempts) == self.attempts;
         let fault = match colour {
             _ if repeated => Some("is repeated in this option"),
-            Some(_) if self.matrix.is_primary(item as u32) => {
+            Some(_) if self.matrix.is_primary(item) => {
                 Some("is primary, so it cannot have a colour")
             }
             Some("") => Some("has an empty colour"),
             _ => None,
         };
         if let Some(fault) = fault {
-            return Err(self.error(format!("item {} {fault}", quoted(&self.matrix.items[item]))));
+            return Err(self.error(format!("item {} {fault}", quoted(self.matrix.name(item)))));
         }
         let colours = &mut self.matrix.colours;
-        let colour = colour.map_or(0, |name| {
-            1 + colours.get_index_of(name).unwrap_or_else(|| colours.insert_full(name.into()).0)
-        });
-        if colour > MOST_COLOURS {
+        let colour =
+            colour.map_or(0, |name| 1 + colours.number(name).unwrap_or_else(|| colours.push(name)));
+        if colour as usize > MOST_COLOURS {
             return Err(self.error(format!("there are over {MOST_COLOURS} colours")));
         }
         if self.matrix.options.cells.len() == MOST_USES {
             return Err(self.error(format!("the options name over {MOST_USES} items in all")));
         }
-        self.matrix.options.cells.push(Use { item: item as u32, colour: colour as u32 });
+        self.matrix.options.cells.push(Use { item, colour });
         Ok(())
     }
 }

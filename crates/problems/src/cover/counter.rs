@@ -52,7 +52,7 @@ impl Remembering {
         }
         let mut frame =
             Frame { rest: 0..children, count: Count::ZERO, since: ledger.nodes, remember };
-        if self.tree.prefer_masks() {
+        if self.tree.masks.load(&mut self.tree.sparse, &self.tree.ledger) {
             (frame.rest, frame.count) = (0..0, self.count_on_masks(meter));
             self.tree.masks.unload();
         }

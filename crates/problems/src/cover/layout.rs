@@ -3,12 +3,12 @@
 //! Primary items come first, in the order that breaks ties between them. Each item has a field in a
 //! string of bits, and the string is a subproblem's key:
 //!
-//! | The item                          | Its field                          |
-//! | --------------------------------- | ---------------------------------- |
-//! | has no live option                | 0                                  |
-//! | is primary                        | how many more times it may be used |
-//! | is secondary and free             | 1                                  |
-//! | is secondary and bound to a colour | that colour's number, from 2      |
+//! | The item                 | Its field                          |
+//! | ------------------------ | ---------------------------------- |
+//! | has no live option       | 0                                  |
+//! | is primary               | how many more times it may be used |
+//! | is secondary and free    | 1                                  |
+//! | is bound to a colour     | that colour's number, from 2       |
 //!
 //! An option is live exactly if all its fields allow it, so equal keys mean equal subproblems,
 //! however they were reached. The one exception is an item half way through taking and leaving out
@@ -58,16 +58,21 @@ pub(super) fn write_key(
     key.extend_from_slice(words);
 }
 
+/// An option as one item has it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Member {
+    pub(super) option: u32,
+    pub(super) colour: u32,
+}
+
 #[derive(Debug)]
 pub(super) struct Layout {
     /// Those of the primary items.
     pub(super) bounds: Vec<Bounds>,
     /// Options keep their numbers and start with a primary item. Each item numbers its own colours.
     pub(super) options: Rows<Use>,
-    /// The option of each cell of `options`.
-    pub(super) owners: Vec<u32>,
-    /// For each item, its cells of `options`.
-    pub(super) cells_of: Rows<u32>,
+    /// For each item, its options in order.
+    pub(super) members: Rows<Member>,
     pub(super) fields: Vec<Field>,
     pub(super) key_words: usize,
     _memory: Reservation,
@@ -78,7 +83,8 @@ impl Layout {
     pub(super) fn new(matrix: &Matrix, order: &[u32], threads: usize, run: &Run) -> Outcome<Self> {
         let (items, cells) = (matrix.items.len(), matrix.options.cells.len());
         let shared = 16 * cells + 4 * matrix.options.len() + 24 * items;
-        let memory = run.reserve(shared + threads * (8 * cells + 128 * items))?;
+        let memory =
+            run.reserve(shared + threads * (8 * cells + 5 * matrix.options.len() + 128 * items))?;
 
         let mut numbers = vec![0; items];
         let secondaries = (0..items as u32).filter(|&item| !matrix.is_primary(item));
@@ -90,7 +96,7 @@ impl Layout {
         let mut largest: Vec<u32> = bounds.iter().map(|bounds| bounds.most).collect();
         largest.resize(items, FREE);
 
-        let (mut options, mut owners) = (Rows::default(), Vec::with_capacity(cells));
+        let mut options = Rows::default();
         options.cells.reserve_exact(cells);
         let mut colours = foldhash::HashMap::default();
         for (option, row) in (0u32..).zip(matrix.options.iter()) {
@@ -114,15 +120,14 @@ impl Layout {
                 own.swap(0, first);
             }
             options.end_row();
-            owners.resize(options.cells.len(), option);
             if option.is_multiple_of(1 << 12) {
                 run.check()?;
             }
         }
-        let cells_of = options.by_item(items, |_, cell| cell as u32);
+        let members = options.by_item(items, |option, cell| Member { option, colour: cell.colour });
         run.check()?;
         let (fields, key_words) = lay_fields(&options, &largest, bounds.len());
-        Ok(Self { bounds, options, owners, cells_of, fields, key_words, _memory: memory })
+        Ok(Self { bounds, options, members, fields, key_words, _memory: memory })
     }
 
     #[inline]

@@ -39,7 +39,7 @@ impl Size {
 
 #[derive(Clone, Debug)]
 pub(super) struct Ledger {
-    /// The nodes that this thread has visited.
+    /// This thread's work so far.
     pub(super) nodes: u64,
     accounts: Box<[Account; SIZES]>,
 }
@@ -75,6 +75,8 @@ impl Ledger {
     /// Books a look that costs as much as `price` nodes.
     #[inline]
     pub(super) fn looked(&mut self, size: Size, price: f32, hit: bool) {
+        // A hit higher up saves the looks below it too.
+        self.nodes += price as u64;
         let account = &mut self.accounts[usize::from(size.0)];
         account.credit += account.nodes / price * if hit { 1.0 } else { ALLOWANCE } - 1.0;
         if account.credit < 0.0 {

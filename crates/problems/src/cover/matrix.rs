@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use indexmap::IndexSet;
-
-pub(super) type Names = IndexSet<Box<str>, foldhash::fast::RandomState>;
+use super::names::Names;
 
 /// How often a primary item is to be covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,15 +62,19 @@ impl<T> Rows<T> {
 }
 
 impl Rows<Use> {
-    /// For each item, `label(option, cell)` of each of its uses, in order.
-    pub(super) fn by_item(&self, items: usize, label: impl Fn(u32, usize) -> u32) -> Rows<u32> {
+    /// For each item, `label(option, use)` of each of its uses, in order.
+    pub(super) fn by_item<T: Clone + Default>(
+        &self,
+        items: usize,
+        label: impl Fn(u32, Use) -> T,
+    ) -> Rows<T> {
         let mut starts = vec![0; items + 1];
         self.cells.iter().for_each(|cell| starts[cell.item as usize + 1] += 1);
         (0..items).for_each(|item| starts[item + 1] += starts[item]);
-        let (mut next, mut cells) = (starts.clone(), vec![0; self.cells.len()]);
+        let (mut next, mut cells) = (starts.clone(), vec![T::default(); self.cells.len()]);
         for option in 0..self.len() as u32 {
-            for cell in self.span(option) {
-                let next = &mut next[self.cells[cell].item as usize];
+            for &cell in self.row(option) {
+                let next = &mut next[cell.item as usize];
                 cells[*next as usize] = label(option, cell);
                 *next += 1;
             }
@@ -108,11 +110,11 @@ impl Matrix {
     }
 
     pub(super) fn name(&self, item: u32) -> &str {
-        &self.items[item as usize]
+        self.items.text(item)
     }
 
     pub(super) fn colour(&self, cell: Use) -> Option<&str> {
-        cell.colour.checked_sub(1).map(|colour| &*self.colours[colour as usize])
+        cell.colour.checked_sub(1).map(|colour| self.colours.text(colour))
     }
 
     /// `item` or `item:colour`, in parts.

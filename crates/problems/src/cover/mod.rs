@@ -11,10 +11,12 @@ mod ledger;
 mod lookout;
 mod masks;
 mod matrix;
+mod names;
 mod order;
 mod plan;
 mod reader;
 mod search;
+mod sets;
 mod sparse;
 #[cfg(test)]
 mod tests;
@@ -99,7 +101,7 @@ impl Family for Cover {
             Some(SWEEP) => plan::root(&self.matrix, Rule::Sweep, job),
             _ => plan::best_root(&self.matrix, job),
         }?;
-        let name = if root.rule == Rule::Sweep { SWEEP } else { FEWEST };
+        let name = if root.rule() == Rule::Sweep { SWEEP } else { FEWEST };
         let counter = Remembering::new(tree::Tree::new(root, Cpu::detect()), Memo::new(&job.run));
         Ok(Some(Tuned::named(name, 1, counter)))
     }
@@ -135,6 +137,10 @@ impl Family for Cover {
             picture.newline();
         }
         picture
+    }
+
+    fn pictures_are_blocks(&self) -> bool {
+        true
     }
 
     fn data(&self, solution: &[i64]) -> Value {

@@ -2,7 +2,8 @@
 //!
 //! Cover the items in some order. At each point, the frontier is the items that an earlier choice may
 //! have used and a later one may still use, and what is left to do depends on their states alone. So
-//! the narrower the frontier, the fewer subproblems there are.
+//! the narrower the frontier, the fewer subproblems there are. It is measured in the bits that
+//! those states take, roughly.
 //!
 //! The order decides how a sweep is cut into shards and checkpoints, so it must never change.
 
@@ -20,6 +21,8 @@ pub(super) struct Order {
     pub(super) items: Vec<u32>,
     /// The frontier at its widest.
     pub(super) width: u32,
+    /// The width of all the items together.
+    pub(super) whole: u32,
     /// The sum of the frontier's fourth powers, which the wide stretches dominate.
     weight: u128,
 }
@@ -52,25 +55,33 @@ impl Order {
         (0..).zip(&items).for_each(|(rank, &item)| ranks[item as usize] = rank);
         // An option is decided with its first item. These are each item's first and last decisions.
         let mut spans = vec![(u32::MAX, 0); ranks.len()];
+        let mut states = vec![0; ranks.len()];
         for row in matrix.options.iter() {
             let decided = row.iter().map(|cell| ranks[cell.item as usize]).min().unwrap_or(0);
             for cell in row {
                 let (first, last) = &mut spans[cell.item as usize];
                 (*first, *last) = (decided.min(*first), decided.max(*last));
+                let colours = if cell.colour == 0 { 1 } else { matrix.colours.len() as u32 };
+                let most = matrix.bounds[cell.item as usize].map_or(colours, |bounds| bounds.most);
+                let states = &mut states[cell.item as usize];
+                *states += u32::from(*states < most);
             }
         }
         let mut changes = vec![0; items.len()];
-        for (first, last) in spans.into_iter().filter(|(first, last)| first < last) {
-            changes[first as usize] += 1;
-            changes[last as usize] -= 1;
+        let bits = states.iter().map(|&states| states.max(1).ilog2() + 1);
+        for ((first, last), bits) in spans.into_iter().zip(bits.clone()) {
+            if first < last {
+                changes[first as usize] += bits as i32;
+                changes[last as usize] -= bits as i32;
+            }
         }
         let (mut frontier, mut width, mut weight) = (0u32, 0, 0);
         for change in changes {
             frontier = frontier.wrapping_add_signed(change);
             width = width.max(frontier);
-            weight += u128::from(frontier).pow(4);
+            weight += u128::from(frontier.min(1 << 16)).pow(4);
         }
-        Self { items, width, weight }
+        Self { items, width, whole: bits.sum(), weight }
     }
 }
 

@@ -30,8 +30,8 @@ pub(super) fn root(matrix: &Matrix, rule: Rule, job: &Job) -> Outcome<Sparse> {
 
 /// The root of the tree that is likely to be counted soonest.
 pub(super) fn best_root(matrix: &Matrix, job: &Job) -> Outcome<Sparse> {
-    let Order { items, width, .. } = Order::narrowest(matrix, &job.run)?;
-    if width > ALWAYS_WIDE || 3 * width as usize > matrix.items.len() {
+    let Order { items, width, whole, .. } = Order::narrowest(matrix, &job.run)?;
+    if width > ALWAYS_WIDE || 3 * width > whole {
         return root(matrix, Rule::Fewest, job);
     }
     let mut sweep = root_in_order(matrix, &items, Rule::Sweep, job)?;

@@ -233,7 +233,7 @@ pub(super) fn table(matrix: &Matrix, options: impl Iterator<Item = u32>) -> Scen
     for option in options {
         matrix.options.row(option).iter().for_each(|cell| covers[cell.item as usize].push(option));
     }
-    let labels = matrix.items.iter().map(|name| name.to_string()).collect();
+    let labels = (0..matrix.items.len() as u32).map(|item| matrix.name(item).into()).collect();
     let mut scene = Scene::new(Layout::Table { labels });
     for (item, options) in covers.iter().enumerate().filter(|(_, options)| !options.is_empty()) {
         scene.set(item, mark(matrix, options.iter().copied()));

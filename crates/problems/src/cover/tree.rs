@@ -30,7 +30,8 @@ impl Tree {
     #[inline]
     pub(super) fn prefer_masks(&mut self) -> bool {
         self.masks.is_loaded()
-            || (self.sparse.rule == Rule::Fewest && self.masks.load(&self.sparse, &self.ledger))
+            || (self.sparse.rule() == Rule::Fewest
+                && self.masks.load(&mut self.sparse, &self.ledger))
     }
 }
 

@@ -4,6 +4,17 @@
 pub(super) trait Instructions: Copy {
     /// Calls `work`, which gets these instructions as far as it is inlined.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// Whether [`extract`](Self::extract) is one quick instruction.
+    fn extracts_quickly(self) -> bool {
+        false
+    }
+
+    /// The bits of `word` that `mask` selects, packed together.
+    #[inline(always)]
+    fn extract(self, word: u64, mask: u64) -> u64 {
+        super::bits::extract(word, mask)
+    }
 }
 
 /// What every CPU of the target has.

@@ -1,24 +1,27 @@
-//! The search on bit masks, for a subproblem of up to 4,096 options and 255 primary items.
+//! The search on bit masks, for a subproblem of up to 4,096 options and 256 primary items.
 //!
-//! It takes over from the sparse sets at one node, and gives each node below the same children.
+//! It takes over from the sparse sets at one node, and gives each node below the same children as
+//! they do under [`Rule::Fewest`]. A sweep on masks has a tree of its own, so it only counts.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod bits;
 mod count;
 mod cpu;
+mod keys;
 mod residue;
 mod sheet;
 
 use backtrail::{Count, Memo, Meter};
 
-use self::count::{Counting, Keys};
+use self::bits::{FewBits, lowest, ones};
+use self::count::Counting;
 use self::cpu::{Instructions, Portable};
+use self::keys::Keys;
 use self::residue::{MOST_PRIMARIES, Residue};
-use self::sheet::{
-    Bits, Node, Room, Sheet, WIDEST, WIDTHS, give_back, ones, width_for, with_width,
-};
+use self::sheet::{Draft, Node, Room, Sheet, WIDEST, WIDTHS, give_back, width_for, with_width};
 use super::ledger::{Ledger, Size};
-use super::sparse::Sparse;
+use super::sparse::{Rule, Sparse};
 
 /// The instruction set in use.
 #[derive(Clone, Copy, Debug)]
@@ -58,13 +61,14 @@ struct Step {
     /// The index of its sheet. Sheets narrow along the path, so one of each width is enough.
     sheet: usize,
     /// The row that was taken to get here.
-    row: Option<usize>,
+    row: Option<u16>,
     live: u32,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Masks {
     cpu: Cpu,
+    sweep: bool,
     residue: Residue,
     room: Box<Room>,
     sheets: [Sheet; WIDTHS.len()],
@@ -81,6 +85,7 @@ impl Masks {
     pub(super) fn new(cpu: Cpu) -> Self {
         Self {
             cpu,
+            sweep: false,
             residue: Residue::default(),
             room: Box::new([0; _]),
             sheets: Default::default(),
@@ -98,7 +103,7 @@ impl Masks {
 
     /// Takes over the current node of `sparse`, if it fits and that is likely to pay.
     #[inline]
-    pub(super) fn load(&mut self, sparse: &Sparse, ledger: &Ledger) -> bool {
+    pub(super) fn load(&mut self, sparse: &mut Sparse, ledger: &Ledger) -> bool {
         let fits = sparse.live() < self.too_many && sparse.open() as usize <= MOST_PRIMARIES;
         fits && sparse.children() > 1
             && !sparse.is_half_way()
@@ -106,7 +111,7 @@ impl Masks {
             && self.take_over(sparse)
     }
 
-    fn take_over(&mut self, sparse: &Sparse) -> bool {
+    fn take_over(&mut self, sparse: &mut Sparse) -> bool {
         let (live, residue) = (sparse.live(), &mut self.residue);
         if !residue.load(sparse) {
             self.too_many = live;
@@ -114,18 +119,17 @@ impl Masks {
         }
         self.room[..residue.room.len()].copy_from_slice(&residue.room);
         self.keys.prepare(residue, sparse.layout.key_words);
-        // Every move covers an exact item or rules out an option.
-        let depth = if residue.multiples.is_empty() { residue.exact.len() } else { live as usize };
-        self.nodes.resize(self.nodes.len().max(depth + 2), Node::BLANK);
+        self.sweep = sparse.rule() == Rule::Sweep;
+        // Every move covers an exact item or rules out an option, and a redrawn node is a copy.
+        let moves = if residue.multiples.is_empty() { sparse.open() } else { live };
+        self.nodes.resize(self.nodes.len().max(moves as usize + WIDTHS.len() + 2), Node::BLANK);
 
         let index = width_for(live);
-        let sheet = &mut self.sheets[index];
-        sheet.rows.clear();
-        sheet.rows.extend(0..live as u16);
-        sheet.draw(residue, WIDTHS[index]);
-        let root = Node::root(residue);
+        self.sheets[index].draw(residue, WIDTHS[index]);
         with_width!(index, W => {
-            sheet.view::<W>(residue).survey((&root, 0), (&root.live(), &self.room), &mut self.nodes[0])
+            let root = Draft { live: lowest::<W>(live as usize), open: residue.exact };
+            let view = self.sheets[index].view(residue);
+            view.survey(&Node::BLANK, (&root, &self.room), self.sweep, &mut self.nodes[0])
         });
         self.path.push(Step { sheet: index, row: None, live });
         true
@@ -152,7 +156,7 @@ impl Masks {
     }
 
     pub(super) fn taken(&self) -> impl Iterator<Item = u32> {
-        self.path.iter().filter_map(|step| Some(self.residue.rows[step.row?].option))
+        self.path.iter().filter_map(|step| Some(self.residue.rows[usize::from(step.row?)].option))
     }
 
     #[inline]
@@ -160,43 +164,55 @@ impl Masks {
         let sheet = self.path[self.path.len() - 1].sheet;
         with_cpu!(self.cpu, instructions => with_width!(sheet, W => instructions.run(
             #[inline(always)]
-            move || self.step::<W>(sheet, child, ledger),
+            move || self.step::<W>(sheet, child, ledger, instructions),
         )))
     }
 
     #[inline(always)]
-    fn step<const W: usize>(&mut self, mut sheet: usize, child: u32, ledger: &Ledger) -> bool {
+    fn step<const W: usize>(
+        &mut self,
+        mut sheet: usize,
+        child: u32,
+        ledger: &Ledger,
+        instructions: impl Instructions,
+    ) -> bool {
         let (spare, wider) = self.sheets.split_at_mut(sheet);
         let view = wider[0].view::<W>(&self.residue);
         let [node, next, ..] = &mut self.nodes[self.path.len() - 1..] else {
             unreachable!("there is a node for each depth")
         };
-        let mut choices = Bits::of(view.choices(node));
-        let Some(bit) = choices.nth(if node.exact { child as usize } else { 0 }) else {
-            return false;
-        };
-        let mut live = node.live::<W>();
+        let mut choices = FewBits::of(view.choices(node));
+        for _ in 0..if node.exact { child } else { 0 } {
+            choices.next();
+        }
+        let Some(bit) = choices.next() else { return false };
+        let mut draft = Draft { live: *node.live(), open: node.open };
         if !node.exact {
-            live[bit / 64] &= !(1 << (bit % 64));
+            draft.live[bit / 64] &= !(1 << (bit % 64));
         }
-        let row = (node.exact || child == 0).then(
-            #[inline(always)]
-            || view.take(bit, &mut live, &mut self.room),
-        );
-        let covered = row.map_or(0, |row| self.residue.rows[row].exact);
-        if !view.survey((node, covered), (&live, &self.room), next) {
-            row.into_iter().for_each(|row| give_back(&self.residue, row, &mut self.room));
+        let taken = node.exact || child == 0;
+        if taken {
+            view.take(view.row(bit), &mut draft, &mut self.room);
+        }
+        if !view.survey(node, (&draft, &self.room), false, next) {
+            if taken {
+                give_back(&self.residue, view.row(bit), &mut self.room);
+            }
             return false;
         }
-        let live = ones(&live);
-        if W > 1
-            && next.ways > 1
-            && let Some(index) = view.narrower(next, live, ledger)
+        let live = ones(&draft.live);
+        if next.ways > 1
+            && let Some(index) = view.narrower((next, live), ledger, instructions)
         {
-            view.redraw(next, &mut spare[index], WIDTHS[index]);
+            spare[index].redraw(
+                (view.sheet, W),
+                WIDTHS[index],
+                next,
+                (&self.residue, instructions),
+            );
             sheet = index;
         }
-        self.path.push(Step { sheet, row, live });
+        self.path.push(Step { sheet, row: taken.then_some(view.sheet.rows[bit]), live });
         true
     }
 
@@ -205,7 +221,9 @@ impl Masks {
     #[inline]
     pub(super) fn undo(&mut self) -> Option<(u32, u32)> {
         let step = self.path.pop().filter(|_| self.is_loaded())?;
-        step.row.into_iter().for_each(|row| give_back(&self.residue, row, &mut self.room));
+        if let Some(row) = step.row {
+            give_back(&self.residue, &self.residue.rows[usize::from(row)], &mut self.room);
+        }
         Some((self.nodes[self.path.len()].ways, step.live))
     }
 
@@ -216,10 +234,13 @@ impl Masks {
         }
         let depth = self.path.len() - 1;
         let (residue, room, keys) = (&self.residue, &mut *self.room, &mut self.keys);
-        let (reached, recalled) = (0, Count::ZERO);
+        let (sweep, reached, recalled) = (self.sweep, 0, Count::ZERO);
+        let (spare, wider) = self.sheets.split_at_mut(self.path[depth].sheet);
         with_cpu!(self.cpu, instructions => {
-            Counting { instructions, residue, room, ledger, memo, meter, keys, reached, recalled }
-                .count(&mut self.sheets[..=self.path[depth].sheet], &mut self.nodes[depth..])
+            let counting = Counting {
+                instructions, sweep, residue, room, ledger, memo, meter, keys, reached, recalled,
+            };
+            counting.count(&wider[0], spare, &mut self.nodes[depth..])
         })
     }
 }
@@ -229,9 +250,14 @@ impl Masks {
 fn pays(sparse: &Sparse, ledger: &Ledger) -> bool {
     const CELL_REMOVED: f32 = 12.0;
     const CELL_LOADED: f32 = 16.0;
+    const SHORT_OPTION: f32 = 1.5;
     const SPARSE_NODE: f32 = 200.0;
     let options = &sparse.layout.options;
     let length = options.cells.len() as f32 / options.len() as f32;
+    if sparse.rule() == Rule::Sweep {
+        // The two write different keys for one subproblem, so a sweep must not waver between them.
+        return length > SHORT_OPTION;
+    }
     let (cells, open) = (sparse.live() as f32 * length, sparse.open() as f32);
     let on_sets = SPARSE_NODE + CELL_REMOVED * cells * (length * length / open).min(1.0) / 2.0;
     let on_masks = open * (WIDTHS[width_for(sparse.live())] + 2) as f32;

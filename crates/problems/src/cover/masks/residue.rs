@@ -6,10 +6,17 @@
 use crate::cover::layout::Field;
 use crate::cover::sparse::Sparse;
 
-pub(super) const MOST_PRIMARIES: usize = 255;
+/// A primary column fits in a byte.
+pub(super) const MOST_PRIMARIES: usize = 256;
+
 const MOST_COLUMNS: usize = 2048;
-/// The most options in a solution. Counting recurses this deep.
-const DEEPEST: u64 = 512;
+/// Counting recurses once for each option of a solution, with a few masks in each frame. This bounds
+/// the depth times the size of a frame, in masks' words, which keeps it well within a megabyte.
+const MOST_STACK: u64 = 12_000;
+const FRAME: u64 = 16;
+
+/// A set of primary columns.
+pub(super) type Columns = [u64; MOST_PRIMARIES / 64];
 
 /// A live option.
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +26,8 @@ pub(super) struct Row {
     pub(super) start: u32,
     pub(super) multiples: u32,
     pub(super) end: u32,
-    /// How many exact items it covers.
-    pub(super) exact: u32,
+    /// The exact items that it covers.
+    pub(super) exact: Columns,
 }
 
 /// A primary item that is not covered exactly once.
@@ -43,10 +50,11 @@ pub(super) struct Colour {
 pub(super) struct Residue {
     pub(super) rows: Vec<Row>,
     pub(super) cells: Vec<u16>,
-    pub(super) mean_length: usize,
     /// For each column, its item and that item's field.
     pub(super) items: Vec<(u32, Field)>,
-    pub(super) exact: Vec<u8>,
+    pub(super) exact: Columns,
+    /// The words of a set of primary columns that are in use.
+    pub(super) exact_words: usize,
     pub(super) multiples: Vec<Multiple>,
     pub(super) secondaries: Vec<u16>,
     pub(super) colours: Vec<Colour>,
@@ -59,36 +67,37 @@ pub(super) struct Residue {
 
 impl Residue {
     /// Takes over the current node of `sparse`, or says that it is too large.
-    pub(super) fn load(&mut self, sparse: &Sparse) -> bool {
+    pub(super) fn load(&mut self, sparse: &mut Sparse) -> bool {
+        let open = sparse.open_items();
         let layout = &*sparse.layout;
         self.clear(layout.fields.len());
-        let mut options = Vec::with_capacity(sparse.live() as usize);
+        let (mut options, mut own) = (Vec::with_capacity(sparse.live() as usize), Vec::new());
         let mut depth = 0;
-        for (item, state) in sparse.open_items() {
+        for item in open {
+            let state = sparse.sets.item(item);
             let column = self.add_column(item, layout.fields[item as usize]) as u8;
             self.columns[item as usize] = column.into();
             self.room.push(state.state);
             depth += u64::from(state.state.min(state.size));
             if layout.is_exact(item) {
-                self.exact.push(column);
+                self.exact[usize::from(column / 64)] |= 1 << (column % 64);
+                self.exact_words = usize::from(column / 64) + 1;
             } else {
                 let bounds = layout.bounds[item as usize];
                 self.multiples.push(Multiple { column, slack: bounds.most - bounds.least });
             }
-            for &cell in sparse.live_cells(item) {
-                let option = layout.owners[cell as usize];
-                if layout.options.span(option).start == cell as usize {
-                    options.push(option);
-                }
-            }
+            own.clear();
+            sparse.sets.options_of(item, &mut own);
+            options
+                .extend(own.iter().filter(|&&option| layout.options.row(option)[0].item == item));
         }
-        if depth > DEEPEST {
+        if depth * (FRAME + u64::from(sparse.live() / 64)) > MOST_STACK {
             return false;
         }
         options.sort_unstable();
 
         for option in options {
-            let (start, mut exact) = (self.cells.len() as u32, 0);
+            let (start, mut exact) = (self.cells.len() as u32, Columns::default());
             let row = layout.options.row(option);
             for cell in row {
                 if !layout.is_primary(cell.item) {
@@ -99,8 +108,9 @@ impl Residue {
                         return false;
                     }
                 } else if layout.is_exact(cell.item) {
-                    self.cells.push(self.columns[cell.item as usize]);
-                    exact += 1;
+                    let column = self.columns[cell.item as usize];
+                    self.cells.push(column);
+                    exact[usize::from(column / 64)] |= 1 << (column % 64);
                 }
             }
             let multiples = self.cells.len() as u32;
@@ -111,7 +121,6 @@ impl Residue {
             }
             self.rows.push(Row { option, start, multiples, end: self.cells.len() as u32, exact });
         }
-        self.mean_length = self.cells.len().div_ceil(self.rows.len().max(1));
         true
     }
 
@@ -119,7 +128,7 @@ impl Residue {
         self.rows.clear();
         self.cells.clear();
         self.items.clear();
-        self.exact.clear();
+        (self.exact, self.exact_words) = Default::default();
         self.multiples.clear();
         self.secondaries.clear();
         self.colours.clear();

@@ -111,7 +111,7 @@ proptest! {
 #[test]
 fn option_counts_on_both_sides_of_each_mask_width() {
     let mut rng = Rng::with_seed(1);
-    for words in [1, 2, 3, 4, 6, 8, 12, 16, 32, 64] {
+    for words in [1, 2, 3, 4, 8, 12, 16, 24, 32, 64] {
         for options in [64 * words - 1, 64 * words, 64 * words + 1] {
             // Long options keep the tree shallow, however many there are.
             let option = |_| {
@@ -135,7 +135,7 @@ fn option_counts_on_both_sides_of_each_mask_width() {
 #[test]
 fn item_counts_on_both_sides_of_each_key_width_and_of_the_limit_for_masks() {
     let mut rng = Rng::with_seed(2);
-    for items in [63, 64, 65, 127, 128, 129, 254, 255, 256, 257] {
+    for items in [63, 64, 65, 127, 128, 129, 191, 192, 193, 255, 256, 257] {
         // A line cut into stretches of a fifth of it, or slightly more.
         let lengths = items / 5..items / 5 + 4;
         let stretch = |length| (0..length).map(|at| (0, at)).collect::<Vec<_>>();
@@ -174,10 +174,13 @@ fn counts_past_128_bits_are_exact() {
 
 #[test]
 fn subproblems_are_remembered_where_no_order_is_narrow() {
+    // Perfect matchings of 22 things: under 30,000 subproblems, of about six children each.
+    let pairs = (0..22).flat_map(|one| (0..one).map(move |other| vec![(one, 0), (other, 0)]));
+    let sample = Sample { bounds: vec![(1, 1); 22], secondaries: 0, options: pairs.collect() };
     let job = job(Method::Auto, 1);
-    assert_eq!(Sample::permutations(14).instance().count(&job).unwrap(), factorial(14));
+    assert_eq!(sample.instance().count(&job).unwrap(), (1..22).step_by(2).product::<Count>());
     assert_eq!(job.take_notes(), [("method", "fewest options".into())]);
-    assert!(job.run.stats().nodes < 2_000_000, "{:?}", job.run.stats());
+    assert!(job.run.stats().nodes < 3_000_000, "{:?}", job.run.stats());
 }
 
 #[test]
@@ -243,6 +246,20 @@ fn a_wide_instance_is_solved_in_linear_memory() {
     instance.list(&job, read).unwrap();
     assert_eq!(lengths, [20_000; 3]);
     assert!(job.run.stats().peak_memory < 20 << 20);
+}
+
+#[test]
+fn the_deepest_count_on_masks_fits_a_small_stack() {
+    // The last item keeps the widest mask in use all the way down.
+    let options = (0..4096).map(|at| vec![((at / 2).min(149), 0), (150, 1)]).collect();
+    let matrix = Sample { bounds: vec![(1, 1); 150], secondaries: 1, options }.matrix();
+    let mut tree = Tree::new(root(&matrix, Rule::Sweep), Cpu::detect());
+    assert!(tree.masks.load(&mut tree.sparse, &tree.ledger));
+    let counter = Remembering::new(tree, Memo::new(&Run::new()));
+    let thread = std::thread::Builder::new().stack_size(1 << 20);
+    let count =
+        thread.spawn(|| Search::new(counter).count_tuned().unwrap()).unwrap().join().unwrap();
+    assert_eq!(count, (0..149).map(|_| 2).product::<Count>() * (4096 - 298));
 }
 
 #[test]

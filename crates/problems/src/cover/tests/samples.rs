@@ -95,11 +95,10 @@ impl Sample {
     pub(super) fn matrix(&self) -> Matrix {
         let items = self.bounds.len() + self.secondaries;
         let bounds = |item| self.bounds.get(item).map(|&(least, most)| Bounds { least, most });
-        let mut matrix = Matrix {
-            items: (0..items).map(|item| item.to_string().into()).collect(),
-            bounds: (0..items).map(bounds).collect(),
-            ..Matrix::default()
-        };
+        let mut matrix = Matrix { bounds: (0..items).map(bounds).collect(), ..Matrix::default() };
+        for item in 0..items {
+            matrix.items.push(&item.to_string());
+        }
         for option in &self.options {
             let cells = option.iter().map(|&(item, colour)| Use { item: item as u32, colour });
             matrix.options.cells.extend(cells.filter(|_| self.has_primary(option)));

@@ -113,11 +113,12 @@ fn option_counts_on_both_sides_of_each_mask_width() {
     let mut rng = Rng::with_seed(1);
     for words in [1, 2, 3, 4, 8, 12, 16, 24, 32, 64] {
         for options in [64 * words - 1, 64 * words, 64 * words + 1] {
-            // Long options keep the tree shallow, however many there are.
+            // Long options and one rare item keep the tree small, however many options there are.
             let option = |_| {
-                let mut items: Vec<_> = (0..12).map(|item| (item, 0)).collect();
+                let first = usize::from(rng.usize(..words) > 1);
+                let mut items: Vec<_> = (first..12).map(|item| (item, 0)).collect();
                 rng.shuffle(&mut items);
-                items.truncate(if words > 8 { 6 } else { rng.usize(3..=6) });
+                items.truncate(if words > 4 { 6 } else { rng.usize(3..=6) });
                 items.extend(rng.bool().then(|| (12, rng.u32(..3))));
                 items
             };

@@ -77,6 +77,20 @@ impl Order {
         self.rules.push(rule);
     }
 
+    /// The same stages, where those that take the smallest domain break a tie by the least `key`.
+    pub(super) fn with_ties_by<Key: Ord>(&self, key: impl Fn(Var) -> Key) -> Self {
+        let stage = |var: &Var| self.places[*var as usize].1 as usize;
+        let mut order = Self::new(self.places.len());
+        for variables in self.variables.chunk_by(|a, b| stage(a) == stage(b)) {
+            let (rule, mut variables) = (self.rules[stage(&variables[0])], variables.to_vec());
+            if rule.variable == VariableChoice::SmallestDomain {
+                variables.sort_by_key(|&var| key(var));
+            }
+            order.add(variables, rule);
+        }
+        order
+    }
+
     #[inline]
     pub(super) fn place(&self, var: Var) -> u32 {
         self.places[var as usize].0

@@ -29,6 +29,7 @@ pub mod equation;
 pub mod fill;
 pub mod sudoku;
 
+mod agenda;
 mod branching;
 mod builder;
 mod compile;

@@ -151,7 +151,8 @@ pub(super) fn hull(parts: impl IntoIterator<Item = Bounds>) -> Bounds {
 
 /// Bounds on a function that is monotone in each argument.
 pub(super) fn corners(a: Bounds, b: Bounds, f: impl Fn(i128, i128) -> i128) -> Bounds {
-    hull([f(a.0, b.0), f(a.0, b.1), f(a.1, b.0), f(a.1, b.1)].map(|value| (value, value)))
+    let (w, x, y, z) = (f(a.0, b.0), f(a.0, b.1), f(a.1, b.0), f(a.1, b.1));
+    (w.min(x).min(y).min(z), w.max(x).max(y).max(z))
 }
 
 /// The negative part and the positive part, where there are any.

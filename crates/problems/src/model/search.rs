@@ -46,7 +46,8 @@ impl<'a> Settling<'a> {
         run: &Run,
     ) -> Outcome<Self> {
         let mut solver = Solver::new(network, run)?;
-        let is_refuted = network.is_refuted || solver.assume(assumed).is_err();
+        let is_refuted =
+            network.is_refuted || solver.assume(assumed).is_err() || !solver.can_match();
         solver.confirm()?;
         let (refusal, completion) = (Refusal::Incomplete, Descent::default());
         Ok(Self { solver, start: 0, made: Vec::new(), is_refuted, refusal, completion })

@@ -3,10 +3,9 @@
 //! Changes are read off the trail in order. Links, disequalities and exclusions are cheap and run at
 //! once; the other propagators queue, and run when no change is left to read.
 
-use std::collections::VecDeque;
-
 use backtrail::{Meter, Outcome, Reservation, Run};
 
+use super::agenda::Agenda;
 use super::branching::Branch;
 use super::network::{Hooks, Network};
 use super::operation::Bounds;
@@ -57,8 +56,7 @@ pub(super) struct Solver<'a> {
     pub(super) allowance: Allowance,
     /// What the search around it holds, to be claimed from the run along with the store.
     pub(super) other_bytes: usize,
-    queue: VecDeque<u32>,
-    queued: Vec<bool>,
+    agenda: Agenda,
     work_left: isize,
 }
 
@@ -73,8 +71,7 @@ impl<'a> Solver<'a> {
             scratch: Scratch::new(run.stop_handle(), network.rows.clone()),
             allowance,
             other_bytes: 0,
-            queue: VecDeque::new(),
-            queued: vec![false; network.constraints.len()],
+            agenda: Agenda::new(network.constraints.len()),
             work_left: WORK_BETWEEN_LOOKS,
         })
     }
@@ -103,10 +100,18 @@ impl<'a> Solver<'a> {
         self.propagate(read)
     }
 
+    /// A check that is too dear for every node: whether each permutation can still be completed.
+    pub(super) fn can_match(&self) -> bool {
+        self.network.constraints.iter().all(|constraint| match &constraint.propagator {
+            Propagator::Permutation(permutation) => permutation.can_match(&self.store),
+            _ => true,
+        })
+    }
+
     /// Propagates a new store.
     pub(super) fn settle_root(&mut self) -> Result<(), Conflict> {
-        self.queue.extend(0..self.queued.len() as u32);
-        self.queued.fill(true);
+        (0..self.network.constraints.len() as u32)
+            .for_each(|number| self.agenda.offer(number, true));
         self.propagate(0)
     }
 
@@ -125,49 +130,50 @@ impl<'a> Solver<'a> {
     fn propagate(&mut self, read: usize) -> Result<(), Conflict> {
         let outcome = self.reach_fixed_point(read);
         if outcome.is_err() {
-            while let Some(number) = self.queue.pop_front() {
-                self.queued[number as usize] = false;
-            }
+            self.agenda.clear();
         }
         outcome
     }
 
     fn reach_fixed_point(&mut self, mut read: usize) -> Result<(), Conflict> {
-        let network = self.network;
         loop {
-            while let Some(&Change { var, new, .. }) = self.store.changes().get(read) {
-                read += 1;
-                // If it has changed again since, the later entry stands for both.
-                if self.store.word(var) == new {
-                    self.follow(var, new, &network.hooks[var as usize])?;
-                }
-            }
+            self.read_changes(&mut read, usize::MAX)?;
             self.wake_for_moved();
-            let Some(number) = self.queue.pop_front() else { return Ok(()) };
-            let constraint = &network.constraints[number as usize];
-            let status = constraint.propagator.propagate(&mut self.store, &mut self.scratch);
-            match status {
-                Ok(Status::Entailed) => self.store.set_cell(number, 1),
-                // While it still counts as queued, its own changes do not wake it.
+            let Some(number) = self.agenda.take() else { return Ok(()) };
+            let constraint = &self.network.constraints[number as usize];
+            let outcome = match constraint.propagator.propagate(&mut self.store, &mut self.scratch)
+            {
+                Ok(Status::Entailed) => {
+                    self.store.set_cell(number, 1);
+                    Ok(())
+                }
+                // While it is still held, its own changes do not wake it.
                 Ok(Status::Stable) => {
                     self.wake_for_moved();
-                    while let Some(&Change { var, .. }) = self.store.changes().get(read) {
-                        let hooks = &network.hooks[var as usize];
-                        if self.store.is_fixed(var) || !hooks.tight_links.is_empty() {
-                            break;
-                        }
-                        read += 1;
-                        self.wake(hooks);
-                    }
+                    self.read_changes(&mut read, self.store.changes().len())
                 }
-                Ok(Status::Unsettled) | Err(_) => {}
-            }
-            self.queued[number as usize] = false;
-            if status.is_err() {
-                return Err(Conflict::Constraint(number));
-            }
+                Ok(Status::Unsettled) => Ok(()),
+                Err(_) => Err(Conflict::Constraint(number)),
+            };
+            self.agenda.release(number);
+            outcome?;
             self.spend(constraint.scope.len() + constraint.propagator.extra_work())?;
         }
+    }
+
+    /// Acts on the changes from `read` on, and stops short of `end`.
+    #[inline(always)]
+    fn read_changes(&mut self, read: &mut usize, end: usize) -> Result<(), Conflict> {
+        while *read < end
+            && let Some(&Change { var, new, .. }) = self.store.changes().get(*read)
+        {
+            *read += 1;
+            // If it has changed again since, the later entry stands for both.
+            if self.store.word(var) == new {
+                self.follow(var, new, &self.network.hooks[var as usize])?;
+            }
+        }
+        Ok(())
     }
 
     /// Acts on one variable's change to `word`.
@@ -208,10 +214,7 @@ impl<'a> Solver<'a> {
     #[inline(always)]
     fn wake(&mut self, hooks: &Hooks) {
         for &number in &hooks.watchers {
-            if !self.queued[number as usize] & (self.store.cell(number) == 0) {
-                self.queued[number as usize] = true;
-                self.queue.push_back(number);
-            }
+            self.agenda.offer(number, self.store.cell(number) == 0);
         }
     }
 

@@ -235,17 +235,15 @@ impl Store {
         if new == 0 {
             return Err(Wipeout);
         }
-        if new != old {
-            self.make_room(1);
-            self.trail[self.top] = Change { var, old, new };
-            self.top += 1;
-            self.words[var as usize] = new;
-        }
+        // Whether it changes is hard to predict, so the entry is written either way.
+        self.make_room(1);
+        self.trail[self.top] = Change { var, old, new };
+        self.top += usize::from(new != old);
+        self.words[var as usize] = new;
         Ok(())
     }
 
-    /// [`keep`](Self::keep) for many variables, with no branch that depends on whether one changes.
-    /// An error names the variable that is left with nothing.
+    /// [`keep`](Self::keep) for many variables. An error names the variable that is left with nothing.
     #[inline(always)]
     pub(super) fn keep_each(
         &mut self,

@@ -171,7 +171,7 @@ impl<'a> Compiler<'a> {
             {
                 let truth = node.operation == Operation::All || !truth;
                 waiting.extend(node.arguments.iter().rev().map(|&part| (part, truth)));
-            } else if !self.tabulate_condition(id, truth)? {
+            } else if self.is_plainly_linear(id) || !self.tabulate_condition(id, truth)? {
                 self.post_condition(id, truth)?;
             }
         }

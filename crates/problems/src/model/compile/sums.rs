@@ -8,7 +8,7 @@ use super::{Compiler, Truth};
 use crate::model::graph::NodeId;
 use crate::model::operation::Operation;
 use crate::model::propagators::{Disequality, Linear, Propagator, Relation, Sum};
-use crate::model::store::Var;
+use crate::model::store::{Var, bits_between};
 
 /// A sum with more terms than this that is used more than once gets a variable. Multiplying each of a
 /// chain of running totals out would take quadratic time.
@@ -60,6 +60,17 @@ impl Compiler<'_> {
         match self.summands(id) {
             Some((parts, constant)) => self.form(parts, constant),
             None => self.form([(1, id)], 0),
+        }
+    }
+
+    /// Whether a node compares a sum of variables, whose masks are quicker worked out than tried out.
+    pub(super) fn is_plainly_linear(&self, id: NodeId) -> bool {
+        let graph = &self.model.graph;
+        let is_leaf = |&part: &NodeId| graph.node(part).arguments.is_empty();
+        let node = graph.node(id);
+        matches!(node.operation, Operation::IsZero | Operation::AtMostZero) && {
+            let gap = graph.node(node.arguments[0]);
+            matches!(gap.operation, Operation::Linear(..)) && gap.arguments.iter().all(is_leaf)
         }
     }
 
@@ -134,12 +145,19 @@ impl Compiler<'_> {
             return false;
         };
         let equal = relation == Relation::Zero;
-        let accepts = |sum: i64| holds == if equal { sum == 0 } else { sum <= 0 };
+        // The positions at which `rest + weight × position` gives what is asked.
         let mask = |rest: i64, weight: i64, span: usize| {
-            (0..span as i64).fold(0, |bits, at| bits | u64::from(accepts(rest + weight * at)) << at)
+            let edge = Integer::div_floor(&-rest, &weight.abs()) * weight.signum();
+            let bits = match (equal, weight > 0) {
+                (true, _) if rest % weight != 0 => 0,
+                (true, _) => bits_between(edge, edge),
+                (false, true) => bits_between(0, edge),
+                (false, false) => bits_between(edge, 63),
+            };
+            bits_between(0, span as i64 - 1) & if holds { bits } else { !bits }
         };
         match terms[..] {
-            [] => self.is_refuted |= !accepts(constant),
+            [] => self.is_refuted |= holds != (constant == 0 || (!equal && constant < 0)),
             [(weight, var)] => self.allowed[var as usize] &= mask(constant, weight, self.span(var)),
             [(a, x), (b, y)] => {
                 let rows =

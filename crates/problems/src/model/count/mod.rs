@@ -15,7 +15,7 @@ use backtrail::{Approach, Count, Counter, Memo, Meter, Problem};
 use self::ledger::Ledger;
 use self::parts::Parts;
 pub(super) use self::plan::Plan;
-use super::branching::{Branch, Branches, Order, fixed_prefix};
+use super::branching::{Branch, Branches, fixed_prefix};
 use super::search::Settling;
 use super::store::Mark;
 use crate::family::Solution;
@@ -47,7 +47,6 @@ enum Frame {
 pub(super) struct ByParts<'a> {
     search: Settling<'a>,
     plan: &'a Plan,
-    order: &'a Order,
     memo: Memo,
     parts: Parts,
     ledger: Ledger,
@@ -63,7 +62,6 @@ impl<'a> ByParts<'a> {
         Self {
             search,
             plan,
-            order: plan.sweep.as_ref().unwrap_or(&network.order),
             memo,
             parts: Parts::new(network),
             ledger: Ledger::default(),
@@ -92,7 +90,7 @@ impl<'a> ByParts<'a> {
         }
 
         let mut key = None;
-        if is_connected || self.plan.sweep.is_some() || self.ledger.can_afford(size) {
+        if is_connected || self.plan.is_sweep || self.ledger.can_afford(size) {
             if !is_connected && let Some(spans) = self.parts.split(solver, part.clone(), size) {
                 self.ledger.saved(size);
                 self.frames.push(Frame::Product { next: spans.start, spans, total: Count::ONE });
@@ -100,7 +98,7 @@ impl<'a> ByParts<'a> {
                 return None;
             }
             let start = self.keys.len();
-            self.parts.key(solver, self.order, part.clone(), &mut self.keys);
+            self.parts.key(solver, &self.plan.order, part.clone(), &mut self.keys);
             if let Some(known) = self.memo.get(&self.keys[start..]) {
                 self.keys.truncate(start);
                 self.ledger.saved(size);
@@ -108,7 +106,7 @@ impl<'a> ByParts<'a> {
             }
             key = Some(start);
         }
-        let branches = self.order.branches(store, &self.parts.lists[part.clone()]);
+        let branches = self.plan.order.branches(store, &self.parts.lists[part.clone()]);
         let (mark, total, since) = (self.search.solver.store.mark(), Count::ZERO, self.nodes);
         self.frames.push(Frame::Sum { part, branches, mark, total, is_hidden, key, size, since });
         if key.is_some() {
@@ -184,16 +182,16 @@ impl Counter for ByParts<'_> {
         if self.search.is_refuted || self.search.is_solution() {
             return u64::from(self.search.is_solution()).into();
         }
-        let all = self.parts.begin(&self.search.solver.store, self.order);
+        let all = self.parts.begin(&self.search.solver.store, &self.plan.order);
         let counted = self.enter(all, false);
         self.finish(counted, meter)
     }
 
     fn approach(&mut self) -> Approach {
-        if self.plan.sweep.is_some() || self.search.is_refuted {
+        if self.plan.is_sweep || self.search.is_refuted {
             return Approach::Whole;
         }
-        let all = self.parts.begin(&self.search.solver.store, self.order);
+        let all = self.parts.begin(&self.search.solver.store, &self.plan.order);
         let spans =
             self.parts.split(&self.search.solver, all.clone(), all.len()).unwrap_or_default();
         // Parts are sorted by size.

@@ -2,7 +2,7 @@
 //!
 //! A long, thin model, such as a grid, is best swept from one end to the other: what is left then
 //! depends only on a narrow frontier, and the cache holds each state of it once. Any other model keeps
-//! the order of the plain search.
+//! the order of the plain search, except that the variable in the most constraints wins a tie.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -26,12 +26,20 @@ const SHORTEST_CUT: usize = 16;
 
 #[derive(Debug)]
 pub(in crate::model) struct Plan {
-    pub(super) sweep: Option<Order>,
+    pub(super) order: Order,
+    pub(super) is_sweep: bool,
 }
 
 impl Plan {
     pub(in crate::model) fn new(network: &Network, run: &Run) -> Outcome<Self> {
-        let Some(shape) = Shape::new(network) else { return Ok(Self { sweep: None }) };
+        let sweep = Self::sweep(network, run)?;
+        let busiest = |var: Var| Reverse(network.hooks[var as usize].constraints.len());
+        let is_sweep = sweep.is_some();
+        Ok(Self { order: sweep.unwrap_or_else(|| network.order.with_ties_by(busiest)), is_sweep })
+    }
+
+    fn sweep(network: &Network, run: &Run) -> Outcome<Option<Order>> {
+        let Some(shape) = Shape::new(network) else { return Ok(None) };
         run.check()?;
         let grown = shape.grown_order();
         run.check()?;
@@ -48,7 +56,7 @@ impl Plan {
             order.add(network.order.variables[network.cut..].iter().copied(), Rule::default());
             order
         });
-        Ok(Self { sweep })
+        Ok(sweep)
     }
 }
 

@@ -1,7 +1,7 @@
 //! All-different, beyond what support masks do for it.
 
 use super::{Propagated, Status};
-use crate::model::store::{Narrowed, Store, Var, Wipeout, is_single};
+use crate::model::store::{Narrowed, Store, Var, Wipeout, is_single, positions};
 
 /// The items, each a variable plus an offset, are all different.
 #[derive(Clone, Debug)]
@@ -46,19 +46,21 @@ pub(in crate::model) struct Permutation {
 impl Permutation {
     #[inline]
     pub(super) fn propagate(&self, store: &mut Store) -> Propagated {
-        let (mut once, mut twice) = (0, 0);
+        let (mut once, mut twice, mut open) = (0, 0, 0);
         for &(var, shift) in &self.items {
             let word = store.word(var);
             // A value that is already placed needs no placing.
             twice |= (once | 0u64.wrapping_sub(is_single(word).into())) & word << shift;
             once |= word << shift;
+            open += usize::from(!is_single(word));
         }
         if once != self.values {
             return Err(Wipeout);
         }
         let lonely = once & !twice;
         if lonely == 0 {
-            return Ok(Status::Stable);
+            // It only adds to the items' own differing, and for two open items it adds nothing.
+            return Ok(if open <= 2 { Status::Entailed } else { Status::Stable });
         }
         for &(var, shift) in &self.items {
             let own = store.word(var) & lonely >> shift;
@@ -68,4 +70,22 @@ impl Permutation {
         }
         Ok(Status::Unsettled)
     }
+
+    /// Whether each item can have a value of its own, by augmenting paths.
+    pub(in crate::model) fn can_match(&self, store: &Store) -> bool {
+        // For each value, the domain of the item that holds it.
+        let mut holders = [0; 64];
+        let mut open = self.items.iter().filter(|item| !store.is_fixed(item.0));
+        open.all(|&(var, shift)| place(store.word(var) << shift, &mut holders, &mut 0))
+    }
+}
+
+/// Gives an item one of the values in `domain`, moving others if need be. It recurses at most 64 deep.
+fn place(domain: u64, holders: &mut [u64; 64], tried: &mut u64) -> bool {
+    let untried = domain & !*tried;
+    *tried |= domain;
+    let free = positions(untried).find(|&value| holders[value] == 0);
+    let found =
+        free.or_else(|| positions(untried).find(|&value| place(holders[value], holders, tried)));
+    found.map(|value| holders[value] = domain).is_some()
 }

@@ -121,15 +121,18 @@ pub(in crate::model) struct Disequality {
 impl Disequality {
     #[inline(always)]
     pub(in crate::model) fn propagate(&self, position: u32, store: &mut Store) -> Narrowed {
-        let words = self.others.map(|var| store.word(var));
-        let open = words.map(|word| usize::from(!is_single(word)));
-        if open[0] + open[1] + open[2] > 1 {
+        let [a, b, c] = self.others;
+        let (a, b, c) = (store.word(a), store.word(b), store.word(c));
+        let open = |word| usize::from(!is_single(word));
+        if open(a) + open(b) + open(c) > 1 {
             return Ok(());
         }
         // If all are fixed, the first stands in for the open one.
-        let last = open[1] + 2 * open[2];
-        let terms = [0, 1, 2].map(|at| self.weights[at] * words[at].trailing_zeros() as i32);
-        let rest = self.constant + self.own_weight * position as i32 + terms.iter().sum::<i32>();
+        let last = open(b) + 2 * open(c);
+        let term = |at: usize, word: u64| self.weights[at] * word.trailing_zeros() as i32;
+        let terms = [term(0, a), term(1, b), term(2, c)];
+        let rest =
+            self.constant + self.own_weight * position as i32 + terms[0] + terms[1] + terms[2];
         let (rest, weight) = (terms[last] - rest, self.weights[last]);
         let barred = match weight.abs() {
             1 => rest * weight,
@@ -137,6 +140,6 @@ impl Disequality {
             _ => return Ok(()),
         };
         let bits = !1u64.checked_shl(barred as u32).unwrap_or(0);
-        store.keep_each([(self.others[last], bits)].into_iter()).map_err(|_| Wipeout)
+        store.keep(self.others[last], bits)
     }
 }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use backtrail::{Reason, Reservation, Run};
 
-use crate::output::{Dot, Json, Output, Page, Svg, Text};
+use crate::output::{Json, Output, Page, Text, Tree, dot, svg};
 use crate::{Depict, Ending, Event, Summary, Tracer};
 
 /// How many attempts each node of a caller's limit allows.
@@ -162,8 +162,8 @@ impl Trace {
         let output: Box<dyn Output> = match self.format {
             Format::Text => Box::new(Text::new(self.coloured)),
             Format::Json => Box::new(Json),
-            Format::Dot => Box::<Dot>::default(),
-            Format::Svg => Box::<Svg>::default(),
+            Format::Dot => Box::new(Tree::new(dot::write)),
+            Format::Svg => Box::new(Tree::new(svg::write)),
             Format::Html => Box::<Page>::default(),
         };
         let (summary, memory) = (Summary::new(), Reservation::empty(run));

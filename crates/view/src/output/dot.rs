@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::Output;
 use super::tree::{Fate, Tree};
+use crate::Summary;
 use crate::markup::printable;
-use crate::{Event, Summary};
 
 const DEFAULTS: &str = r##"  rankdir=LR; ordering=out; nodesep=0.08; splines=false; labelloc=t; labeljust=l; fontname=Helvetica;
   node [shape=box, style="rounded,filled", color="#2457d6", fillcolor="#e2eafd", fontname=Helvetica, fontsize=11, height=0.3];
@@ -13,46 +12,32 @@ const DEFAULTS: &str = r##"  rankdir=LR; ordering=out; nodesep=0.08; splines=fal
 const REFUSED: &str = r##", class=refused, style=dashed, color="#c22f2a", fontcolor="#c22f2a""##;
 const SOLUTION: &str = r##", class=solution, peripheries=2, color="#0d7a4a", fillcolor="#d9f3e5""##;
 
-#[derive(Default)]
-pub(crate) struct Dot(Tree);
-
-impl Output for Dot {
-    fn add(&mut self, event: Event, summary: &Summary, _: &mut dyn Write) -> io::Result<()> {
-        self.0.add(event, summary);
-        Ok(())
-    }
-
-    fn held_bytes(&self) -> usize {
-        self.0.bytes
-    }
-
-    fn finish(
-        self: Box<Self>,
-        title: &str,
-        summary: &Summary,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let heading = [title.into(), summary.to_string()].into_iter().chain(summary.cut_notice());
-        let heading: String = heading.map(|line| quoted(&line) + r"\l").collect();
-        writeln!(out, "digraph search {{\n{DEFAULTS}\n  label=\"{heading}\";")?;
-        for ((at, node), fruitful) in self.0.nodes.iter().enumerate().zip(self.0.fruitful()) {
-            let (remark, look) = match &node.fate {
-                Fate::Accepted => (String::new(), ""),
-                Fate::Refused(reason) => (format!(r"\n{}", quoted(reason)), REFUSED),
-                Fate::Solution(number) => (format!(r"\nsolution {number}"), SOLUTION),
-            };
-            writeln!(out, r#"  n{at} [label="{}{remark}"{look}];"#, quoted(&node.name))?;
-            let line = match node.fate {
-                Fate::Refused(_) => " [style=dashed]",
-                _ if fruitful => r##" [color="#0d7a4a", penwidth=2.5]"##,
-                _ => "",
-            };
-            if at > 0 {
-                writeln!(out, "  n{} -> n{at}{line};", node.parent)?;
-            }
+pub(crate) fn write(
+    tree: &Tree,
+    title: &str,
+    summary: &Summary,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let heading = [title.into(), summary.to_string()].into_iter().chain(summary.cut_notice());
+    let heading: String = heading.map(|line| quoted(&line) + r"\l").collect();
+    writeln!(out, "digraph search {{\n{DEFAULTS}\n  label=\"{heading}\";")?;
+    for ((at, node), fruitful) in tree.nodes.iter().enumerate().zip(tree.fruitful()) {
+        let (remark, look) = match &node.fate {
+            Fate::Accepted => (String::new(), ""),
+            Fate::Refused(reason) => (format!(r"\n{}", quoted(reason)), REFUSED),
+            Fate::Solution(number) => (format!(r"\nsolution {number}"), SOLUTION),
+        };
+        writeln!(out, r#"  n{at} [label="{}{remark}"{look}];"#, quoted(&node.name))?;
+        let line = match node.fate {
+            Fate::Refused(_) => " [style=dashed]",
+            _ if fruitful => r##" [color="#0d7a4a", penwidth=2.5]"##,
+            _ => "",
+        };
+        if at > 0 {
+            writeln!(out, "  n{} -> n{at}{line};", node.parent)?;
         }
-        writeln!(out, "}}")
     }
+    writeln!(out, "}}")
 }
 
 /// Text for a quoted label. Graphviz reads backslash escapes in those, and HTML entities too.

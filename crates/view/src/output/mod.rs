@@ -1,19 +1,18 @@
 //! The formats that a trace is written in.
 
-mod dot;
+pub(crate) mod dot;
 mod json;
 mod page;
-mod svg;
+pub(crate) mod svg;
 mod text;
 mod tree;
 
 use std::io::{self, Write};
 
-pub(crate) use self::dot::Dot;
 pub(crate) use self::json::Json;
 pub(crate) use self::page::Page;
-pub(crate) use self::svg::Svg;
 pub(crate) use self::text::Text;
+pub(crate) use self::tree::Tree;
 use crate::{Event, Summary};
 
 /// One format. It may write each event at once, or hold them all until the end.

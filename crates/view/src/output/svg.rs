@@ -3,10 +3,9 @@
 
 use std::io::{self, Write};
 
-use super::Output;
 use super::tree::{Fate, Node, Tree};
+use crate::Summary;
 use crate::markup::{escaped, label, svg_file, text_width};
-use crate::{Event, Summary};
 
 const MARGIN: f32 = 24.0;
 const ROW: f32 = 26.0;
@@ -14,53 +13,38 @@ const GAP: f32 = 32.0;
 const FONT: f32 = 13.0;
 const WIDEST_NAME: f32 = 280.0;
 
-#[derive(Default)]
-pub(crate) struct Svg(Tree);
-
-impl Output for Svg {
-    fn add(&mut self, event: Event, summary: &Summary, _: &mut dyn Write) -> io::Result<()> {
-        self.0.add(event, summary);
-        Ok(())
+pub(crate) fn write(
+    tree: &Tree,
+    title: &str,
+    summary: &Summary,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut sheet = Sheet::default();
+    let mut top = MARGIN + 10.0;
+    sheet.write(title, "heading", (MARGIN, top), 20.0);
+    for line in [summary.to_string()].into_iter().chain(summary.cut_notice()) {
+        top += ROW;
+        sheet.write(&line, "muted", (MARGIN, top), FONT);
     }
 
-    fn held_bytes(&self) -> usize {
-        self.0.bytes
-    }
-
-    fn finish(
-        self: Box<Self>,
-        title: &str,
-        summary: &Summary,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let mut sheet = Sheet::default();
-        let mut top = MARGIN + 10.0;
-        sheet.write(title, "heading", (MARGIN, top), 20.0);
-        for line in [summary.to_string()].into_iter().chain(summary.cut_notice()) {
-            top += ROW;
-            sheet.write(&line, "muted", (MARGIN, top), FONT);
+    let nodes = &tree.nodes;
+    let (columns, heights) = (columns(nodes), heights(nodes, top + 1.5 * ROW));
+    let mut branches = [String::new(), String::new(), String::new()];
+    for ((node, &y), fruitful) in nodes.iter().zip(&heights).zip(tree.fruitful()) {
+        let (x, width) = columns[node.depth];
+        sheet.draw(node, (x, y), width);
+        if node.depth > 0 {
+            let refused = matches!(node.fate, Fate::Refused(_));
+            let (from, fork) = (x - GAP, x - GAP / 2.0);
+            branches[if fruitful { 2 } else { usize::from(!refused) }] +=
+                &format!("M{from} {}H{fork}V{y}H{x}", heights[node.parent]);
         }
-
-        let nodes = &self.0.nodes;
-        let (columns, heights) = (columns(nodes), heights(nodes, top + 1.5 * ROW));
-        let mut branches = [String::new(), String::new(), String::new()];
-        for ((node, &y), fruitful) in nodes.iter().zip(&heights).zip(self.0.fruitful()) {
-            let (x, width) = columns[node.depth];
-            sheet.draw(node, (x, y), width);
-            if node.depth > 0 {
-                let refused = matches!(node.fate, Fate::Refused(_));
-                let (from, fork) = (x - GAP, x - GAP / 2.0);
-                branches[if fruitful { 2 } else { usize::from(!refused) }] +=
-                    &format!("M{from} {}H{fork}V{y}H{x}", heights[node.parent]);
-            }
-        }
-        let kinds = ["branch refused", "branch", "branch fruitful"].iter().zip(branches);
-        let branches = kinds.map(|(class, d)| format!("<path class=\"{class}\" d=\"{d}\"/>\n"));
-        let body = branches.collect::<String>() + &sheet.body;
-        let size =
-            (sheet.right + MARGIN, heights.into_iter().fold(top, f32::max) + ROW / 2.0 + MARGIN);
-        out.write_all(svg_file(title, size, &body).as_bytes())
     }
+    let kinds = ["branch refused", "branch", "branch fruitful"].iter().zip(branches);
+    let branches = kinds.map(|(class, d)| format!("<path class=\"{class}\" d=\"{d}\"/>\n"));
+    let body = branches.collect::<String>() + &sheet.body;
+    let size = (sheet.right + MARGIN, heights.into_iter().fold(top, f32::max) + ROW / 2.0 + MARGIN);
+    out.write_all(svg_file(title, size, &body).as_bytes())
 }
 
 /// The left edge and the width of the boxes at each depth.

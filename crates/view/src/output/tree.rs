@@ -1,6 +1,11 @@
 //! The search tree that a trace's events describe.
 
+use std::io::{self, Write};
+
+use super::Output;
 use crate::{Event, Summary};
+
+type Writer = fn(&Tree, &str, &Summary, &mut dyn Write) -> io::Result<()>;
 
 pub(super) struct Node {
     pub(super) parent: usize,
@@ -18,21 +23,15 @@ pub(super) enum Fate {
 }
 
 /// Nodes in the order in which they were tried, the root first: each comes after its parent.
-pub(super) struct Tree {
+pub(crate) struct Tree {
     pub(super) nodes: Vec<Node>,
-    pub(super) bytes: usize,
+    bytes: usize,
     current: usize,
+    writer: Writer,
 }
 
-impl Default for Tree {
-    fn default() -> Self {
-        let root = Node { parent: 0, depth: 0, name: "start".into(), fate: Fate::Accepted };
-        Self { nodes: vec![root], bytes: 0, current: 0 }
-    }
-}
-
-impl Tree {
-    pub(super) fn add(&mut self, event: Event, summary: &Summary) {
+impl Output for Tree {
+    fn add(&mut self, event: Event, summary: &Summary, _: &mut dyn Write) -> io::Result<()> {
         match event {
             Event::Start(_) => {}
             Event::Accept { depth, name, .. } => {
@@ -48,6 +47,28 @@ impl Tree {
                 self.nodes[self.current].fate = Fate::Solution(summary.total.solutions);
             }
         }
+        Ok(())
+    }
+
+    fn held_bytes(&self) -> usize {
+        self.bytes
+    }
+
+    fn finish(
+        self: Box<Self>,
+        title: &str,
+        summary: &Summary,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        (self.writer)(&self, title, summary, out)
+    }
+}
+
+impl Tree {
+    /// A tree that `writer` writes out once it is whole.
+    pub(crate) fn new(writer: Writer) -> Self {
+        let root = Node { parent: 0, depth: 0, name: "start".into(), fate: Fate::Accepted };
+        Self { nodes: vec![root], bytes: 0, current: 0, writer }
     }
 
     fn push(&mut self, depth: usize, name: String, fate: Fate) {

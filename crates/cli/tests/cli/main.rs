@@ -2,9 +2,13 @@
 
 mod classic;
 mod cover;
+mod docs;
+mod every_verb;
 mod flatzinc;
+mod long_runs;
 mod model;
 mod paths;
+mod process;
 mod program;
 mod sweep;
 mod trace;

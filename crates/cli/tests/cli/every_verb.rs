@@ -1,0 +1,1 @@
+//! Every verb on every problem.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use backtrail::Count;
-use backtrail_problems::{Instance, Verdict};
+use backtrail_problems::Instance;
 use serde_json::Value;
 
 use crate::drawing;
@@ -102,11 +102,7 @@ pub(crate) fn count(session: &mut Session, instance: &Instance) -> Result<Answer
 pub(crate) fn unique(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
     let mut printer = session.printer(instance)?;
     let verdict = instance.unique(&session.job)?;
-    let witnesses = match &verdict {
-        Verdict::None => vec![],
-        Verdict::Unique(only) => vec![only],
-        Verdict::Several(first, second) => vec![first, second],
-    };
+    let witnesses = verdict.witnesses();
     if !session.options.json {
         session.result(verdict.word())?;
     }

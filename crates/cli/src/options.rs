@@ -82,11 +82,7 @@ pub(crate) struct Options {
 }
 
 fn style() -> impl TypedValueParser<Value = Style> {
-    PossibleValuesParser::new(["picture", "line", "bits"]).map(|name| match &*name {
-        "picture" => Style::Picture,
-        "line" => Style::Line,
-        _ => Style::Bits,
-    })
+    PossibleValuesParser::new(["picture", "line", "bits"]).try_map(|name| name.parse::<Style>())
 }
 
 fn method() -> impl TypedValueParser<Value = Method> {

@@ -236,6 +236,11 @@ impl Stop {
         self.0.0.abandoned.store(true, SeqCst);
     }
 
+    /// Whether the run has ended with an error.
+    pub fn has_failed(&self) -> bool {
+        self.0.is_abandoned() && matches!(self.0.reason(), Some(Reason::Failed(_)))
+    }
+
     /// Whether the run must end; it reads the clock. After `true` a problem may drop its work and
     /// refuse the move, because the engine then keeps nothing since its last safe point.
     pub fn requested(&self) -> bool {

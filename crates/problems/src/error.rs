@@ -48,6 +48,9 @@ pub enum Error {
     /// A checkpoint could not be opened or finished.
     #[error(transparent)]
     Checkpoint(#[from] CheckpointError),
+    /// A trace could not be written.
+    #[error(transparent)]
+    Write(#[from] std::io::Error),
     /// Verification found that two methods disagree.
     #[error("the methods disagree: {0}")]
     Mismatch(String),

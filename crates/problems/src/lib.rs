@@ -19,6 +19,7 @@ pub mod paths;
 pub mod queens;
 pub mod rooks;
 
+mod custom;
 mod error;
 mod family;
 mod instance;

@@ -123,6 +123,7 @@ impl<F: FnOnce(&Run) -> Outcome<Count>> Counting for Formula<F> {
     }
 
     fn count(self: Box<Self>, job: &Job, _: Option<&Checkpoint>) -> Outcome<Count, Count> {
+        job.run.check()?;
         (self.compute)(&job.run).map_err(|stopped| stopped.with(Count::ZERO))
     }
 

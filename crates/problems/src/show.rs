@@ -1,6 +1,7 @@
 //! Solutions as text.
 
 use std::io::Write;
+use std::str::FromStr;
 
 use backtrail_view::{Layout, Picture, Scene, Tone};
 
@@ -26,6 +27,15 @@ impl Style {
             Self::Line => "line",
             Self::Bits => "bits",
         }
+    }
+}
+
+impl FromStr for Style {
+    type Err = InputError;
+
+    fn from_str(name: &str) -> Result<Self, InputError> {
+        let named = [Self::Picture, Self::Line, Self::Bits].into_iter().find(|s| s.name() == name);
+        named.ok_or_else(|| InputError::new("a style is picture, line or bits"))
     }
 }
 

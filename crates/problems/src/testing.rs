@@ -6,7 +6,7 @@ use backtrail::{Run, Shard};
 use backtrail_view::{Event, Tracer};
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{Instance, Job, Method, Verdict};
+use crate::{Instance, Job, Method};
 
 /// Seeded property tests that leave no files behind.
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -36,11 +36,8 @@ pub(crate) fn agreed_solutions(instance: &Instance) -> Vec<Vec<i64>> {
         let job = job(method, threads);
         assert_eq!(listed(instance, &job), all, "list, {method:?}");
         assert_eq!(instance.count(&job).unwrap(), all.len() as u64, "count, {method:?}");
-        let witnesses = match instance.unique(&job).unwrap() {
-            Verdict::None => vec![],
-            Verdict::Unique(only) => vec![only],
-            Verdict::Several(first, second) => vec![first, second],
-        };
+        let verdict = instance.unique(&job).unwrap();
+        let witnesses: Vec<_> = verdict.witnesses().into_iter().map(<[i64]>::to_vec).collect();
         assert_eq!(witnesses.len(), all.len().min(2), "unique, {method:?}");
         let solved = instance.solve(&job).unwrap();
         assert_eq!(solved.is_some(), !all.is_empty(), "solve, {method:?}");

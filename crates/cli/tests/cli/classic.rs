@@ -58,7 +58,9 @@ fn items_stay_text_in_json() {
 fn boards_are_read_as_people_save_them() {
     let utf16: Vec<u8> = "\u{feff}##\r\n.#\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(out("count rooks - --k 1", utf16), "3\n");
-    for text in ["\u{feff}##\n.#", "My board\n\n# #  \n. #\n\n", "#;#\r.;#\r", "\"#\",\"#\"\n.,#\n,\n"] {
+    for text in
+        ["\u{feff}##\n.#", "My board\n\n# #  \n. #\n\n", "#;#\r.;#\r", "\"#\",\"#\"\n.,#\n,\n"]
+    {
         assert_eq!(out("count rooks - --k 1", text), "3\n", "{text:?}");
     }
 }

@@ -20,7 +20,8 @@ fn console_blocks_are_true() {
     let (mut checked, mut faults) = (0, Vec::new());
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        let blocks = text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
+        let blocks =
+            text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let printed = match command.split_once(' ').unwrap() {

@@ -20,7 +20,10 @@ fn survives_kills(problem: &str, expected: &str) {
     let (mut rng, mut states) = (fastrand::Rng::with_seed(1), Vec::new());
     for sitting in 1.. {
         let threads = rng.u8(1..4);
-        let mut child = start(&format!("{} --checkpoint-every 0.002 --threads {threads}", saving(problem, &path)));
+        let mut child = start(&format!(
+            "{} --checkpoint-every 0.002 --threads {threads}",
+            saving(problem, &path)
+        ));
         sleep(Duration::from_micros(rng.u64(..6000 * sitting)));
         child.kill().unwrap();
         let ran = finish(child);
@@ -55,7 +58,9 @@ fn checkpoints_of_format_1_resume() {
     let fixtures = root().join("crates/cli/tests/checkpoints");
     let folder = tempfile::tempdir().unwrap();
     for row in fs::read_to_string(fixtures.join("index.tsv")).unwrap().lines() {
-        let [name, problem, count] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let [name, problem, count] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
         let path = folder.path().join(name);
         fs::copy(fixtures.join(name), &path).unwrap();
         assert!(!Summary::read(&path).unwrap().finished, "{name}");

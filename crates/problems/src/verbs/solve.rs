@@ -27,6 +27,15 @@ impl Verdict {
             Self::Several(..) => "several",
         }
     }
+
+    /// The solutions that show it: none, one or two.
+    pub fn witnesses(&self) -> Vec<&[i64]> {
+        match self {
+            Self::None => vec![],
+            Self::Unique(only) => vec![only],
+            Self::Several(first, second) => vec![first, second],
+        }
+    }
 }
 
 impl Instance {

@@ -1,0 +1,171 @@
+"""A model's expressions. Each is a step in the list that its model keeps."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from typing import NoReturn, SupportsIndex, TypeAlias
+
+Step: TypeAlias = tuple[str, list[int], object]
+
+
+class Steps(list[Step]):
+    """What a model has been told, in order."""
+
+    def record(self, operation: str, operands: Iterable[Operand], detail: object = None) -> Expr:
+        earlier = [self._number(operand) for operand in operands]
+        self.append((operation, earlier, detail))
+        return Expr(self, len(self) - 1)
+
+    def _number(self, operand: Operand) -> int:
+        if not isinstance(operand, Expr):
+            return self.record("constant", [], operator.index(operand))._number
+        if operand._steps is not self:
+            raise ValueError("an expression belongs to another model")
+        return operand._number
+
+
+def _binary(operation: str, *, swap: bool = False) -> Callable[[Expr, Operand], Expr]:
+    def method(self: Expr, other: Operand) -> Expr:
+        return self._steps.record(operation, [other, self] if swap else [self, other])
+
+    return method
+
+
+class Expr:
+    """An integer expression in a `Model`; a condition is one whose value is 0 or 1.
+
+    It takes `+ - * // % **`, `abs` and comparisons, with Python's meanings. Conditions combine with
+    `&`, `|`, `^` and `~`. A comparison that divides by zero, or has a negative exponent, is false.
+    """
+
+    __slots__ = ("_number", "_steps")
+    # NumPy's scalars and arrays must leave the operators to this class.
+    __array_priority__ = 100
+
+    def __init__(self, steps: Steps, number: int) -> None:
+        self._steps, self._number = steps, number
+
+    __add__, __radd__ = _binary("sum"), _binary("sum", swap=True)
+    __sub__, __rsub__ = _binary("-"), _binary("-", swap=True)
+    __mul__, __rmul__ = _binary("*"), _binary("*", swap=True)
+    __floordiv__, __rfloordiv__ = _binary("//"), _binary("//", swap=True)
+    __mod__, __rmod__ = _binary("%"), _binary("%", swap=True)
+    __pow__, __rpow__ = _binary("**"), _binary("**", swap=True)
+    __and__, __rand__ = _binary("all"), _binary("all", swap=True)
+    __or__, __ror__ = _binary("any"), _binary("any", swap=True)
+    __xor__, __rxor__ = _binary("xor"), _binary("xor", swap=True)
+    __lt__, __gt__ = _binary("<"), _binary("<", swap=True)
+    __le__, __ge__ = _binary("<="), _binary("<=", swap=True)
+    __eq__, __ne__ = _binary("=="), _binary("!=")  # type: ignore[assignment]
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __neg__(self) -> Expr:
+        return 0 - self
+
+    def __pos__(self) -> Expr:
+        return self
+
+    def __abs__(self) -> Expr:
+        return self._steps.record("abs", [self])
+
+    def __invert__(self) -> Expr:
+        return self._steps.record("not", [self])
+
+    def __truediv__(self, other: Operand) -> NoReturn:
+        raise TypeError("a model has only integers: use //, or multiply the divisor out")
+
+    __rtruediv__ = __truediv__
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            "an expression has no truth value until it is solved: use & | ~ for and, or, not; "
+            "(a < b) & (b < c) for a < b < c; one_of for in; minimum and maximum for min and max"
+        )
+
+    def implies(self, then: Operand) -> Expr:
+        """The condition that `then` holds whenever this one does."""
+        return ~self | then
+
+    def one_of(self, values: Iterable[int]) -> Expr:
+        """The condition that this is one of the values."""
+        return self._steps.record("member", [self], runs(values))
+
+    @property
+    def name(self) -> str | None:
+        """A variable's name in solutions; None for any other expression."""
+        operation, _, detail = self._steps[self._number]
+        return detail[0] if operation in ("int", "bool") and isinstance(detail, tuple) else None
+
+    def __repr__(self) -> str:
+        return self.name or f"<expression: {self._steps[self._number][0]}>"
+
+
+Operand: TypeAlias = Expr | SupportsIndex
+
+
+def runs(values: Iterable[int]) -> list[tuple[int, int]]:
+    if isinstance(values, range) and values.step == 1:
+        return [(values.start, values.stop - 1)]
+    return [(value, value) for value in map(operator.index, values)]
+
+
+def _apply(
+    operation: str,
+    operands: Iterable[Operand],
+    on_numbers: Callable[[list[int]], int],
+    detail: object = None,
+) -> Expr | int:
+    """The operation in the model of its operands, or its value if they are all numbers."""
+    operands = list(operands)
+    for operand in operands:
+        if isinstance(operand, Expr):
+            return operand._steps.record(operation, operands, detail)
+    return on_numbers([operator.index(n) for n in operands if not isinstance(n, Expr)])
+
+
+def all_different(items: Iterable[Operand]) -> Expr | int:
+    """The condition that no two of the items are equal. They may be any expressions."""
+    return _apply("all_different", items, lambda numbers: len(set(numbers)) == len(numbers))
+
+
+def all_of(conditions: Iterable[Operand]) -> Expr | int:
+    """The condition that all of them hold."""
+    return _apply("all", conditions, all)
+
+
+def any_of(conditions: Iterable[Operand]) -> Expr | int:
+    """The condition that at least one of them holds."""
+    return _apply("any", conditions, any)
+
+
+def minimum(items: Iterable[Operand]) -> Expr | int:
+    """The least of the items."""
+    return _apply("min", items, min)
+
+
+def maximum(items: Iterable[Operand]) -> Expr | int:
+    """The greatest of the items."""
+    return _apply("max", items, max)
+
+
+def element(items: Iterable[Operand], index: Expr) -> Expr:
+    """`items[index]`. A comparison is false where the index is negative or past the end."""
+    return index._steps.record("element", [index, *items])
+
+
+def table(items: Iterable[Operand], rows: Iterable[Sequence[int]]) -> Expr | int:
+    """The condition that the items are one of the rows."""
+    allowed = [[operator.index(value) for value in row] for row in rows]
+    return _apply("table", items, allowed.__contains__, allowed)
+
+
+def predicate(function: Callable[..., object], items: Iterable[Operand]) -> Expr | int:
+    """The condition that `function`, given the items' values, returns true.
+
+    Its answer must depend on its arguments alone. It may be asked about any combination of their
+    values, even one that other constraints rule out.
+    """
+    return _apply("predicate", items, lambda numbers: bool(function(*numbers)), function)

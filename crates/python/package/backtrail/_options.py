@@ -1,0 +1,50 @@
+"""The keyword arguments of the verbs."""
+
+import os
+from collections.abc import Mapping
+from typing import Literal, TypedDict
+
+
+class Limits(TypedDict, total=False):
+    """What every verb takes."""
+
+    timeout: float | None
+    max_nodes: int | None
+    memory: int | str | None
+    best: bool
+    longest: bool
+
+
+class Means(Limits, total=False):
+    """What every verb but `trace` takes."""
+
+    threads: int | None
+    method: Literal["auto", "backtrack"]
+
+
+class SolveOptions(Means, total=False):
+    verify: bool
+
+
+class EstimateOptions(Means, total=False):
+    shard: tuple[int, int] | None
+
+
+class ListOptions(SolveOptions, EstimateOptions, total=False):
+    pass
+
+
+class CountOptions(ListOptions, total=False):
+    checkpoint: str | os.PathLike[str] | None
+    checkpoint_every: float | None
+
+
+def checked(verb: str, options: Mapping[str, object], kind: type) -> dict[str, object]:
+    """The options, unless one of them would be ignored."""
+    for name in options:
+        if name not in kind.__annotations__:
+            known = ", ".join(kind.__annotations__)
+            raise TypeError(f"{verb}() takes no option {name!r}; it takes {known}")
+    if options.get("checkpoint_every") is not None and options.get("checkpoint") is None:
+        raise ValueError("checkpoint_every needs a checkpoint")
+    return dict(options)

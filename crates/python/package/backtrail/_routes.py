@@ -1,0 +1,102 @@
+"""Mazes, graphs and knight's tours."""
+
+import operator
+from collections.abc import Hashable, Iterable
+from functools import partial
+from typing import Any, Literal
+
+from . import _native
+from ._family import Cell, Family, Source, as_cells, as_data, as_members, is_source, labels, text_of
+from ._instance import Instance
+from ._results import SolutionList
+
+
+def maze(
+    grid: Source | Iterable[Iterable[int] | str] | None = None,
+    *,
+    open: tuple[int, int] | None = None,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+    moves: Literal[4, 8, "knight"] = 4,
+    max_length: int | None = None,
+) -> Instance[SolutionList[Cell]]:
+    """Routes through a maze, each a list of (row, column).
+
+    `grid` is rows of 0 (free) and 1 (wall), such as a NumPy array; or text in any form that the
+    command reads; or a path. `open=(rows, columns)` is a grid with no walls instead. Without
+    `start` and `goal`, they are the marked cells, or else the top left and the bottom right.
+    """
+    if (grid is None) == (open is None):
+        raise ValueError("give either a grid or open=(rows, columns)")
+    data: object
+    if open is not None:
+        data = tuple(open)
+    elif is_source(grid):
+        data = text_of(grid)
+    else:
+        given: Any = grid
+        rows = given.tolist() if hasattr(given, "tolist") else list(given)
+        is_text = rows and all(isinstance(row, str) for row in rows)
+        data = "\n".join(rows) if is_text else [_walls(*row) for row in enumerate(rows)]
+    return Family(as_cells, _native.maze, data, start, goal, str(moves), max_length)
+
+
+def _walls(number: int, row: Iterable[Any]) -> bytes:
+    try:
+        return bytes(map({0: 0, 1: 1, "0": 0, "1": 1}.__getitem__, row))
+    except KeyError as error:
+        raise ValueError(f"row {number} holds {error}; expected 0 (free) or 1 (wall)") from None
+
+
+def graph(
+    edges: Any,
+    *,
+    start: Hashable = None,
+    goal: Hashable = None,
+    max_length: int | None = None,
+    directed: bool | None = None,
+    visit_all: bool = False,
+) -> Instance[SolutionList[Any]]:
+    """Routes through a graph, each a list of vertices.
+
+    `edges` is pairs of any hashable names, or a networkx graph; or the text or path of an edge list
+    or a DIMACS file, whose names are strings. Without `goal`, a route ends anywhere; with no
+    `start` either, it starts anywhere. `directed` is false unless a networkx graph says otherwise.
+    """
+    if is_source(edges):
+        named = [None if end is None else str(end) for end in (start, goal)]
+        settings = (max_length, bool(directed), visit_all)
+        return Family(as_data, _native.graph_text, text_of(edges), *named, settings)
+
+    vertices: list[Hashable] = []
+    if hasattr(edges, "is_directed"):
+        vertices, one_way, edges = list(edges.nodes), edges.is_directed(), list(edges.edges())
+        if directed and not one_way:
+            edges += [(b, a) for a, b in edges]
+        directed = one_way if directed is None else directed
+    pairs = [tuple(edge) for edge in edges]
+    for pair in pairs:
+        if len(pair) != 2:
+            raise ValueError(f"an edge is a pair of vertices, not {pair!r}")
+        vertices += pair
+    names = labels(vertices)
+    numbers = {vertex: number for number, vertex in enumerate(names)}
+    for role, end in (("start", start), ("goal", goal)):
+        if end is not None and end not in numbers:
+            raise ValueError(f"the {role} {end!r} is not a vertex of the graph")
+    return Family(
+        partial(as_members, list(names)),
+        _native.graph,
+        list(names.values()),
+        [(numbers[a], numbers[b]) for a, b in pairs],
+        *(None if end is None else numbers[end] for end in (start, goal)),
+        (max_length, bool(directed), visit_all),
+    )
+
+
+def knight(
+    rows: int, columns: int | None = None, *, start: Cell | None = None, closed: bool = False
+) -> Instance[SolutionList[Cell]]:
+    """Knight's tours, each a list of (row, column). With `closed`, each cycle counts once."""
+    size = (rows, operator.index(rows if columns is None else columns))
+    return Family(as_cells, _native.knight, size, start, closed)

@@ -1,0 +1,191 @@
+//! An instance with its verbs, and a solution with its ways of being shown.
+
+use std::sync::Arc;
+
+use backtrail::{Count, Figure, Stopped};
+use backtrail_problems::{self as problems, Error, Job, Style, Verdict};
+use backtrail_view::{Ending, Format, Trace};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyInt};
+
+use crate::custom::Shelf;
+use crate::errors::{invalid, raised};
+use crate::settings::Settings;
+use crate::stream::Stream;
+use crate::waiting::wait_for;
+
+pub(crate) fn integer<'py>(py: Python<'py>, count: &Count) -> PyResult<Bound<'py, PyAny>> {
+    let bytes: Vec<_> = count.to_words().into_iter().flat_map(u64::to_le_bytes).collect();
+    py.get_type::<PyInt>().call_method1("from_bytes", (PyBytes::new(py, &bytes), "little"))
+}
+
+#[pyclass(frozen, module = "backtrail._native")]
+#[derive(Clone)]
+pub(crate) struct Instance {
+    pub(crate) inner: problems::Instance,
+    /// Whether the search calls Python. It then keeps to one thread, and never runs ahead.
+    pub(crate) calls_back: bool,
+    /// For a problem written in Python: where its solutions wait.
+    pub(crate) shelf: Option<Arc<Shelf>>,
+}
+
+impl From<problems::Instance> for Instance {
+    fn from(inner: problems::Instance) -> Self {
+        Self { inner, calls_back: false, shelf: None }
+    }
+}
+
+impl Instance {
+    pub(crate) fn found(&self, py: Python<'_>, solution: Vec<i64>) -> PyResult<Py<PyAny>> {
+        match &self.shelf {
+            Some(shelf) => Ok(shelf.take(&solution).unwrap_or_else(|| py.None())),
+            None => Ok(Py::new(py, Found { of: self.inner.clone(), solution })?.into_any()),
+        }
+    }
+
+    fn settings(&self, options: &Bound<'_, PyDict>) -> PyResult<Settings> {
+        let mut settings = Settings::read(options)?;
+        let asked = options.get_item("threads")?.is_some_and(|threads| !threads.is_none());
+        if self.shelf.is_some() && asked && settings.job.threads > 1 {
+            return Err(invalid("a problem written in Python runs on one thread; use shards"));
+        }
+        if self.calls_back && !asked {
+            settings.job.threads = 1;
+        }
+        Ok(settings)
+    }
+
+    fn ask<T: Send>(
+        &self,
+        settings: &Settings,
+        py: Python<'_>,
+        verb: impl FnOnce(&problems::Instance, &Job) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        let work = || verb(&settings.narrow(&self.inner)?, &settings.job);
+        // A problem in Python hears Ctrl-C in its own code, and may rely on the caller's thread.
+        let answer =
+            if self.shelf.is_some() { work() } else { wait_for(py, &settings.job.run, work)? };
+        answer.map_err(|error| raised(py, error))
+    }
+}
+
+#[pymethods]
+impl Instance {
+    fn title(&self) -> String {
+        self.inner.title()
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        self.inner.remarks()
+    }
+
+    fn solve(&self, options: &Bound<'_, PyDict>) -> PyResult<Vec<Py<PyAny>>> {
+        let solution =
+            self.ask(&self.settings(options)?, options.py(), problems::Instance::solve)?;
+        solution.into_iter().map(|solution| self.found(options.py(), solution)).collect()
+    }
+
+    fn unique(&self, options: &Bound<'_, PyDict>) -> PyResult<(&'static str, Vec<Py<PyAny>>)> {
+        let verdict =
+            self.ask(&self.settings(options)?, options.py(), problems::Instance::unique)?;
+        let witnesses =
+            verdict.witnesses().into_iter().map(|w| self.found(options.py(), w.to_vec()));
+        Ok((Verdict::word(&verdict), witnesses.collect::<PyResult<_>>()?))
+    }
+
+    fn count<'py>(&self, options: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {
+        let py = options.py();
+        integer(py, &self.ask(&self.settings(options)?, py, problems::Instance::count)?)
+    }
+
+    fn optimum(&self, options: &Bound<'_, PyDict>) -> PyResult<Option<i64>> {
+        let optimum = |kept: &problems::Instance, _: &Job| Ok(kept.optimum());
+        Ok(self.ask(&self.settings(options)?, options.py(), optimum)?.map(|(_, value)| value))
+    }
+
+    fn solutions(&self, options: &Bound<'_, PyDict>) -> PyResult<Stream> {
+        Stream::start(self.clone(), self.settings(options)?)
+    }
+
+    fn estimate<'py>(
+        &self,
+        seed: u64,
+        options: &Bound<'py, PyDict>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let py = options.py();
+        let forecast =
+            self.ask(&self.settings(options)?, py, |kept, job| kept.estimate(job, seed))?;
+        let fields = PyDict::new(py);
+        let figures = [forecast.nodes, forecast.solutions, forecast.seconds, forecast.memory];
+        for (name, figure) in ["nodes", "solutions", "seconds", "memory"].into_iter().zip(figures) {
+            fields.set_item(name, figure.map(|Figure { value, error, .. }| (value, error)))?;
+        }
+        fields.set_item("method", forecast.method)?;
+        fields.set_item("probes", forecast.probes)?;
+        fields.set_item("frontier", forecast.frontier)?;
+        fields.set_item("exact", forecast.exact.map(|count| integer(py, &count)).transpose()?)?;
+        Ok(fields)
+    }
+
+    /// The trace, whether it is whole, and the exception for the limit that cut it, if one did.
+    fn trace(
+        &self,
+        format: &str,
+        prune: bool,
+        options: &Bound<'_, PyDict>,
+    ) -> PyResult<(String, bool, Option<PyErr>)> {
+        let format = match format {
+            "text" => Format::Text,
+            "json" => Format::Json,
+            _ => Format::of_file(format.as_ref()).ok_or_else(|| {
+                invalid(format!("{format}: a trace is a .html, .svg or .dot file"))
+            })?,
+        };
+        let (settings, mut bytes) = (self.settings(options)?, Vec::new());
+        let summary = self.ask(&settings, options.py(), |kept, job| {
+            let mut trace = Trace::new(format).title(kept.title()).within(&job.run);
+            if let Some(nodes) = settings.max_nodes {
+                trace = trace.max_nodes(nodes);
+            }
+            trace.write_with(&mut bytes, |tracer| kept.trace(prune, tracer))
+        })?;
+        let whole = matches!(summary.ending, Ending::Complete);
+        let stop = match summary.ending {
+            Ending::Stopped(reason) => {
+                let stopped = Stopped::<()>::from(reason).with(summary.total.solutions.into());
+                Some(raised(options.py(), Error::Stopped(stopped)))
+            }
+            _ => None,
+        };
+        Ok((String::from_utf8(bytes)?, whole, stop))
+    }
+}
+
+#[pyclass(frozen, module = "backtrail._native")]
+pub(crate) struct Found {
+    of: problems::Instance,
+    solution: Vec<i64>,
+}
+
+#[pymethods]
+impl Found {
+    fn numbers(&self) -> &[i64] {
+        &self.solution
+    }
+
+    fn data<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize::pythonize(py, &self.of.data(&self.solution))?)
+    }
+
+    fn text(&self, style: Option<&str>) -> PyResult<String> {
+        let style = style.map(str::parse::<Style>).transpose().map_err(invalid)?;
+        let mut bytes = Vec::new();
+        self.of.printer(style, false).map_err(invalid)?.print(&self.solution, &mut bytes);
+        bytes.pop();
+        Ok(String::from_utf8(bytes)?)
+    }
+
+    fn svg(&self) -> String {
+        self.of.scene(&self.solution).svg(&self.of.title())
+    }
+}

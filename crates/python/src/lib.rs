@@ -1,0 +1,53 @@
+//! The native half of the Python package: it converts values and holds no algorithm. The public
+//! interface is in `package/backtrail`, and `_native.pyi` there describes this module.
+
+mod custom;
+mod errors;
+mod families;
+mod instance;
+mod model;
+mod settings;
+mod stream;
+mod waiting;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::custom::custom;
+    #[pymodule_export]
+    use crate::families::{
+        arrangements, cover, cover_text, decode, equation, fill, flatzinc, graph, graph_text,
+        knight, maze, queens, rooks, sudoku,
+    };
+    #[pymodule_export]
+    use crate::instance::{Found, Instance};
+    #[pymodule_export]
+    use crate::model::model;
+    #[pymodule_export]
+    use crate::stream::Stream;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const MOST_INPUT_BYTES: usize = backtrail_problems::MOST_INPUT_BYTES;
+
+    #[pyfunction]
+    fn merge(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Bound<'_, PyAny>> {
+        let merged = py.detach(|| backtrail::merge(&paths));
+        let whole = merged.map_err(|error| crate::errors::raised(py, error.into()))?;
+        crate::instance::integer(py, &whole.counted)
+    }
+
+    #[pyfunction]
+    fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| backtrail_cli::run(arguments))
+    }
+}

@@ -1,0 +1,108 @@
+//! A listing as an iterator: the search runs on its own thread, a bounded way ahead of the reader.
+
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
+
+use backtrail::{Count, Run};
+use backtrail_problems::Error;
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+
+use crate::errors::raised;
+use crate::instance::Instance;
+use crate::settings::Settings;
+use crate::waiting::{broken, receive, searcher};
+
+/// How many numbers, over all its solutions, the search may be ahead.
+const AHEAD: usize = 1 << 14;
+
+enum Message {
+    Solution(Vec<i64>),
+    End(Result<(), Error>),
+}
+
+#[pyclass(module = "backtrail._native")]
+pub(crate) struct Stream {
+    instance: Instance,
+    run: Run,
+    messages: Mutex<Receiver<Message>>,
+    /// The search sends a solution only against credit for its numbers.
+    credit: Option<Sender<usize>>,
+    owed: usize,
+    listed: u64,
+    worker: Option<JoinHandle<()>>,
+}
+
+impl Stream {
+    pub(crate) fn start(instance: Instance, settings: Settings) -> PyResult<Self> {
+        let ((sender, messages), (credit, credits)) = (mpsc::channel(), mpsc::channel());
+        let (inner, run) = (instance.inner.clone(), settings.job.run.clone());
+        let worker = searcher().spawn(move || {
+            let Ok(mut balance) = credits.recv().map(|credit| credit as isize) else { return };
+            let ended = settings.narrow(&inner).and_then(|kept| {
+                kept.list(&settings.job, |solution| {
+                    balance -= cost(solution) as isize;
+                    let _ = sender.send(Message::Solution(solution.to_vec()));
+                    while balance <= 0 {
+                        let Ok(credit) = credits.recv() else { return ControlFlow::Break(()) };
+                        balance += credit as isize;
+                    }
+                    ControlFlow::Continue(())
+                })
+            });
+            let _ = sender.send(Message::End(ended));
+        })?;
+        let owed = if instance.calls_back { 1 } else { AHEAD };
+        let (messages, credit, worker) = (Mutex::new(messages), Some(credit), Some(worker));
+        Ok(Self { instance, run, messages, credit, owed, listed: 0, worker })
+    }
+}
+
+fn cost(solution: &[i64]) -> usize {
+    solution.len() + 8
+}
+
+#[pymethods]
+impl Stream {
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        let Some(credit) = &self.credit else { return Ok(None) };
+        if self.instance.calls_back || self.owed >= AHEAD / 2 {
+            let _ = credit.send(std::mem::take(&mut self.owed));
+        }
+        let ended = match receive(py, &self.messages, &self.run) {
+            Ok(Some(Message::Solution(solution))) => {
+                self.owed += cost(&solution);
+                self.listed += 1;
+                return self.instance.found(py, solution).map(Some);
+            }
+            Ok(Some(Message::End(Err(Error::Stopped(stopped))))) => {
+                Err(raised(py, stopped.with(Count::from(self.listed)).into()))
+            }
+            Ok(Some(Message::End(ended))) => ended.map_err(|error| raised(py, error)),
+            Ok(None) => Err(broken()),
+            Err(interrupt) => Err(interrupt),
+        };
+        self.close(py);
+        ended.map(|()| None)
+    }
+
+    /// Ends the search and waits for it, so that a problem in Python is back at its root.
+    fn close(&mut self, py: Python<'_>) {
+        self.credit = None;
+        self.run.stop_handle().cancel();
+        if let Some(worker) = self.worker.take() {
+            let _ = py.detach(|| worker.join());
+        }
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        self.run.stop_handle().cancel();
+    }
+}

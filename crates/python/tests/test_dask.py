@@ -1,0 +1,78 @@
+import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import backtrail as bt
+import backtrail.dask
+import pytest
+from distributed import Client, LocalCluster
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def test_a_killed_worker_changes_nothing(client, tmp_path):
+    victim = next(iter(client.run(os.getpid).values()))
+    with ThreadPoolExecutor() as pool:
+        count = pool.submit(
+            backtrail.dask.count, bt.queens(17), client, shards=48, results=tmp_path
+        )
+        while not any(tmp_path.glob("*.ckpt")) and not count.done():
+            time.sleep(0.005)
+        os.kill(victim, signal.SIGKILL)
+        assert not count.done()
+        assert count.result() == 95_815_104
+
+
+def test_a_second_driver_skips_finished_shards(client, tmp_path):
+    assert backtrail.dask.count(bt.queens(12), client, shards=5, results=tmp_path) == 14200
+    (tmp_path / "shard-2-of-5.ckpt").unlink()
+    kept = {path: path.stat().st_ino for path in tmp_path.iterdir()}
+    assert backtrail.dask.count(bt.queens(12), client, shards=5, results=tmp_path) == 14200
+    assert all(path.stat().st_ino == inode for path, inode in kept.items())
+    with pytest.raises(ValueError, match="another problem"):
+        backtrail.dask.count(bt.queens(11), client, shards=5, results=tmp_path)
+
+
+def test_functions_and_classes_travel(client):
+    m = bt.Model()
+    m.add(lambda a, b: a * b % 7 == 1, [m.int(0, 20), m.int(0, 20)])
+    assert backtrail.dask.count(m, client, shards=3) == 54
+
+    class Stairs:
+        height = 0
+
+        def moves(self):
+            return [1, 2]
+
+        def make(self, steps):
+            fits = self.height + steps <= 12
+            self.height += steps * fits
+            return fits
+
+        def undo(self, steps):
+            self.height -= steps
+
+        def is_solution(self):
+            return self.height == 12
+
+        def solution(self):
+            return None
+
+    assert backtrail.dask.count(bt.search(Stairs()), client, shards=4) == 233
+
+
+def test_errors_reach_the_driver(client):
+    with pytest.raises(bt.Stopped):
+        backtrail.dask.count(bt.queens(20), client, shards=2, max_nodes=1000)
+    with pytest.raises(ValueError, match="cannot be cut into shards"):
+        backtrail.dask.count(bt.permutations(9), client, shards=2)

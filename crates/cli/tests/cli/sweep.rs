@@ -1,1 +1,114 @@
-//! End-to-end tests: sweep.
+//! End-to-end tests: the sweep, its choice and its limits.
+
+use serde_json::Value;
+
+use crate::program::{out, run};
+
+const OPEN_12X12: &str = "182413291514248049241470885236\n";
+
+/// The count, and the value of one line of the statistics.
+fn counted(arguments: &str, input: &str, statistic: &str) -> (String, String) {
+    let ran = run(&format!("count {arguments} --stats"), input);
+    assert_eq!(ran.code, 0, "{arguments}: {ran:?}");
+    let line = ran.err.lines().find_map(|line| line.strip_prefix(statistic));
+    (
+        ran.out.trim().into(),
+        line.unwrap_or_else(|| panic!("{ran:?}")).trim_matches([' ', ':']).into(),
+    )
+}
+
+/// A grid of 0 and 1.
+fn maze(rows: usize, columns: usize, mut is_wall: impl FnMut(usize, usize) -> bool) -> String {
+    let mut row =
+        |r| (0..columns).map(|c| if is_wall(r, c) { "1 " } else { "0 " }).collect::<String>();
+    (0..rows).map(|r| row(r) + "\n").collect()
+}
+
+#[test]
+fn an_open_grid_is_swept_along_its_rows() {
+    assert_eq!(
+        counted("maze --open 12x12", "", "method"),
+        (OPEN_12X12.trim().into(), "sweep".into())
+    );
+    for size in ["5x40", "40x5"] {
+        let (_, frontier) = counted(&format!("maze --open {size}"), "", "frontier");
+        assert!(frontier.parse::<u32>().unwrap() <= 6, "{size}: {frontier}");
+    }
+}
+
+#[test]
+fn the_thread_count_changes_nothing() {
+    for threads in [1, 2, 7] {
+        assert_eq!(out(&format!("count maze --open 12x12 --threads {threads}"), ""), OPEN_12X12);
+        assert_eq!(out(&format!("count knight 6x7 --closed --threads {threads}"), ""), "1067638\n");
+    }
+}
+
+#[test]
+fn mazes_agree_with_the_plain_search_and_with_their_transposes() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..12 {
+        let mut walls = [[false; 5]; 6].map(|row| row.map(|_| rng.u8(..) < 35));
+        let [from, to] = [(); 2].map(|()| (rng.usize(..6), rng.usize(..5)));
+        (walls[from.0][from.1], walls[to.0][to.1]) = (false, false);
+        let bound =
+            if rng.bool() { format!("--max-length {}", rng.u8(4..20)) } else { String::new() };
+        let count = |text: String, [from, to]: [(usize, usize); 2]| {
+            let ends = format!("--from {},{} --to {},{}", from.0, from.1, to.0, to.1);
+            out(&format!("count maze - {ends} {bound} --verify"), text)
+        };
+        assert_eq!(
+            count(maze(6, 5, |r, c| walls[r][c]), [from, to]),
+            count(maze(5, 6, |r, c| walls[c][r]), [from, to].map(|(r, c)| (c, r)))
+        );
+    }
+}
+
+#[test]
+fn a_maze_without_loops_needs_no_sweeping() {
+    let winding = maze(401, 401, |r, c| r % 2 == 1 && c != if r % 4 == 1 { 400 } else { 0 });
+    assert_eq!(counted("maze -", &winding, "frontier"), ("1".into(), "0".into()));
+}
+
+#[test]
+fn short_routes_in_a_dense_graph_are_searched() {
+    let edges = (0..80).flat_map(|a| (0..a).map(move |b| format!("{a} {b}\n")));
+    let (count, method) =
+        counted("graph - --from 0 --to 1 --max-length 3", &edges.collect::<String>(), "method");
+    assert_eq!(count, (1 + 78 + 78 * 77).to_string());
+    assert_ne!(method, "sweep");
+}
+
+#[test]
+fn a_count_that_cannot_fit_stops_and_says_so() {
+    for arguments in ["--open 20x20 --memory 10M", "--open 200x200"] {
+        let ran = run(&format!("count maze {arguments}"), "");
+        assert!(ran.code == 3 && ran.out.is_empty() && ran.err.contains("memory"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_limit_saves_the_level_for_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let command =
+        format!("count maze --open 12x12 --checkpoint '{}'", folder.path().join("count").display());
+    for limit in ["--memory 300K --threads 1", "--max-nodes 500000 --threads 3"] {
+        let ran = run(&format!("{command} {limit}"), "");
+        assert_eq!((ran.code, &*ran.out), (3, ""), "{ran:?}");
+    }
+    let nodes = |ran: (String, String)| ran.1.replace(',', "").parse::<u64>().unwrap();
+    let resumed = counted(&command["count ".len()..], "", "nodes");
+    assert_eq!(resumed.0, OPEN_12X12.trim());
+    assert!(nodes(resumed) + 400_000 < nodes(counted("maze --open 12x12", "", "nodes")));
+}
+
+#[test]
+fn an_estimate_gives_the_frontier_and_the_memory() {
+    let summary: Value =
+        serde_json::from_str(&out("estimate maze --open 18x18 --json", "")).unwrap();
+    let estimate = &summary["estimate"];
+    assert_eq!(estimate["method"], "sweep");
+    assert!((18..=20).contains(&estimate["frontier"].as_u64().unwrap()), "{estimate}");
+    assert!((5e8..2e10).contains(&estimate["memory"]["value"].as_f64().unwrap()), "{estimate}");
+    assert!(estimate["seconds"]["value"].as_f64().unwrap() > 1.0, "{estimate}");
+}

@@ -5,12 +5,13 @@
 
 use std::time::Duration;
 
-use backtrail::{Problem, Reason, Run};
+use backtrail::{Meter, Problem, Reason, Run};
 use fastrand::Rng;
 
-use super::forecast::{Outlook, time_of};
+use super::forecast::{Outlook, Size, time_of};
+use super::frontier::SLOTS;
 use super::order::arrange;
-use super::plan::Plan;
+use super::plan::{Part, Plan};
 use super::pulse::Pulse;
 use super::reduce::reduce;
 use super::sweeper::Sweeper;
@@ -21,16 +22,20 @@ const SECOND: f64 = 1e9;
 /// A move of the search, and a unit of effort on the order.
 const MOVE_TIME: f64 = 30.0;
 const EFFORT_TIME: f64 = 400.0;
-/// The time for the first order, and the most for the second.
+/// The most time for an order at a first glance, before the choice, and before a long count.
 const FIRST_ORDER: f64 = 0.02 * SECOND;
-const SECOND_ORDER: f64 = 3.0 * SECOND;
+const SECOND_ORDER: f64 = 0.3 * SECOND;
+const LAST_ORDER: f64 = 60.0 * SECOND;
 /// A sweep this quick is not worth comparing with a search.
 const QUICK: f64 = 0.01 * SECOND;
 const LONGEST_TRIAL: f64 = 0.5 * SECOND;
 /// Past this the search is no alternative, and a sweep at least stops and says why.
 const LONGEST_SEARCH: f64 = 1e7 * SECOND;
-/// Past this, a better order will not bring a sweep within reach.
-const HOPELESS: f64 = 1e8 * SECOND;
+/// A sweep that needs more bytes than a common machine has must be this much faster to be chosen.
+const COMMON_MEMORY: f64 = 16e9;
+const OVERSIZE_HANDICAP: f64 = 30.0;
+/// No order brings a sweep within the memory limit from this many times as much.
+const BEYOND_ANY_ORDER: f64 = 100.0;
 
 /// A sweep that is ready to run, or has run.
 pub(super) struct Prepared {
@@ -57,48 +62,75 @@ impl Prepared {
         self.outlook.total().nanoseconds
     }
 
-    /// Spends up to `time` on better orders for the parts that are worth it.
-    pub(super) fn reorder(mut self, time: f64, run: &Run) -> Result<Self, Reason> {
-        let pulse = &mut Pulse::new(run);
-        let most = if self.time() > HOPELESS { SECOND_ORDER / 10.0 } else { SECOND_ORDER };
-        let Plan { parts, slack, .. } = &mut self.sweeper.plan;
-        let mut times = Vec::new();
-        for part in &*parts {
-            let outlook = Outlook::new(std::slice::from_ref(part), *slack, pulse)?;
-            times.push(outlook.total().nanoseconds.min(HOPELESS));
+    /// Spends up to `time` on better orders, in proportion to what each part costs. A stop leaves a
+    /// whole plan.
+    fn reorder(&mut self, time: f64, run: &Run) -> Result<(), Reason> {
+        let (pulse, total) = (&mut Pulse::new(run), self.time().min(LONGEST_SEARCH));
+        if time.min(total / 4.0) <= FIRST_ORDER || self.outlook.width > 2 * SLOTS {
+            return Ok(());
         }
-        let total: f64 = times.iter().sum();
-        for (part, own) in parts.iter_mut().zip(times) {
-            let time = (own / 4.0).min(time.min(most) * own / total);
+        let Plan { parts, slack, .. } = &mut self.sweeper.plan;
+        let cost = |part: &Part, pulse: &mut Pulse| {
+            Outlook::new(std::slice::from_ref(part), *slack, pulse)
+                .map(|own| own.total().nanoseconds)
+        };
+        for part in &mut *parts {
+            let own = cost(part, pulse)?;
+            let time = (own / 4.0).min(time * own.min(total) / total);
             if time > FIRST_ORDER.max(16.0 * EFFORT_TIME * f64::from(part.network.vertices)) {
-                *part = arrange(std::mem::take(&mut part.network), time / EFFORT_TIME, pulse)?;
+                let other = arrange(part.network.clone(), time / EFFORT_TIME, pulse)?;
+                if cost(&other, pulse)? <= own {
+                    *part = other;
+                }
             }
         }
-        Self::of(self.sweeper, run)
+        self.outlook = Outlook::new(parts, *slack, pulse)?;
+        Ok(())
     }
 
-    /// Sweeps a copy of the plan for about `time`, and takes the result if that is enough.
-    fn attempt(&mut self, time: f64, run: &Run) -> Result<bool, Reason> {
+    /// Gives a long count's order a last, longer search, if the count has any hope of fitting.
+    pub(super) fn refine(&mut self, run: &Run) -> Result<(), Reason> {
+        // Under a bound the prediction may be far too high to go by.
+        let time = (self.time() / 32.0).min(if self.is_bounded() { SECOND } else { LAST_ORDER });
+        let has_hope = || self.outlook.total().bytes < BEYOND_ANY_ORDER * run.memory_limit() as f64;
+        if time > 2.0 * SECOND_ORDER && has_hope() { self.reorder(time, run) } else { Ok(()) }
+    }
+
+    pub(super) fn is_bounded(&self) -> bool {
+        let plan = &self.sweeper.plan;
+        plan.slack > 0 || plan.parts.iter().any(|part| part.network.shortest > 0)
+    }
+
+    /// Sweeps a copy of the plan for about `time`. If that is enough, it takes the result. If not, it
+    /// returns how the work so far compares with its prediction.
+    fn attempt(&mut self, time: f64, run: &Run) -> Result<Option<f64>, Reason> {
         // Running out of memory here must leave the search its chance.
         let trial = run.trial(Duration::MAX);
         let mut sweeper = Sweeper::new(self.sweeper.plan.copy(&trial));
-        let mut spent = 0.0;
+        let (mut steps, mut spent) = (0, 0.0);
         let swept = sweeper.sweep(1, &trial, |_, level| {
-            spent += time_of(level);
+            (steps, spent) = (steps + 1, spent + time_of(level));
             Ok(spent + 4.0 * time_of(level) < time)
         });
         run.check()?;
-        let is_done = swept.is_ok() && sweeper.plan.parts.is_empty();
-        if is_done {
-            self.sweeper = sweeper;
-            // Only a sweep that gave the answer counts towards the statistics and the node limit.
-            let mut meter = backtrail::Meter::new(run);
-            if !meter.tick(trial.stats().nodes.try_into().unwrap_or(u32::MAX)) {
-                run.check()?;
-            }
+        if swept.is_err() {
+            return Ok(Some(f64::INFINITY));
+        } else if !sweeper.plan.parts.is_empty() {
+            return Ok(Some((spent / self.outlook.of_first(steps).nanoseconds).min(1.0)));
         }
-        Ok(is_done)
+        self.sweeper = sweeper;
+        // Only a sweep that gave the answer counts towards the statistics and the node limit.
+        if !Meter::new(run).tick(trial.stats().nodes.try_into().unwrap_or(u32::MAX)) {
+            run.check()?;
+        }
+        Ok(None)
     }
+}
+
+/// A sweep that is to run whatever a search would take.
+pub(super) fn insist(graph: &Graph, query: &Query, run: &Run) -> Result<Prepared, Reason> {
+    let mut sweep = Prepared::new(graph, query, run)?;
+    sweep.reorder(SECOND_ORDER, run).map(|()| sweep)
 }
 
 /// The sweep, unless the search is predicted to be faster.
@@ -113,25 +145,28 @@ pub(super) fn choose<P: Problem>(
         return Ok(Some(sweep));
     }
     let search = search_time(&mut search(), sweep.time(), run)?;
-    // A bound or a rule to visit all may leave far fewer states than there is room for.
-    let is_unsure = query.max_length.is_some() || search < sweep.time();
-    if is_unsure
-        && !sweep.outlook.is_too_wide
-        && sweep.attempt(LONGEST_TRIAL.min(search / 4.0), run)?
-    {
-        return Ok(Some(sweep));
+    let is_rival = search < LONGEST_SEARCH;
+    // A bound, or a rule to visit all, may leave far fewer states than there is room for.
+    let is_close = is_rival && search < sweep.time();
+    let mut correction = 1.0;
+    if !sweep.outlook.is_too_wide && (is_close || sweep.is_bounded()) {
+        let time = (search / 4.0).min(if is_close { LONGEST_TRIAL } else { 4.0 * QUICK });
+        let Some(ratio) = sweep.attempt(time, run)? else { return Ok(Some(sweep)) };
+        correction = ratio;
     }
-    let sweep = sweep.reorder(search / 8.0, run)?;
-    // Probes tend to miss the largest subtrees, so a tie goes to the sweep.
-    Ok((sweep.time() <= 2.0 * search || search > LONGEST_SEARCH).then_some(sweep))
+    sweep.reorder((search / 8.0).min(SECOND_ORDER), run)?;
+    let Size { nanoseconds, bytes, .. } = sweep.outlook.total();
+    let handicap = if bytes * correction > COMMON_MEMORY { OVERSIZE_HANDICAP } else { 1.0 };
+    // Probes tend to miss the largest subtrees, so a near tie goes to the sweep.
+    Ok((!is_rival || nanoseconds * correction * handicap <= 2.0 * search).then_some(sweep))
 }
 
-/// Knuth's estimate of the search's time. Probing ends early once it is far above `rival`.
+/// Knuth's estimate of the search's time. It is infinite once it is far above `rival`.
 fn search_time<P: Problem>(problem: &mut P, rival: f64, run: &Run) -> Result<f64, Reason> {
     const MOST_PROBES: f64 = 2000.0;
     problem.attach(run.stop_handle());
     let budget = (rival / (32.0 * MOVE_TIME)).min(200_000.0);
-    let enough = 16.0 * rival.min(LONGEST_SEARCH) / MOVE_TIME * MOST_PROBES;
+    let enough = (16.0 * rival).min(LONGEST_SEARCH) / MOVE_TIME * MOST_PROBES;
     let (mut rng, mut path, mut open) = (Rng::with_seed(0), Vec::new(), Vec::new());
     let (mut probes, mut tried, mut moves) = (0.0, 0.0, 0.0);
     while probes < MOST_PROBES && (probes == 0.0 || tried < budget) && moves < enough {
@@ -154,5 +189,5 @@ fn search_time<P: Problem>(problem: &mut P, rival: f64, run: &Run) -> Result<f64
         }
         path.drain(..).rev().for_each(|choice| problem.undo(choice));
     }
-    Ok(moves / probes * MOVE_TIME)
+    Ok(if moves < enough { moves / probes * MOVE_TIME } else { f64::INFINITY })
 }

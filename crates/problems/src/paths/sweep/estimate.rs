@@ -5,25 +5,28 @@ use std::time::{Duration, Instant};
 use backtrail::{Figure, Reason};
 
 use super::choice::Prepared;
-use super::forecast::time_of;
+use super::forecast::Size;
 use crate::{Forecast, Job};
 
 const TRIAL: Duration = Duration::from_millis(700);
 /// The error that is stated, as a share of the figure. It reflects the model, not a sample.
 const ERROR: f64 = 0.5;
+const MOST_CORRECTION: f64 = 1.5;
 
 impl Prepared {
     pub(super) fn estimate(self, job: &Job) -> Result<Forecast, Reason> {
         let Self { mut sweeper, outlook } = self;
         let frontier = Some(outlook.width);
         let trial = job.run.trial(TRIAL);
-        // What the trial saw, and what was predicted for the same steps.
-        let (mut steps, mut states, mut bytes) = (0, 0.0, 0.0);
-        let (mut work, mut seconds, started) = (0.0, 0.0, Instant::now());
+        let (mut steps, mut seen, started) = (0, Size::default(), Instant::now());
         if !outlook.is_too_wide {
             let swept = sweeper.sweep(job.threads, &trial, |_, level| {
-                (steps, states, bytes) = (steps + 1, level.states() as f64, level.bytes() as f64);
-                (work, seconds) = (work + time_of(level), started.elapsed().as_secs_f64());
+                steps += 1;
+                seen = Size {
+                    states: seen.states + level.states() as f64,
+                    nanoseconds: started.elapsed().as_nanos() as f64,
+                    bytes: trial.stats().peak_memory as f64,
+                };
                 Ok(true)
             });
             job.run.check()?;
@@ -42,17 +45,18 @@ impl Prepared {
             }
         }
 
-        let total = outlook.total();
-        let seen = &outlook.steps[..steps.min(outlook.steps.len())];
-        let predicted: f64 = seen.iter().map(|step| step.nanoseconds).sum();
-        let scale = seen.last().map_or(1.0, |last| states / last.states);
-        let pace = if seen.is_empty() { 1e-9 } else { seconds / predicted };
-        let _ = (work, bytes);
-        let rough = |value: f64| Some(Figure::new(value, value * ERROR));
+        let (total, predicted) = (outlook.total(), outlook.of_first(steps));
+        let ratio = |of: fn(Size) -> f64| if steps > 0 { of(seen) / of(predicted) } else { 1.0 };
+        // Early levels that outgrow the prediction only reach the same ceiling sooner.
+        let damping = (MOST_CORRECTION / ratio(|size| size.states)).min(1.0);
+        let corrected = |of: fn(Size) -> f64, unit: f64| {
+            let value = unit * (of(total) * ratio(of) * damping).max(of(seen));
+            Some(Figure::new(value, value * ERROR))
+        };
         Ok(Forecast {
-            nodes: rough(total.states * scale),
-            seconds: rough(total.nanoseconds * pace),
-            memory: rough(total.bytes * scale),
+            nodes: corrected(|size| size.states, 1.0),
+            seconds: corrected(|size| size.nanoseconds, 1e-9),
+            memory: corrected(|size| size.bytes, 1.0),
             frontier,
             ..Forecast::default()
         })

@@ -17,7 +17,7 @@ use super::pulse::Pulse;
 const STEP_TIME: f64 = 2000.0;
 const PATTERN_TIME: f64 = 50.0;
 const PLANAR_STATE_TIME: f64 = 4.0;
-const TANGLED_STATE_TIME: f64 = 12.0;
+const TANGLED_STATE_TIME: f64 = 16.0;
 /// A block, and its share of the lists that cut a level into batches.
 const PATTERN_BYTES: f64 = 56.0;
 
@@ -38,8 +38,9 @@ pub(super) struct Size {
 /// The sweep of one or more parts.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Outlook {
-    /// The most vertices on the frontier between two steps. Past [`SLOTS`], a lower bound.
+    /// The most vertices on the frontier between two steps.
     pub(super) width: usize,
+    /// Whether a step needs more than [`SLOTS`]. Nothing else is predicted then.
     pub(super) is_too_wide: bool,
     pub(super) steps: Vec<Size>,
 }
@@ -47,25 +48,19 @@ pub(super) struct Outlook {
 impl Outlook {
     /// The steps of all `parts`, as they are swept: the last part first.
     pub(super) fn new(parts: &[Part], slack: u32, pulse: &mut Pulse) -> Result<Self, Reason> {
-        let mut outlook = Self::default();
+        let mut outlook =
+            Self { width: parts.iter().map(width).max().unwrap_or(0), ..Self::default() };
         let mut known = HashMap::with_hasher(FixedState::default());
         for part in parts.iter().rev() {
             let mut crossings = Crossings::default();
             for step in Steps::new(part) {
                 pulse.beat(SLOTS)?;
                 let Ok(step) = step else {
-                    return Ok(Self { width: SLOTS + 1, is_too_wide: true, steps: Vec::new() });
+                    return Ok(Self { is_too_wide: true, steps: Vec::new(), ..outlook });
                 };
                 crossings.watch(&step);
-                outlook.width =
-                    outlook.width.max((step.live & !step.leaving).count_ones() as usize);
             }
-            let network = &part.network;
-            let mut model = Model {
-                tangle: crossings.tangle(),
-                slack: (network.shortest > 0 || slack > 0).then_some(slack),
-                ..Model::new(part)
-            };
+            let mut model = Model::new(part, crossings.tangle(), slack);
             for step in Steps::new(part).map_while(Result::ok) {
                 pulse.beat(SLOTS)?;
                 let frontier = model.enter(&step);
@@ -76,8 +71,12 @@ impl Outlook {
         Ok(outlook)
     }
 
-    /// The sum over all steps, with the largest of their memories.
     pub(super) fn total(&self) -> Size {
+        self.of_first(self.steps.len())
+    }
+
+    /// The sum over so many steps, with the largest of their memories.
+    pub(super) fn of_first(&self, steps: usize) -> Size {
         if self.is_too_wide {
             return Size {
                 states: f64::INFINITY,
@@ -85,12 +84,29 @@ impl Outlook {
                 bytes: f64::INFINITY,
             };
         }
-        self.steps.iter().fold(Size::default(), |total, step| Size {
+        self.steps.iter().take(steps).fold(Size::default(), |total, step| Size {
             states: total.states + step.states,
             nanoseconds: total.nanoseconds + step.nanoseconds,
             bytes: total.bytes.max(step.bytes),
         })
     }
+}
+
+/// The most vertices that have both decided and undecided edges at one time.
+fn width(part: &Part) -> usize {
+    let network = &part.network;
+    let mut left = vec![0u32; network.vertices as usize];
+    network.edges.iter().flat_map(|edge| edge.ends).for_each(|end| left[end as usize] += 1);
+    let (mut is_seen, mut now, mut most) = (vec![false; left.len()], 0, 0);
+    for of_one_hub in network.edges.chunk_by(|a, b| a.ends[0] == b.ends[0]) {
+        for end in of_one_hub.iter().flat_map(|edge| edge.ends).map(|end| end as usize) {
+            left[end] -= 1;
+            now += usize::from(!std::mem::replace(&mut is_seen[end], true));
+            now -= usize::from(left[end] == 0);
+        }
+        most = most.max(now);
+    }
+    most
 }
 
 /// How freely fragments can cross.
@@ -129,8 +145,8 @@ impl Crossings {
 
     fn tangle(&self) -> Tangle {
         match 100 * self.crossing / self.arms.max(1) {
-            0..25 => Tangle::Planar,
-            25..40 => Tangle::Some,
+            0..15 => Tangle::Planar,
+            15..40 => Tangle::Some,
             _ => Tangle::Free,
         }
     }
@@ -179,6 +195,7 @@ impl Frontier {
 }
 
 /// Follows one part from step to step.
+#[derive(Default)]
 struct Model {
     tangle: Tangle,
     slack: Option<u32>,
@@ -191,22 +208,21 @@ struct Model {
     states: f64,
     /// The bits in a count.
     bits: f64,
+    /// From 0 to 1 while the frontier moves on by a little over twice its width, and its gain in a step.
+    age: f64,
+    ageing: f64,
 }
 
 impl Model {
-    fn new(part: &Part) -> Self {
-        let tied = if part.network.tied.is_some() { 0b11 } else { 0 };
-        let (patterns, states, bits) = (1.0, 1.0, 0.0);
+    fn new(part: &Part, tangle: Tangle, slack: u32) -> Self {
         Self {
-            tangle: Tangle::Planar,
-            slack: None,
-            once: 0,
-            twice: 0,
-            scarce: 0,
-            tied,
-            patterns,
-            states,
-            bits,
+            tangle,
+            slack: (part.network.shortest > 0 || slack > 0).then_some(slack),
+            tied: if part.network.tied.is_some() { 0b11 } else { 0 },
+            patterns: 1.0,
+            states: 1.0,
+            ageing: 1.0 / (2.3 * width(part) as f64),
+            ..Self::default()
         }
     }
 
@@ -238,18 +254,31 @@ impl Model {
         let arms = step.arms.len() as f64;
         let is_optional = step.hub.bit & step.required == 0;
         let moves = ((arms * (arms + 1.0) / 2.0 + f64::from(u8::from(is_optional))) / 2.0).max(1.0);
-        let growth = moves.max(1.5);
-        self.states = (self.states * growth).min(states).max(1.0);
-        self.patterns = (self.patterns * growth).min(patterns).clamp(1.0, self.states);
+        let growth = f64::sqrt(2.0 * moves).max(1.5);
+        // Fitted to boards. Few of a tour's patterns balance their colours, and its tangles take rows
+        // to develop. Fragments that end at an apex cross the others.
+        self.age = (self.age + self.ageing).min(1.0);
+        let (balanced, ripe) = match (is_optional, self.tangle) {
+            (true, _) => (1.0, 1.0),
+            (false, Tangle::Planar) => (0.4, 1.0),
+            (false, _) => (0.4, (self.age * self.age).max(0.1)),
+        };
+        let crossed = if step.apexes != 0 && self.tangle == Tangle::Planar { 2.0 } else { 1.0 };
+        self.states =
+            (self.states * growth).min(states * balanced * ripe * ripe * crossed).max(1.0);
+        self.patterns =
+            (self.patterns * growth).min(patterns * balanced * ripe).clamp(1.0, self.states);
         self.bits += if is_optional { 0.8 } else { 0.5 * (arms - 1.0).min(2.0) };
         let limbs = (self.bits / 64.0).floor() + 1.0;
         let state_time =
             if self.tangle == Tangle::Planar { PLANAR_STATE_TIME } else { TANGLED_STATE_TIME };
+        // Tangled patterns seldom share their linkings.
+        let words = if self.tangle == Tangle::Free { limbs + 1.0 } else { limbs };
         let per_move = self.patterns * PATTERN_TIME + self.states * (state_time + limbs - 1.0);
         Size {
             states: self.states,
             nanoseconds: STEP_TIME + per_move * moves,
-            bytes: 2.0 * (self.patterns * PATTERN_BYTES + self.states * limbs * 8.0),
+            bytes: 2.0 * (self.patterns * PATTERN_BYTES + self.states * words * 8.0),
         }
     }
 }

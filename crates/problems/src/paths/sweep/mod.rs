@@ -24,7 +24,6 @@ use std::time::{Duration, Instant};
 use backtrail::{Checkpoint, Count, Outcome, Problem, Reason, Run, Stopped};
 
 use self::choice::Prepared;
-use self::frontier::SLOTS;
 use self::sweeper::{Sweeper, out_of_memory};
 use super::graph::Graph;
 use super::query::Query;
@@ -33,8 +32,8 @@ use crate::{Forecast, Job};
 
 const NAME: &str = "sweep";
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-/// A sweep gives up once a level has this many bytes, and as many again as were predicted for it
-/// would still mean this many times the limit at the widest.
+/// A sweep gives up early if, judging by a level of at least so many bytes, its widest will need so
+/// many times the limit.
 const TELLING_BYTES: usize = 64 << 20;
 const HOPELESS_EXCESS: f64 = 1000.0;
 
@@ -66,13 +65,8 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    fn prepare(self, checkpoint: Option<&Checkpoint>, run: &Run) -> Result<Prepared, Reason> {
-        let saved = checkpoint.map(|checkpoint| Sweeper::load(checkpoint, run)).transpose()?;
-        match (saved.flatten(), self.prepared) {
-            (Some(sweeper), _) => Prepared::of(sweeper, run),
-            (None, Some(prepared)) => Ok(prepared),
-            (None, None) => Prepared::new(self.graph, self.query, run)?.reorder(f64::INFINITY, run),
-        }
+    fn prepare(self, run: &Run) -> Result<Prepared, Reason> {
+        self.prepared.map_or_else(|| choice::insist(self.graph, self.query, run), Ok)
     }
 }
 
@@ -83,45 +77,59 @@ impl Counting for Sweep<'_> {
 
     fn count(self: Box<Self>, job: &Job, checkpoint: Option<&Checkpoint>) -> Outcome<Count, Count> {
         let run = &job.run;
-        let Prepared { mut sweeper, outlook } = self.prepare(checkpoint, run)?;
-        if outlook.is_too_wide && !sweeper.plan.parts.is_empty() {
-            job.note("frontier", format!("over {SLOTS}"));
-            return Err(Stopped::<()>::from(out_of_memory(run)).with(sweeper.found()));
-        }
-        job.note("frontier", outlook.width);
-
-        let (total, is_bounded) = (outlook.total(), sweeper.plan.slack > 0);
-        let mut predicted = outlook.steps.iter();
-        // A resumed sweep is asked about its last step again.
-        let skipped = sweeper.front.as_ref().map_or(0, |front| front.steps_done.saturating_sub(1));
-        let mut done: f64 = predicted.by_ref().take(skipped).map(|step| step.nanoseconds).sum();
-        let (mut reported, mut has_failed_to_save) = (Instant::now(), false);
-        let swept = sweeper.sweep(job.threads, run, |sweeper, level| {
-            let step = predicted.next().copied().unwrap_or(total);
-            done += step.nanoseconds;
-            if reported.elapsed() >= REPORT_EVERY {
-                run.report_progress(done / total.nanoseconds, sweeper.found());
-                reported = Instant::now();
-            }
-            let widest = total.bytes * (level.bytes() as f64 / step.bytes).min(1.0);
-            if !is_bounded
-                && level.bytes() > TELLING_BYTES
-                && widest > HOPELESS_EXCESS * run.memory_limit() as f64
-            {
-                return Err(out_of_memory(run));
-            }
-            if let Some(checkpoint) = checkpoint.filter(|checkpoint| checkpoint.is_due()) {
-                sweeper.save(checkpoint).inspect_err(|_| has_failed_to_save = true)?;
-            }
-            Ok(true)
-        });
-        let Err(reason) = swept else { return Ok(sweeper.found()) };
-        let saved = checkpoint.filter(|_| !has_failed_to_save).map(|to| sweeper.save(to));
-        let reason = saved.and_then(Result::err).unwrap_or(reason);
-        Err(Stopped::<()>::from(reason).with(sweeper.found()))
+        let saved =
+            checkpoint.map(|checkpoint| Sweeper::load(checkpoint, run)).transpose()?.flatten();
+        let is_fresh = saved.is_none();
+        let mut sweep =
+            saved.map_or_else(|| self.prepare(run), |saved| Prepared::of(saved, run))?;
+        let refined = if is_fresh { sweep.refine(run) } else { Ok(()) };
+        job.note("frontier", sweep.outlook.width);
+        // A plan that can never run is not worth saving.
+        let checkpoint = checkpoint.filter(|_| !sweep.outlook.is_too_wide);
+        let Err(reason) = refined.and_then(|()| finish(&mut sweep, job, checkpoint)) else {
+            return Ok(sweep.sweeper.found());
+        };
+        let saved = match (checkpoint, &reason) {
+            (None, _) | (_, Reason::Failed(_)) => Ok(()),
+            (Some(checkpoint), _) => sweep.sweeper.save(checkpoint),
+        };
+        Err(Stopped::<()>::from(saved.err().unwrap_or(reason)).with(sweep.sweeper.found()))
     }
 
     fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Forecast> {
-        Ok(self.prepare(None, &job.run)?.estimate(job)?)
+        Ok(self.prepare(&job.run)?.estimate(job)?)
     }
+}
+
+/// Sweeps to the end, reporting progress and saving when that is due.
+fn finish(sweep: &mut Prepared, job: &Job, checkpoint: Option<&Checkpoint>) -> Result<(), Reason> {
+    let (run, is_bounded) = (&job.run, sweep.is_bounded());
+    let Prepared { sweeper, outlook } = sweep;
+    if outlook.is_too_wide {
+        return Err(out_of_memory(run));
+    }
+    // A resumed sweep reports its last step again.
+    let skipped = sweeper.front.as_ref().map_or(0, |front| front.steps_done.saturating_sub(1));
+    let (total, mut done) = (outlook.total(), outlook.of_first(skipped).nanoseconds);
+    let (mut predicted, mut reported) = (outlook.steps.iter().skip(skipped), Instant::now());
+    sweeper.sweep(job.threads, run, |sweeper, level| {
+        let step = predicted.next().unwrap_or(&total);
+        done += step.nanoseconds;
+        if reported.elapsed() >= REPORT_EVERY {
+            run.report_progress(done / total.nanoseconds, sweeper.found());
+            reported = Instant::now();
+        }
+        let bytes = level.bytes();
+        let widest = total.bytes * (bytes as f64 / step.bytes).min(1.0);
+        if !is_bounded
+            && bytes > TELLING_BYTES
+            && widest > HOPELESS_EXCESS * run.memory_limit() as f64
+        {
+            return Err(out_of_memory(run));
+        }
+        checkpoint
+            .filter(|checkpoint| checkpoint.is_due())
+            .map_or(Ok(()), |to| sweeper.save(to))?;
+        Ok(true)
+    })
 }

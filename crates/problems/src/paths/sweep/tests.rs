@@ -6,6 +6,7 @@ use backtrail::{Checkpoint, Count, Label, Reason, Run};
 use fastrand::Rng;
 
 use super::choice::Prepared;
+use super::plan::{Edge, Network, Part, Plan};
 use super::pulse::Pulse;
 use super::sweeper::Sweeper;
 use super::{NAME, Sweep};
@@ -226,8 +227,38 @@ fn trees_need_no_wide_frontier() {
 }
 
 #[test]
+fn any_order_and_any_seats_give_the_same_count() {
+    // A ring taken in a random order has dozens of ends at once, and its chords tangle them.
+    let (mut rng, mut most_ends) = (Rng::with_seed(5), 0);
+    for vertices in (20..76).step_by(4) {
+        let mut names: Vec<u32> = (0..vertices).collect();
+        rng.shuffle(&mut names);
+        let ring = (0..vertices).map(|at| (at, (at + 1) % vertices));
+        let chords = (0..6).flat_map(|at| [(at, at + 2), (at, at + 3)]);
+        let graph = graph(
+            vertices,
+            ring.chain(chords).map(|(a, b)| (names[a as usize], names[b as usize])),
+        );
+        let edges = edges(&graph).filter(|(a, b)| a < b).map(|(a, b)| Edge {
+            ends: [a, b],
+            length: 0,
+            ways: 1,
+        });
+        let network = Network { vertices, edges: edges.collect(), ..Network::default() };
+        rng.shuffle(&mut names);
+        let run = Run::new();
+        let plan = Plan::<Part>::new(1, &run).with(vec![Part { network, seats: names }]);
+        let mut prepared = Prepared::of(Sweeper::new(plan), &run).unwrap();
+        prepared.sweeper.sweep(2, &run, |_, _| Ok(true)).unwrap();
+        assert_eq!(prepared.sweeper.found(), walked(&graph, &tours(Ends::Closed)));
+        most_ends = most_ends.max(prepared.outlook.width);
+    }
+    assert!(most_ends > 26, "{most_ends}");
+}
+
+#[test]
 fn what_cannot_fit_stops_for_memory() {
-    for (side, limit) in [(16, 1 << 20), (100, 1 << 30)] {
+    for (side, limit) in [(16, 1 << 20), (100, 1 << 30), (520, 1 << 30)] {
         let job = job(Run::new().memory(limit), 2);
         let (grid, query) = (board(side, side, ROOK), between(0, side * side - 1));
         let stopped = sweep(&grid, &query).count(&job, None).unwrap_err();

@@ -156,3 +156,60 @@ impl<const W: usize> Linking<W> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Joins ends by their names, in a plain list of pairs.
+    fn by_names(pairs: &[[u8; 2]], [a, b]: [u8; 2]) -> Option<Vec<[u8; 2]>> {
+        let pair_of = |end| pairs.iter().find(|pair| pair.contains(&end));
+        let far_end = |end| pair_of(end).map_or(end, |pair| pair[0] ^ pair[1] ^ end);
+        let others = pairs.iter().copied().filter(|pair| !pair.contains(&a) && !pair.contains(&b));
+        (far_end(a) != b).then(|| others.chain([[far_end(a), far_end(b)]]).collect())
+    }
+
+    fn number(pairs: &[[u8; 2]], name: u8) -> u8 {
+        pairs.iter().flatten().filter(|&&other| other < name).count() as u8
+    }
+
+    fn packed<const W: usize>(pairs: &[[u8; 2]]) -> [u64; W] {
+        let mut linking = [0; W];
+        for [end, partner] in pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
+            let at = usize::from(number(pairs, end));
+            linking[at / 8] |= u64::from(number(pairs, partner)) << (at % 8 * 8);
+        }
+        linking
+    }
+
+    fn check<const W: usize>() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut names: Vec<_> = (0..8 * W as u8).collect();
+        for _ in 0..3000 {
+            rng.shuffle(&mut names);
+            let before = names.as_chunks::<2>().0[..rng.usize(..=4 * W)].to_vec();
+            rng.shuffle(&mut names);
+            let joined = [names[0], names[1]];
+            let after = by_names(&before, joined);
+            let side =
+                |name| match after.as_ref().filter(|_| !before.as_flattened().contains(&name)) {
+                    Some(after) => Side::new(true, number(after, name).into()),
+                    None => Side::new(false, number(&before, name).into()),
+                };
+            let (link, mut found) = (Link::new(side(joined[0]), side(joined[1])), None);
+            let ends = after.as_ref().map_or(0, |after| 2 * after.len() as u32);
+            link.apply([packed::<W>(&before)].into_iter(), ends, |_, linking| {
+                found = Some(linking)
+            });
+            assert_eq!(found, after.map(|after| packed(&after)), "{before:?} {joined:?}");
+        }
+    }
+
+    #[test]
+    fn links_agree_with_a_list_of_pairs_at_every_width() {
+        check::<1>();
+        check::<2>();
+        check::<3>();
+        check::<8>();
+    }
+}

@@ -2,6 +2,7 @@
 
 use backtrail::{Reason, Reservation};
 
+use super::scratch::mix;
 use super::steps::{Pattern, SLOTS, Step, Steps, slots};
 use crate::paths::sweep::plan::Part;
 use crate::paths::sweep::pulse::Pulse;
@@ -72,18 +73,25 @@ pub(super) struct Reach<'a> {
 }
 
 impl Reach<'_> {
-    /// Whether the pattern's ends may yet be joined up within `longest`.
-    pub(super) fn allows(&self, pattern: Pattern, step: &Step, longest: u32) -> bool {
+    /// Whether the pattern's ends may yet be joined up within `longest`. `known` remembers the least
+    /// that some sets of ends take; its length is a power of two, and it starts as zeros.
+    #[inline]
+    pub(super) fn allows(
+        &self,
+        pattern: Pattern,
+        step: &Step,
+        longest: u32,
+        known: &mut [(u64, u64)],
+    ) -> bool {
         // An apex that is still free ends any fragment at no cost.
         if step.apexes & !step.leaving & !pattern.full != 0 {
             return true;
         }
-        let room = u64::from(longest.saturating_sub(pattern.length));
-        let (mut ends, mut any_pairing) = (slots(pattern.ends), 0);
-        while let (Some(a), Some(b)) = (ends.next(), ends.next()) {
-            any_pairing += self.between(a, b);
+        let known = &mut known[mix(0, pattern.ends) as usize & (known.len() - 1)];
+        if known.0 != pattern.ends {
+            *known = (pattern.ends, self.least(pattern.ends));
         }
-        any_pairing <= room || self.moats_fit(pattern.ends, room)
+        u64::from(pattern.length) + known.1 <= u64::from(longest)
     }
 
     fn between(&self, a: usize, b: usize) -> u64 {
@@ -92,7 +100,7 @@ impl Reach<'_> {
 
     /// Goemans and Williamson's lower bound on a matching. Moats grow round each cluster with an odd
     /// number of ends, and clusters merge when their moats meet. Any pairing crosses every moat.
-    fn moats_fit(&self, ends: u64, room: u64) -> bool {
+    fn least(&self, ends: u64) -> u64 {
         const SCALE: u64 = 64;
         let (mut radii, mut clusters) = ([0; SLOTS], [0; SLOTS]);
         slots(ends).for_each(|end| clusters[end] = 1u64 << end);
@@ -102,14 +110,14 @@ impl Reach<'_> {
             for a in slots(odd) {
                 for b in slots(ends & !clusters[a]) {
                     let gap = (SCALE * self.between(a, b)).saturating_sub(radii[a] + radii[b]);
-                    first = first.min((gap >> (odd >> b & 1), a, b));
+                    let growth = gap >> (odd >> b & 1);
+                    if growth < first.0 {
+                        first = (growth, a, b);
+                    }
                 }
             }
             let (growth, a, b) = first;
             total += growth * odd_clusters;
-            if total > SCALE * room {
-                return false;
-            }
             slots(odd).for_each(|end| radii[end] += growth);
             let merged = clusters[a] | clusters[b];
             slots(merged).for_each(|end| clusters[end] = merged);
@@ -119,6 +127,6 @@ impl Reach<'_> {
                 odd |= merged;
             }
         }
-        true
+        total.div_ceil(SCALE)
     }
 }

@@ -62,6 +62,8 @@ pub(super) struct Worker {
     table: Vec<u32>,
     arrivals: Vec<Arrival>,
     sorted: Vec<Arrival>,
+    /// What [`Reach`] remembers during a batch.
+    reaches: Vec<(u64, u64)>,
     scratch: Scratch,
 }
 
@@ -86,6 +88,7 @@ impl Worker {
             table: Vec::new(),
             arrivals: Vec::new(),
             sorted: Vec::new(),
+            reaches: Vec::new(),
             scratch: Scratch::new(run),
         }
     }
@@ -142,11 +145,17 @@ impl Worker {
     }
 
     fn write_blocks(&mut self, task: &Task, pulse: &mut Pulse) -> Result<(), Setback> {
-        let Self { writer, recipes, targets, arrivals, sorted, scratch, .. } = self;
+        let Self { writer, recipes, targets, arrivals, sorted, reaches, scratch, .. } = self;
+        if task.reach.is_some() {
+            scratch.fill(reaches, targets.len().next_power_of_two().min(1 << 14), (0, 0))?;
+        }
         let mut meter = Meter::new(pulse.run);
         for &(pattern, mut last) in &*targets {
-            pulse.beat(0)?;
-            if task.reach.is_some_and(|reach| !reach.allows(pattern, task.step, task.longest)) {
+            pulse.beat(8)?;
+            if task
+                .reach
+                .is_some_and(|reach| !reach.allows(pattern, task.step, task.longest, reaches))
+            {
                 continue;
             }
             sorted.clear();

@@ -15,15 +15,17 @@ use fastrand::Rng;
 
 use self::beam::LONGEST_STRETCH;
 use self::cost::{Priced, positions, states};
+use super::frontier::SLOTS;
 use super::plan::{Network, Part};
 use super::pulse::Pulse;
 use super::ripple::{NONE, Ripple};
 use crate::paths::graph::Graph;
 
-/// The price that justifies one unit of effort. It comes to about a quarter of the sweep's time.
-const PRICE_OF_EFFORT: f64 = 1500.0;
+/// The price that justifies one unit of effort. It comes to a fraction of the sweep's time.
+const PRICE_OF_EFFORT: f64 = 800.0;
 /// A network of no more vertices is swept as it is.
 const TINY: u32 = 6;
+const SAMPLE: usize = 1 << 16;
 const WIDEST_BEAM: f64 = 1000.0;
 
 /// Orders and seats a network, with at most about `most_effort`.
@@ -32,17 +34,21 @@ pub(super) fn arrange(
     most_effort: f64,
     pulse: &mut Pulse,
 ) -> Result<Part, Reason> {
+    let graph = (network.vertices > TINY).then(|| skeleton(&network, pulse)).transpose()?;
+    let graph = match graph {
+        Some(graph) if !has_hopeless_sample(&graph, pulse)? => graph,
+        _ => {
+            renumber(&mut network, &[], pulse)?;
+            return Ok(Part { seats: (0..network.vertices).collect(), network });
+        }
+    };
     let mut order: Vec<u32> = Vec::new();
-    if network.vertices <= TINY {
-        renumber(&mut network, &[], pulse)?;
-        return Ok(Part { seats: (0..network.vertices).collect(), network });
-    }
-    let graph = skeleton(&network, pulse)?;
     let ranked = canonical::ranked(&network, &graph, pulse)?;
     let (ranks, mut numbers) = (positions(&ranked), vec![NONE; ranked.len()]);
     for &root in &ranked {
         if numbers[root as usize] == NONE {
-            let (members, component) = component(&graph, root, &ranks, &mut numbers, pulse)?;
+            let (members, component) =
+                component(&graph, (root, usize::MAX), |v| ranks[v as usize], &mut numbers, pulse)?;
             let share = members.len() as f64 / ranked.len() as f64;
             let best = search(&component, most_effort * share, pulse)?;
             order.extend(best.into_iter().map(|vertex| members[vertex as usize]));
@@ -52,6 +58,17 @@ pub(super) fn arrange(
     renumber(&mut network, &positions(&order), pulse)?;
     let seats = seats::seats(&network, &skeleton(&network, pulse)?, pulse)?;
     Ok(Part { network, seats })
+}
+
+/// Whether a small piece of a huge graph is already far too wide, which spares ordering the rest.
+fn has_hopeless_sample(graph: &Graph, pulse: &mut Pulse) -> Result<bool, Reason> {
+    if graph.vertices() < 4 * SAMPLE {
+        return Ok(false);
+    }
+    let (root, mut numbers) = (graph.vertices() as u32 / 2, vec![NONE; graph.vertices()]);
+    let (_, sample) = component(graph, (root, SAMPLE), |vertex| vertex, &mut numbers, pulse)?;
+    let too_wide = states(2 * SLOTS as i32 * cost::weight(1, 2));
+    Ok(starts::starts(&sample, 1, pulse)?.iter().all(|start| start.cost > too_wide))
 }
 
 /// The network as a simple graph, without its apexes.
@@ -77,11 +94,11 @@ fn skeleton(network: &Network, pulse: &mut Pulse) -> Result<Graph, Reason> {
     Ok(Graph::new(lists.map(|list| list.chunk_by(u32::eq).map(|same| same[0]))))
 }
 
-/// The vertices that `root` leads to, and their graph, numbered breadth first and by rank.
+/// The `most` vertices nearest to `root`, and their graph, numbered breadth first and by rank.
 fn component(
     graph: &Graph,
-    root: u32,
-    ranks: &[u32],
+    (root, most): (u32, usize),
+    rank: impl Fn(u32) -> u32,
     numbers: &mut [u32],
     pulse: &mut Pulse,
 ) -> Result<(Vec<u32>, Graph), Reason> {
@@ -92,14 +109,15 @@ fn component(
             smallvec::SmallVec::<[u32; 8]>::from_slice(graph.neighbours(*members.get(done)?));
         pulse.beat(list.len()).ok()?;
         done += 1;
-        list.sort_unstable_by_key(|&next| ranks[next as usize]);
+        list.sort_unstable_by_key(|&next| rank(next));
         for next in &mut list {
-            if numbers[*next as usize] == NONE {
+            if numbers[*next as usize] == NONE && members.len() < most {
                 numbers[*next as usize] = members.len() as u32;
                 members.push(*next);
             }
             *next = numbers[*next as usize];
         }
+        list.retain(|next| *next != NONE);
         Some(list)
     }));
     pulse.run.check().map(|()| (members, component))
@@ -152,10 +170,10 @@ fn search(graph: &Graph, most_effort: f64, pulse: &mut Pulse) -> Result<Vec<u32>
             }
         };
         let (mut record, mut idle, mut stretch) = (current.cost, 0, LONGEST_STRETCH);
-        while idle < 2 && spent + vertices <= budget(&best) {
+        while idle < 3 && spent + vertices <= budget(&best) {
             // Narrow beams come first: a lower price also lowers the budget.
             let width =
-                (budget(&best).min(8.0 * spent) / (48.0 * vertices)).clamp(2.0, WIDEST_BEAM);
+                (budget(&best).min(8.0 * spent) / (12.0 * vertices)).clamp(2.0, WIDEST_BEAM);
             spent +=
                 vertices + polish(graph, &mut current, (stretch, width as usize), &mut rng, pulse)?;
             if current.cost < best.cost {
@@ -165,7 +183,7 @@ fn search(graph: &Graph, most_effort: f64, pulse: &mut Pulse) -> Result<Vec<u32>
             record = record.min(current.cost);
             current.order.reverse();
             current = Priced::new(graph, current.order, pulse)?;
-            stretch = rng.u32(32..128) as usize;
+            stretch = rng.u32(32..400) as usize;
         }
     }
     Ok(best.order)

@@ -47,12 +47,14 @@ impl Descent {
             let start = level.start;
             solver.store.undo(level.mark);
             self.nodes += 1;
-            if !solver.tick() || solver.scratch.stopped {
+            let can_improve = demand.is_none_or(|demand| solver.take(demand).is_ok());
+            let is_accepted = can_improve && solver.take(branch).is_ok();
+            if !solver.book(is_accepted) {
                 break;
             }
-            if demand.is_some_and(|demand| solver.take(demand).is_err()) {
+            if !can_improve {
                 self.levels.pop();
-            } else if solver.take(branch).is_ok() && !self.open(solver, order, start) {
+            } else if is_accepted && !self.open(solver, order, start) {
                 return true;
             }
         }

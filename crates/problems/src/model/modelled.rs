@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use backtrail::{Memo, Outcome, Run};
+use backtrail::{Checkpoint, Count, Memo, Outcome, Run, Search};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
@@ -15,7 +15,9 @@ use super::operation::Bounds;
 use super::search::{REVISION, Settling};
 use crate::family::{Counting, Family, Finding, Optimising, Solution, Tree};
 use crate::methods::{Tuned, Walked};
-use crate::{Goal, Job, Style};
+use crate::{Forecast, Goal, Job, Style};
+
+const PARTS: &str = "parts";
 
 /// A front's instance, for [`Instance::new`](crate::Instance::new). Clones are cheap.
 #[derive(Clone)]
@@ -108,7 +110,9 @@ impl Family for Modelled {
     }
 
     fn counting(&self, job: &Job, _: Option<&str>) -> Outcome<Option<Box<dyn Counting + '_>>> {
-        Ok(Some(Tuned::named("parts", REVISION, self.by_parts(Memo::new(&job.run), &job.run)?)))
+        let tuned = Tuned::named(PARTS, REVISION, self.by_parts(Memo::new(&job.run), &job.run)?);
+        let is_sweep = self.front.prepared().plan(&job.run)?.is_sweep;
+        Ok(Some(if is_sweep { Box::new(Swept { family: self, tuned }) } else { tuned }))
     }
 
     /// A model's own search order may start with variables that are no outputs, which a listing cannot.
@@ -139,6 +143,35 @@ impl Family for Modelled {
 
     fn data(&self, solution: &[i64]) -> Value {
         self.front.data(solution)
+    }
+}
+
+/// A count that is one sweep. Probes cannot see what its cache will save, and would forecast ages for
+/// a count of seconds, so its estimate is a trial.
+struct Swept<'a> {
+    family: &'a Modelled,
+    tuned: Box<Tuned<ByParts<'a>>>,
+}
+
+impl Counting for Swept<'_> {
+    fn method(&self) -> (&'static str, u32) {
+        self.tuned.method()
+    }
+
+    fn can_shard(&self) -> bool {
+        true
+    }
+
+    fn count(self: Box<Self>, job: &Job, checkpoint: Option<&Checkpoint>) -> Outcome<Count, Count> {
+        self.tuned.count(job, checkpoint)
+    }
+
+    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Forecast> {
+        Forecast::by_trial(job, |trial| {
+            let search = Search::within(self.family.by_parts(Memo::new(trial), trial)?, trial);
+            let counted = job.shard.into_iter().fold(search, Search::shard).count_tuned();
+            counted.map_err(|stopped| stopped.with(()))
+        })
     }
 }
 

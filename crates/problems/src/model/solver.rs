@@ -110,8 +110,14 @@ impl<'a> Solver<'a> {
 
     /// Propagates a new store.
     pub(super) fn settle_root(&mut self) -> Result<(), Conflict> {
-        (0..self.network.constraints.len() as u32)
-            .for_each(|number| self.agenda.offer(number, true));
+        let all = 0..self.network.constraints.len() as u32;
+        // A pass each way settles a chain of bounds, which the agenda would move one step a round.
+        for number in all.clone().chain(all.clone().rev()) {
+            if self.store.cell(number) == 0 {
+                self.run(number)?;
+            }
+        }
+        all.for_each(|number| self.agenda.offer(number, self.store.cell(number) == 0));
         self.propagate(0)
     }
 
@@ -120,10 +126,12 @@ impl<'a> Solver<'a> {
         if self.scratch.stopped { Ok(self.allowance.meter.run().check()?) } else { Ok(()) }
     }
 
-    /// Books a node of a search that the engine does not see. `false` means give up.
+    /// Books a move of a search that the engine does not see. `false` means give up.
     #[inline]
-    pub(super) fn tick(&mut self) -> bool {
-        self.allowance.meter.tick(1) || self.look().is_ok()
+    pub(super) fn book(&mut self, is_accepted: bool) -> bool {
+        let meter = &mut self.allowance.meter;
+        let goes_on = if is_accepted { meter.tick(1) } else { meter.refuse() };
+        (goes_on || self.look().is_ok()) && !self.scratch.stopped
     }
 
     #[inline]
@@ -140,25 +148,28 @@ impl<'a> Solver<'a> {
             self.read_changes(&mut read, usize::MAX)?;
             self.wake_for_moved();
             let Some(number) = self.agenda.take() else { return Ok(()) };
-            let constraint = &self.network.constraints[number as usize];
-            let outcome = match constraint.propagator.propagate(&mut self.store, &mut self.scratch)
-            {
-                Ok(Status::Entailed) => {
-                    self.store.set_cell(number, 1);
-                    Ok(())
-                }
-                // While it is still held, its own changes do not wake it.
-                Ok(Status::Stable) => {
-                    self.wake_for_moved();
-                    self.read_changes(&mut read, self.store.changes().len())
-                }
-                Ok(Status::Unsettled) => Ok(()),
-                Err(_) => Err(Conflict::Constraint(number)),
-            };
+            let mut outcome = self.run(number);
+            // While it is still held, its own changes do not wake it.
+            if outcome == Ok(Status::Stable) {
+                self.wake_for_moved();
+                outcome = self.read_changes(&mut read, self.store.changes().len()).and(outcome);
+            }
             self.agenda.release(number);
             outcome?;
-            self.spend(constraint.scope.len() + constraint.propagator.extra_work())?;
         }
+    }
+
+    /// Runs one propagator, and puts it to sleep if it is entailed.
+    #[inline(always)]
+    fn run(&mut self, number: u32) -> Result<Status, Conflict> {
+        let constraint = &self.network.constraints[number as usize];
+        self.spend(constraint.scope.len() + constraint.propagator.extra_work())?;
+        let status = constraint.propagator.propagate(&mut self.store, &mut self.scratch);
+        let status = status.map_err(|_| Conflict::Constraint(number))?;
+        if status == Status::Entailed {
+            self.store.set_cell(number, 1);
+        }
+        Ok(status)
     }
 
     /// Acts on the changes from `read` on, and stops short of `end`.

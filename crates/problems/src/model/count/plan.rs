@@ -27,7 +27,7 @@ const SHORTEST_CUT: usize = 16;
 #[derive(Debug)]
 pub(in crate::model) struct Plan {
     pub(super) order: Order,
-    pub(super) is_sweep: bool,
+    pub(in crate::model) is_sweep: bool,
 }
 
 impl Plan {

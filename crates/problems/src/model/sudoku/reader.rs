@@ -95,7 +95,7 @@ fn layout<'a>(
             let mut cells = lines.clone().flat_map(|line| rows::cells(line.text).0);
             if cells.any(|cell| rows::value(cell) > Some(4)) {
                 Ok((16, false))
-            } else if lines.count() % 16 != 0 {
+            } else if !lines.count().is_multiple_of(16) {
                 Ok((4, true))
             } else {
                 let either = "this could be a 16x16 grid or a 4x4 puzzle on each line";

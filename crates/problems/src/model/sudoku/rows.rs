@@ -31,10 +31,16 @@ pub(super) fn is_decoration(line: &Line) -> bool {
 
 /// The remark that it was skipped, if it is a title.
 pub(super) fn title(line: &Line) -> Option<String> {
-    // The letters A to G are cells, and a long row of cells with a slip in it is still a row.
-    let is_foreign = |c: char| c.is_alphabetic() && !c.is_digit(17);
-    let foreign = line.text.chars().filter(|&c| is_foreign(c)).count();
-    if foreign == 0 || characters(line.text).count() >= 16 * foreign {
+    // The letters A to G are cells, and a row of cells with a slip in it is still a row.
+    let foreign = line.text.chars().filter(|&c| c.is_alphabetic() && !c.is_digit(17)).count();
+    let is_mostly_numbers = || {
+        let written: Vec<_> =
+            cells(line.text).0.into_iter().filter(|cell| !cell.is_empty()).collect();
+        let is_number = |cell: &str| value(cell).is_some() && !cell.contains(char::is_alphabetic);
+        written.len() >= 4
+            && 4 * written.iter().filter(|cell| is_number(cell)).count() >= 3 * written.len()
+    };
+    if foreign == 0 || characters(line.text).count() >= 16 * foreign || is_mostly_numbers() {
         return None;
     }
     skip_title(&mut std::iter::once(*line).peekable(), |c| c.is_ascii_digit() || c == '.').pop()

@@ -130,6 +130,7 @@ fn faults_name_their_line() {
         ("....\n...\n....\n....", 2, "3 cells"),
         ("\n....\n....\n....", 2, "3 of its 4 rows"),
         (&format!("{PUZZLE}\n{}", &PUZZLE[1..]), 2, "80 cells"),
+        ("1,none,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0", 1, "\"none\""),
         (".....", 1, "5 cells"),
     ] {
         let error = read(text, None).unwrap_err();

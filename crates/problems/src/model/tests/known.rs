@@ -67,6 +67,20 @@ fn grids_and_chains_are_counted_by_parts() {
 }
 
 #[test]
+fn a_sweep_is_estimated_by_trying_it() {
+    let forecast = colouring(4, 4).build().unwrap().estimate(&job(Method::Auto, 1), 0).unwrap();
+    assert_eq!((forecast.exact, forecast.probes), (Some(7812.into()), 0));
+}
+
+#[test]
+fn a_chain_of_bounds_is_settled_at_the_root() {
+    let mut model = Model::new();
+    let x = ints(&mut model, 30_000, 1, 30_000);
+    x.windows(2).for_each(|pair| relate(&mut model, pair[0], Less, pair[1]));
+    assert_eq!(count(model), 1);
+}
+
+#[test]
 fn classic_models_give_known_counts() {
     assert_eq!(count(queens(9)), 352);
 

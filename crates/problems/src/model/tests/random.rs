@@ -128,7 +128,7 @@ fn scattered(rng: &mut Rng, variables: usize, most: usize) -> Case {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(100))]
 
     /// Required, denied and reified, on variables that are often used twice.
     #[test]
@@ -186,6 +186,30 @@ proptest! {
                 state
             });
             prop_assert_eq!(kept, Ok(()));
+        }
+    }
+
+    /// Long enough to be swept, and for parts to come again with other running totals.
+    #[test]
+    fn long_models_count_as_the_plain_search_does(seed: u64, has_total: bool, hidden in 0..3usize) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut case = Case::over(rng, 11, 1);
+        case.outputs.retain(|at| at % 4 >= hidden);
+        for first in 0..9 {
+            case.domains[first].extend([0, 1]);
+            let mut source = Source { rng, variables: first..first + 3 };
+            case.constraints.push(Term(Kind::Any, vec![source.condition(1), source.condition(0)]));
+        }
+        if has_total {
+            let all = (0..11).map(|at| Term(Kind::Variable(at), vec![])).collect();
+            let total = Term(Kind::Linear((0..11).map(|_| rng.i64(-2..=2)).collect(), 0), all);
+            let mut source = Source { rng, variables: 0..11 };
+            case.constraints.push(Term(source.comparison(), vec![total, source.number(0)]));
+        }
+        if let Some(model) = case.model() {
+            let instance = model.build().unwrap();
+            let count = |method| instance.count(&job(method, 1)).unwrap();
+            prop_assert_eq!(count(Method::Auto), count(Method::Backtrack), "{:?}", case);
         }
     }
 

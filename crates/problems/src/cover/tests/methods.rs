@@ -230,7 +230,7 @@ fn a_stopped_count_is_a_lower_bound_and_spoils_no_memo() {
         let counter = Remembering::new(tree, Memo::new(&Run::new()));
         for nodes in [10, 100, 500] {
             let stopped = Search::new(counter.clone()).max_nodes(nodes).count_tuned().unwrap_err();
-            assert!(stopped.partial < Count::from(12988816));
+            assert!(stopped.partial.to_u64().is_some_and(|partial| partial < 12988816));
         }
         assert_eq!(Search::new(counter).count_tuned().unwrap(), 12988816);
     }

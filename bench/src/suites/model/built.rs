@@ -2,8 +2,10 @@
 
 use backtrail_problems::model::{Comparison, Expr, Model};
 
+type Builder = fn() -> Model;
+
 /// The four on which Backtrail is compared with Gecode.
-pub(in crate::suites) const CLASSICS: [(&str, fn() -> Model); 4] = [
+pub(in crate::suites) const CLASSICS: [(&str, Builder); 4] = [
     ("queens12", || queens(12)),
     ("magic4", || magic(4)),
     ("latin5", || latin(5)),

@@ -88,11 +88,11 @@ pub(super) fn answer(file: &Path, flags: &Flags, output: &Output) -> Result<(), 
         report.statistics(&job.run, loaded)?;
     }
     match ended.map_err(Failure::from) {
-        // MiniZinc takes any other exit code for a crash.
-        Err(Failure::Stopped(stopped)) if matches!(stopped.reason, Reason::TimeLimit) => Ok(()),
-        Err(Failure::Stopped(stopped)) => {
-            Err(Failure::Stopped(stopped.with(Count::from(report.solutions))))
-        }
+        Err(Failure::Stopped(stopped)) => match stopped.reason {
+            // MiniZinc asks for these stops itself, and takes any exit code but 0 for a crash.
+            Reason::TimeLimit | Reason::Cancelled => Ok(()),
+            _ => Err(Failure::Stopped(stopped.with(Count::from(report.solutions)))),
+        },
         other => other.map(drop),
     }
 }
@@ -151,10 +151,11 @@ impl Report<'_> {
             ("solveTime", seconds(stats.elapsed.saturating_sub(loaded))),
             ("solutions", self.solutions.to_string()),
             ("nodes", stats.nodes.to_string()),
-            ("failures", stats.refusals.to_string()),
         ];
+        // Not every search counts its failures, so 0 would mislead.
+        let failures = (stats.refusals > 0).then(|| ("failures", stats.refusals.to_string()));
         let objective = self.objective.map(|objective| ("objective", objective.to_string()));
-        for (name, value) in figures.into_iter().chain(objective) {
+        for (name, value) in figures.into_iter().chain(failures).chain(objective) {
             self.output.line(format_args!("%%%mzn-stat: {name}={value}"))?;
         }
         self.output.line("%%%mzn-stat-end")

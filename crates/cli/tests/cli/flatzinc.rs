@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
-use crate::program::{Ran, finish, out, refused, root, run};
+use crate::program::{finish, out, refused, root, run};
 
 const PAIRS: &str = "var 1..3: x :: output_var; var 1..3: y :: output_var; var 1..3: h;
     constraint int_lt(x, y); constraint int_le(h, y); solve satisfy;";
@@ -133,8 +133,7 @@ fn a_signal_claims_nothing() {
     lines.read_line(&mut printed).unwrap();
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     lines.read_to_string(&mut printed).unwrap();
-    let Ran { code, .. } = finish(child);
-    assert_eq!((code, &*printed), (130, "spare = 1;\n----------\n"));
+    assert_eq!((finish(child).code, &*printed), (0, "spare = 1;\n----------\n"));
 }
 
 #[test]

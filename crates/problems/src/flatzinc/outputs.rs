@@ -5,7 +5,7 @@ use std::ops::Range;
 use backtrail_view::{Picture, Tone};
 use serde_json::Value;
 
-use super::syntax::{Output, Sort};
+use super::syntax::{Indexes, Output, Sort};
 use crate::show;
 
 pub(super) struct Outputs(Vec<Shown>);
@@ -13,8 +13,7 @@ pub(super) struct Outputs(Vec<Shown>);
 struct Shown {
     name: String,
     sort: Sort,
-    /// The first and last index in each dimension; none for a scalar.
-    indexes: Box<[(i64, i64)]>,
+    indexes: Indexes,
     /// Where its values are in a solution.
     span: Range<usize>,
     /// What stands before its values in the standard form, such as `q = array1d(1..8, [`.

@@ -171,11 +171,13 @@ impl Call<'_> {
     }
 }
 
+/// The first and last index in each dimension; none for a scalar.
+pub(super) type Indexes = Box<[(i64, i64)]>;
+
 pub(super) struct Output<'a> {
     pub(super) name: &'a str,
     pub(super) sort: Sort,
-    /// The first and last index in each dimension; none for a scalar.
-    pub(super) indexes: Box<[(i64, i64)]>,
+    pub(super) indexes: Indexes,
     pub(super) value: Value,
 }
 

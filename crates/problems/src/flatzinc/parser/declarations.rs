@@ -2,7 +2,9 @@
 
 use super::Parser;
 use crate::InputError;
-use crate::flatzinc::syntax::{Array, Call, Meaning, Output, Set, Sort, Term, Value, Variable};
+use crate::flatzinc::syntax::{
+    Array, Call, Indexes, Meaning, Output, Set, Sort, Term, Value, Variable,
+};
 use crate::read::quoted;
 
 /// The JSON form of an array nests this deep at most.
@@ -68,9 +70,11 @@ impl<'a> Parser<'a> {
                     }
                 }
                 let output = |indexes| Output { name, sort: *sort, indexes, value: value.clone() };
+                // An array with a value only gathers variables that have names of their own.
+                let stands_alone = declaration.is_variable && !(is_assigned && length.is_some());
                 if let Some(indexes) = marked {
                     self.file.outputs.push(output(indexes));
-                } else if !is_assigned && self.file.outputs.is_empty() {
+                } else if stands_alone && self.file.outputs.is_empty() {
                     self.declared.push(output(whole(length)));
                 }
             }
@@ -143,7 +147,7 @@ impl<'a> Parser<'a> {
     fn output_annotations(
         &mut self,
         declaration: &Declaration,
-    ) -> Result<Option<Box<[(i64, i64)]>>, InputError> {
+    ) -> Result<Option<Indexes>, InputError> {
         let mut marked = None;
         while self.tokens.take("::")? {
             match self.annotation_name()? {
@@ -158,7 +162,7 @@ impl<'a> Parser<'a> {
         Ok(marked)
     }
 
-    fn index_ranges(&mut self, declaration: &Declaration) -> Result<Box<[(i64, i64)]>, InputError> {
+    fn index_ranges(&mut self, declaration: &Declaration) -> Result<Indexes, InputError> {
         let misfit = || declaration.error("does not have the size that its output_array gives");
         self.tokens.expect("(")?;
         self.tokens.expect("[")?;
@@ -220,6 +224,6 @@ impl<'a> Parser<'a> {
 }
 
 /// The index ranges of an array of this length, or of a scalar.
-fn whole(length: Option<usize>) -> Box<[(i64, i64)]> {
+fn whole(length: Option<usize>) -> Indexes {
     length.iter().map(|&length| (1, length as i64)).collect()
 }

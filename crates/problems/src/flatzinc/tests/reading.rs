@@ -49,8 +49,9 @@ fn domains_of_other_names_bind() {
 
 #[test]
 fn with_no_mark_minizinc_sees_one_solution() {
-    let text = "var 1..3: x; solve satisfy;";
-    assert_eq!(solutions(text).len(), 3);
+    let text = "int: n = 7; var 1..3: x; var int: y = n; array [1..1] of var int: a = [x];
+        solve satisfy;";
+    assert_eq!(solutions(text), [[1, 7], [2, 7], [3, 7]]);
     let program = Program::read(text, Options { marked_only: true, ..Options::default() }).unwrap();
     assert_eq!(agreed_solutions(program.instance()), [[0; 0]]);
     assert!(program.instance().remarks()[0].contains("count as one"));

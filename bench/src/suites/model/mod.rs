@@ -18,7 +18,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let mut rows = Vec::new();
     for (name, model) in built::CLASSICS {
-        let mut peer = Gecode { name, folder: folder.path(), prepared: None };
+        let mut peer = Gecode::new(name, folder.path());
         let work = format!("{name}, built and counted");
         rows.push(bench.compare(&work, || count(model), "Gecode", || peer.count())?);
     }
@@ -52,20 +52,27 @@ fn after(label: &str, text: &str) -> Result<String> {
     Ok(rest.ok_or(format!("no {label:?} in the output"))?.trim_matches([' ', ':', '=']).into())
 }
 
-struct Gecode<'a> {
+pub(super) struct Gecode<'a> {
     name: &'a str,
     folder: &'a Path,
     /// The FlatZinc, and the number of solutions that Gecode finds in it.
     prepared: Option<(PathBuf, String)>,
 }
 
-impl Gecode<'_> {
+impl<'a> Gecode<'a> {
+    pub(super) fn new(name: &'a str, folder: &'a Path) -> Self {
+        Self { name, folder, prepared: None }
+    }
+
     /// Only the search is timed, with its output thrown away.
-    fn count(&mut self) -> Result<Measure> {
-        let (flat, answer) = self.prepared.take().map_or_else(|| self.prepare(), Ok)?;
-        let measure = silenced(Command::new("fzn-gecode").arg("-a").arg(&flat))?;
-        self.prepared = Some((flat, answer.clone()));
-        Ok(Measure { answer, ..measure })
+    pub(super) fn count(&mut self) -> Result<Measure> {
+        let (flat, answer) = self.prepared()?;
+        Ok(Measure { answer, ..silenced(Command::new("fzn-gecode").arg("-a").arg(flat))? })
+    }
+
+    pub(super) fn prepared(&mut self) -> Result<(PathBuf, String)> {
+        let prepared = self.prepared.take().map_or_else(|| self.prepare(), Ok)?;
+        Ok(self.prepared.insert(prepared).clone())
     }
 
     /// Compiles the model, and takes its output annotations out so that no values are printed.

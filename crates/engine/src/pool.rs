@@ -168,7 +168,10 @@ impl<'a> Pool<'a> {
     pub(crate) fn close(self) -> Outcome<Count, Count> {
         let (total, left) = self.copy();
         let at_least = total.clone() + &self.ledger.lock().glimpsed;
-        let verdict = if left.is_empty() { self.run.confirm() } else { self.run.check() };
+        let verdict = match left.is_empty() {
+            true => self.run.confirm(),
+            false => Err(self.run.halt(Reason::failed("the workers left before the end"))),
+        };
         let saved = match self.checkpoint {
             Some(checkpoint) if left.is_empty() => checkpoint.finish(&total),
             Some(checkpoint) => checkpoint.save_pieces(&total, &left),

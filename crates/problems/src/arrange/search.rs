@@ -96,7 +96,8 @@ impl Depict for Choosing<'_> {
     }
 
     fn conflicts(&self, kind: usize) -> Vec<usize> {
-        let used_up = |at: &usize| self.left[kind] == 0 && self.chosen[*at] == kind as i64;
-        (0..self.chosen.len()).filter(used_up).collect()
+        let in_the_way = if self.left[kind] == 0 { self.of.items.copies()[kind] } else { 0 };
+        let places = (0..self.chosen.len()).rev().filter(|&at| self.chosen[at] == kind as i64);
+        places.take(in_the_way).collect()
     }
 }

@@ -13,6 +13,7 @@ use crate::minizinc::compiler::compile;
 #[derive(Subcommand)]
 pub(crate) enum Problem {
     /// A FlatZinc file, or a MiniZinc model with its data
+    #[command(after_help = "Example:\n  backtrail count flatzinc model.mzn data.dzn")]
     Flatzinc {
         /// FlatZinc (- for standard input), or a .mzn model, which the installed minizinc compiles
         file: PathBuf,

@@ -35,7 +35,7 @@ const LONGEST_SEARCH: f64 = 1e7 * SECOND;
 const COMMON_MEMORY: f64 = 16e9;
 const OVERSIZE_HANDICAP: f64 = 30.0;
 /// No order brings a sweep within the memory limit from this many times as much.
-const BEYOND_ANY_ORDER: f64 = 100.0;
+const BEYOND_ANY_ORDER: f64 = 20.0;
 
 /// A sweep that is ready to run, or has run.
 pub(super) struct Prepared {
@@ -66,7 +66,10 @@ impl Prepared {
     /// whole plan.
     fn reorder(&mut self, time: f64, run: &Run) -> Result<(), Reason> {
         let (pulse, total) = (&mut Pulse::new(run), self.time().min(LONGEST_SEARCH));
-        if time.min(total / 4.0) <= FIRST_ORDER || self.outlook.width > 2 * SLOTS {
+        if time.min(total / 4.0) <= FIRST_ORDER
+            || self.outlook.width > 2 * SLOTS
+            || self.sweeper.plan.parts.is_empty()
+        {
             return Ok(());
         }
         let Plan { parts, slack, .. } = &mut self.sweeper.plan;
@@ -107,10 +110,11 @@ impl Prepared {
         // Running out of memory here must leave the search its chance.
         let trial = run.trial(Duration::MAX);
         let mut sweeper = Sweeper::new(self.sweeper.plan.copy(&trial));
-        let (mut steps, mut spent) = (0, 0.0);
+        let (mut steps, mut spent, is_bounded) = (0, 0.0, self.is_bounded());
         let swept = sweeper.sweep(1, &trial, |_, level| {
-            (steps, spent) = (steps + 1, spent + time_of(level));
-            Ok(spent + 4.0 * time_of(level) < time)
+            let step = time_of(level, is_bounded);
+            (steps, spent) = (steps + 1, spent + step);
+            Ok(spent + 2.0 * step < time)
         });
         run.check()?;
         if swept.is_err() {

@@ -16,15 +16,16 @@ use super::pulse::Pulse;
 /// Nanoseconds on a typical core. Only their ratios to those of a search's node decide anything.
 const STEP_TIME: f64 = 2000.0;
 const PATTERN_TIME: f64 = 50.0;
+const BOUNDED_PATTERN_TIME: f64 = 150.0;
 const PLANAR_STATE_TIME: f64 = 4.0;
 const TANGLED_STATE_TIME: f64 = 16.0;
 /// A block, and its share of the lists that cut a level into batches.
 const PATTERN_BYTES: f64 = 56.0;
 
-/// About how long the step from a real level takes.
-pub(super) fn time_of(level: &Level) -> f64 {
-    STEP_TIME
-        + 2.0 * (level.patterns() as f64 * PATTERN_TIME + level.states() as f64 * PLANAR_STATE_TIME)
+/// About how long the step to a real level took.
+pub(super) fn time_of(level: &Level, is_bounded: bool) -> f64 {
+    let move_time = if is_bounded { BOUNDED_PATTERN_TIME } else { PATTERN_TIME };
+    STEP_TIME + level.moves() as f64 * move_time + level.states() as f64 * 2.0 * PLANAR_STATE_TIME
 }
 
 /// The predicted size of the level after a step.
@@ -274,7 +275,8 @@ impl Model {
             if self.tangle == Tangle::Planar { PLANAR_STATE_TIME } else { TANGLED_STATE_TIME };
         // Tangled patterns seldom share their linkings.
         let words = if self.tangle == Tangle::Free { limbs + 1.0 } else { limbs };
-        let per_move = self.patterns * PATTERN_TIME + self.states * (state_time + limbs - 1.0);
+        let pattern_time = if self.slack.is_some() { BOUNDED_PATTERN_TIME } else { PATTERN_TIME };
+        let per_move = self.patterns * pattern_time + self.states * (state_time + limbs - 1.0);
         Size {
             states: self.states,
             nanoseconds: STEP_TIME + per_move * moves,

@@ -49,6 +49,8 @@ pub(in crate::paths::sweep) struct Level {
     /// The words in each count.
     pub(super) limbs: usize,
     pub(super) states: u64,
+    /// The moves between patterns that were tried to make it.
+    moves: u64,
     _memory: Scratch,
 }
 
@@ -61,15 +63,16 @@ impl Level {
         run: &Run,
     ) -> Result<Self, Reason> {
         let (mut blocks, mut pages, mut states) = (Vec::new(), Vec::new(), 0);
-        let mut memory = Scratch::new(run);
+        let (mut memory, mut moves) = (Scratch::new(run), 0);
         for writer in writers {
             memory.make_room(&mut blocks, writer.blocks.len())?;
             blocks.append(&mut writer.blocks);
             pages.append(&mut writer.pages);
+            moves += std::mem::take(&mut writer.moves);
             states += std::mem::take(&mut writer.states);
         }
         pages.sort_unstable_by_key(|page| page.number);
-        Ok(Self { blocks, shapes, pages, limbs, states, _memory: memory })
+        Ok(Self { blocks, shapes, pages, limbs, states, moves, _memory: memory })
     }
 
     /// The words from the first of a block's counts on.
@@ -82,8 +85,8 @@ impl Level {
         self.states
     }
 
-    pub(in crate::paths::sweep) fn patterns(&self) -> usize {
-        self.blocks.len()
+    pub(in crate::paths::sweep) fn moves(&self) -> u64 {
+        self.moves
     }
 
     pub(in crate::paths::sweep) fn bytes(&self) -> usize {
@@ -140,13 +143,14 @@ pub(super) struct Writer {
     blocks: Vec<Block>,
     pages: Vec<Page>,
     states: u64,
+    pub(super) moves: u64,
 }
 
 impl Writer {
     pub(super) fn discard(&mut self) {
         self.blocks.clear();
         self.pages.clear();
-        self.states = 0;
+        (self.states, self.moves) = (0, 0);
     }
 
     /// Adds a block, and returns its counts, all 0.

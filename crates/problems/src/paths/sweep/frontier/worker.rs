@@ -96,6 +96,7 @@ impl Worker {
     pub(super) fn carry(&mut self, batch: &[u32], task: &Task, run: &Run) -> Result<(), Setback> {
         let pulse = &mut Pulse::new(run);
         self.list_moves(batch, task, pulse)?;
+        self.writer.moves += self.arrivals.len() as u64;
         self.write_blocks(task, pulse)
     }
 

@@ -49,8 +49,10 @@ impl Prepared {
         let mut plan = reduce(graph, query, run)?;
         let pulse = &mut Pulse::new(run);
         let networks = std::mem::take(&mut plan.parts).into_iter();
-        let parts = networks.map(|network| arrange(network, FIRST_ORDER / EFFORT_TIME, pulse));
-        Self::of(Sweeper::new(plan.with(parts.collect::<Result<_, _>>()?)), run)
+        let parts =
+            networks.map(|network| arrange(network, plan.slack, FIRST_ORDER / EFFORT_TIME, pulse));
+        let parts = parts.collect::<Result<_, _>>()?;
+        Self::of(Sweeper::new(plan.with(parts)), run)
     }
 
     pub(super) fn of(sweeper: Sweeper, run: &Run) -> Result<Self, Reason> {
@@ -81,7 +83,7 @@ impl Prepared {
             let own = cost(part, pulse)?;
             let time = (own / 4.0).min(time * own.min(total) / total);
             if time > FIRST_ORDER.max(16.0 * EFFORT_TIME * f64::from(part.network.vertices)) {
-                let other = arrange(part.network.clone(), time / EFFORT_TIME, pulse)?;
+                let other = arrange(part.network.clone(), *slack, time / EFFORT_TIME, pulse)?;
                 if cost(&other, pulse)? <= own {
                     *part = other;
                 }

@@ -31,6 +31,7 @@ const WIDEST_BEAM: f64 = 1000.0;
 /// Orders and seats a network, with at most about `most_effort`.
 pub(super) fn arrange(
     mut network: Network,
+    slack: u32,
     most_effort: f64,
     pulse: &mut Pulse,
 ) -> Result<Part, Reason> {
@@ -45,12 +46,19 @@ pub(super) fn arrange(
     let mut order: Vec<u32> = Vec::new();
     let ranked = canonical::ranked(&network, &graph, pulse)?;
     let (ranks, mut numbers) = (positions(&ranked), vec![NONE; ranked.len()]);
-    for &root in &ranked {
+    // Between fixed ends a network is connected, and a bound leaves it `slack` for detours.
+    let bounded_end = network.tied.filter(|_| network.shortest > 0);
+    let bounded_end =
+        bounded_end.and_then(|ends| ends.into_iter().min_by_key(|&end| ranks[end as usize]));
+    for &root in bounded_end.iter().chain(&ranked) {
         if numbers[root as usize] == NONE {
             let (members, component) =
                 component(&graph, (root, usize::MAX), |v| ranks[v as usize], &mut numbers, pulse)?;
             let share = members.len() as f64 / ranked.len() as f64;
-            let best = search(&component, most_effort * share, pulse)?;
+            let layered = bounded_end.map(|_| by_layers(&component, slack, pulse)).transpose()?;
+            let best = layered
+                .flatten()
+                .map_or_else(|| search(&component, most_effort * share, pulse), Ok)?;
             order.extend(best.into_iter().map(|vertex| members[vertex as usize]));
         }
     }
@@ -147,6 +155,17 @@ fn renumber(network: &mut Network, numbers: &[u32], pulse: &mut Pulse) -> Result
         of_one_hub.sort_unstable_by_key(|edge| (edge.ends[1], edge.length, edge.ways));
     }
     Ok(())
+}
+
+/// The order by distance from vertex 0, an end, if the slack is small and that order not much wider
+/// than others. A route then crosses the frontier again only by a step back, close to its first
+/// crossing, so that the width hardly matters.
+fn by_layers(graph: &Graph, slack: u32, pulse: &mut Pulse) -> Result<Option<Vec<u32>>, Reason> {
+    let heaviest = |priced: &Priced| i64::from(priced.weights.iter().copied().max().unwrap_or(0));
+    let narrow = starts::starts(graph, 1, pulse)?.first().map_or(0, heaviest);
+    let layers = Priced::new(graph, (0..graph.vertices() as u32).collect(), pulse)?;
+    let is_tight = 3 * i64::from(slack) * i64::from(cost::weight(1, 2)) <= 2 * narrow;
+    Ok((is_tight && 5 * heaviest(&layers) <= 7 * narrow).then_some(layers.order))
 }
 
 /// The best order found for a connected graph.

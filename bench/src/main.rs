@@ -6,6 +6,8 @@ mod report;
 mod suites;
 mod tools;
 
+use std::process::{Command, ExitCode};
+
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 
@@ -27,18 +29,34 @@ struct Arguments {
     only: Option<String>,
 }
 
-fn main() -> std::process::ExitCode {
+fn main() -> ExitCode {
     let Arguments { suites, once, only } = Arguments::parse();
-    let bench = Bench::new(once, only);
+    let is_wanted =
+        |name| suites.iter().any(|it| it == name) || (suites.is_empty() && name != "reach");
     let mut failed = false;
-    for (name, suite) in suites::ALL {
-        if suites.iter().any(|wanted| wanted == name) || (suites.is_empty() && name != "reach") {
+    for (name, suite) in suites::ALL.into_iter().filter(|&(name, _)| is_wanted(name)) {
+        let ran = if suites.len() == 1 {
+            let bench = Bench::new(once, only.clone());
             bench.table(name);
-            if let Err(error) = suite(&bench) {
-                eprintln!("{name}: {error}");
-                failed = true;
-            }
+            suite(&bench)
+        } else {
+            apart(name, once, only.as_deref())
+        };
+        if let Err(error) = ran {
+            eprintln!("{name}: {error}");
+            failed = true;
         }
     }
     u8::from(failed).into()
+}
+
+/// Runs a suite in a new process. A child's peak memory starts at its parent's, so one suite would
+/// spoil the figures of the next.
+fn apart(suite: &str, once: bool, only: Option<&str>) -> Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command
+        .arg(suite)
+        .args(once.then_some("--once"))
+        .args(only.map(|text| format!("--only={text}")));
+    if command.status()?.success() { Ok(()) } else { Err("the suite failed".into()) }
 }

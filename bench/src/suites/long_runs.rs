@@ -52,7 +52,7 @@ fn count(n: usize, method: Method, attended: bool) -> Result<Measure> {
     let mut job = Job::new(&if attended { Run::new().watched() } else { Run::new() });
     (job.threads, job.method, job.checkpoint_every) = (1, method, Duration::from_secs(1));
     job.checkpoint = attended.then(|| folder.path().join("count"));
-    function(|| Ok(Queens::new(n).instance()?.count(&job)?))
+    function(|| Ok(Queens::new(n).build()?.count(&job)?))
 }
 
 fn slowest_shard(problem: &str) -> Result<Measure> {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use backtrail::Count;
-use backtrail_problems::Instance;
+use backtrail_problems::{Instance, Printer, Style};
 use serde_json::Value;
 
 use crate::drawing;
@@ -39,11 +39,11 @@ pub(crate) fn solve(session: &mut Session, instance: &Instance) -> Result<Answer
         session.heading(instance)?;
     }
     let Some(solution) = solution else {
-        session.summary(instance, "complete", [tally(session, 0, true)])?;
+        session.summary("complete", [tally(session, 0, true)])?;
         return none(session);
     };
     session.show(instance, &mut printer, &solution)?;
-    session.summary(instance, "complete", [tally(session, 1, false)])?;
+    session.summary("complete", [tally(session, 1, false)])?;
     if let Some(path) = &session.options.output {
         drawing::write(path, instance, &solution)?;
     }
@@ -54,27 +54,10 @@ pub(crate) fn list(session: &mut Session, instance: &Instance) -> Result<Answer,
     let mut printer = session.printer(instance)?;
     session.heading(instance)?;
     let limit = session.options.limit.unwrap_or(u64::MAX);
-    let (mut listed, mut written) = (0, Ok(()));
-    if limit > 0 {
-        let (job, _watcher) = (session.job.clone(), session.watch());
-        let ended = instance.list(&job, |solution| {
-            listed += 1;
-            match session.show(instance, &mut printer, solution) {
-                Ok(()) if listed < limit => return ControlFlow::Continue(()),
-                Ok(()) => {}
-                failed => written = failed,
-            }
-            ControlFlow::Break(())
-        });
-        written?;
-        ended.map_err(|error| match error.into() {
-            Failure::Stopped(stopped) => Failure::Stopped(stopped.with(Count::from(listed))),
-            other => other,
-        })?;
-    }
+    let listed = if limit > 0 { stream(session, instance, &mut printer, limit)? } else { 0 };
     let whole = listed < limit;
     let status = if whole { "complete" } else { "limit" };
-    session.summary(instance, status, [tally(session, listed, whole)])?;
+    session.summary(status, [tally(session, listed, whole)])?;
     // An empty shard proves nothing about the problem.
     if listed == 0 && whole && session.job.shard.is_none() {
         none(session)
@@ -83,12 +66,41 @@ pub(crate) fn list(session: &mut Session, instance: &Instance) -> Result<Answer,
     }
 }
 
+/// Writes solutions as they come, up to `limit`, and returns how many there were.
+fn stream(
+    session: &mut Session,
+    instance: &Instance,
+    printer: &mut Printer,
+    limit: u64,
+) -> Result<u64, Failure> {
+    let (job, _watcher) = (session.job.clone(), session.watch());
+    let (mut listed, mut fault) = (0, None);
+    let mut go_on = |solutions, written: Result<(), Failure>| {
+        listed += solutions;
+        fault = written.err();
+        let more = fault.is_none() && listed < limit;
+        if more { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let ended = if printer.style() == Style::Line && !session.options.json {
+        instance.list_lines(&job, limit, |text, lines| {
+            go_on(lines, session.output.append(|bytes| bytes.extend_from_slice(text)))
+        })
+    } else {
+        instance.list(&job, |solution| go_on(1, session.show(instance, printer, solution)))
+    };
+    match fault.or(ended.err().map(Failure::from)) {
+        Some(Failure::Stopped(stopped)) => Err(Failure::Stopped(stopped.with(Count::from(listed)))),
+        Some(other) => Err(other),
+        None => Ok(listed),
+    }
+}
+
 pub(crate) fn count(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
     let watcher = session.watch();
     let count = instance.count(&session.job)?;
     drop(watcher);
     if session.options.json {
-        session.summary(instance, "complete", [tally(session, count, true)])?;
+        session.summary("complete", [tally(session, count, true)])?;
     } else {
         session.result(count)?;
     }
@@ -110,6 +122,6 @@ pub(crate) fn unique(session: &mut Session, instance: &Instance) -> Result<Answe
         witnesses.iter().try_for_each(|witness| session.show(instance, &mut printer, witness))?;
     }
     let solutions = tally(session, witnesses.len(), witnesses.len() < 2);
-    session.summary(instance, "complete", [("verdict", verdict.word().into()), solutions])?;
+    session.summary("complete", [("verdict", verdict.word().into()), solutions])?;
     Ok(if witnesses.len() == 1 { Answer::Yes } else { Answer::No })
 }

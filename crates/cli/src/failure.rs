@@ -74,6 +74,12 @@ impl From<InputError> for Failure {
     }
 }
 
+impl From<Reason> for Failure {
+    fn from(reason: Reason) -> Self {
+        Error::from(reason).into()
+    }
+}
+
 impl From<&CheckpointError> for Failure {
     fn from(error: &CheckpointError) -> Self {
         match error {

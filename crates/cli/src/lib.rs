@@ -5,6 +5,7 @@ mod arguments;
 mod drawing;
 mod estimate;
 mod failure;
+mod loading;
 mod manual;
 mod merge;
 mod minizinc;
@@ -65,7 +66,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 fn ask(verb: Verb, question: Question, output: &Output) -> Result<Answer, Failure> {
     let Question { problem, options } = question;
     let mut session = Session::start(verb, options, output)?;
-    let batch = problem.load()?;
+    let batch = session.load(problem)?;
     session.answer(&batch, |session, instance| match verb {
         Verb::Solve => answers::solve(session, instance),
         Verb::List => answers::list(session, instance),

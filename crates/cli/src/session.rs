@@ -9,10 +9,10 @@ use serde_json::{Map, Value, json};
 use crate::failure::{Answer, Failure};
 use crate::options::{Options, Verb};
 use crate::output::{Output, remark};
-use crate::problems::{Batch, Place};
+use crate::problems::{Batch, Place, Problem};
 use crate::progress::Watcher;
-use crate::signals::Signals;
 use crate::units::{duration, size};
+use crate::{loading, signals};
 
 pub(crate) struct Session<'a> {
     pub(crate) options: Options,
@@ -22,8 +22,9 @@ pub(crate) struct Session<'a> {
     pub(crate) colour: bool,
     /// Where the current instance stands in its batch.
     pub(crate) place: Place,
+    /// The current instance's optimum, once it is known.
+    optimum: Option<i64>,
     verb: Verb,
-    signals: Signals,
     /// Whether the last thing written wants a blank line after it.
     apart: bool,
 }
@@ -33,16 +34,24 @@ impl<'a> Session<'a> {
         options.check(verb)?;
         let set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         let dumb = set("TERM").is_some_and(|term| term == "dumb");
+        let job = options.job();
+        let saving = options.checkpoint.is_some() || options.output.is_some();
+        signals::catch(job.run.stop_handle(), saving);
         Ok(Self {
-            job: options.job(),
+            job,
             options,
             output,
             colour: stdout().is_terminal() && set("NO_COLOR").is_none() && !dumb,
             place: Place::Only,
+            optimum: None,
             verb,
-            signals: Signals::catch(),
             apart: false,
         })
+    }
+
+    pub(crate) fn load(&self, problem: Problem) -> Result<Batch, Failure> {
+        loading::within(&self.job.run, |run| problem.load(run))
+            .inspect_err(|failure| self.report_stop(failure))
     }
 
     /// Puts the question to each instance. The answer is yes if every instance's is.
@@ -53,17 +62,13 @@ impl<'a> Session<'a> {
     ) -> Result<Answer, Failure> {
         self.refuse_for_several(batch)?;
         self.options.style = self.options.style.or(batch.style);
-        let stop = self.job.run.stop_handle();
-        let saving = self.options.checkpoint.is_some() || self.options.output.is_some();
-        self.signals.cancel(stop.clone(), saving);
-        self.output.keep_flushing(stop);
+        self.output.keep_flushing(self.job.run.stop_handle());
 
         let answers = batch.entries().try_fold(Answer::Yes, |so_far, (place, instance)| {
-            self.place = place;
+            (self.place, self.optimum) = (place, None);
             instance.remarks().iter().for_each(|text| self.remark(text));
-            let answer = self.optimise(instance).and_then(|kept| {
-                ask(self, &kept).inspect_err(|failure| self.report_stop(&kept, failure))
-            });
+            let answer = self.optimise(instance).and_then(|kept| ask(self, &kept));
+            let answer = answer.inspect_err(|failure| self.report_stop(failure));
             answer.map(|answer| if answer == Answer::No { answer } else { so_far })
         });
         if self.options.stats && !matches!(answers, Err(Failure::Input(_))) {
@@ -134,7 +139,6 @@ impl<'a> Session<'a> {
     /// With `--json`, ends an instance with its summary line.
     pub(crate) fn summary(
         &self,
-        instance: &Instance,
         status: &str,
         fields: impl IntoIterator<Item = (&'static str, Value)>,
     ) -> Result<(), Failure> {
@@ -147,7 +151,7 @@ impl<'a> Session<'a> {
             Place::Number(number) => Some(("instance", number.into())),
         };
         let shard = self.job.shard.map(|shard| ("shard", shard.to_string().into()));
-        let optimum = instance.optimum().map(|(_, optimum)| ("optimum", optimum.into()));
+        let optimum = self.optimum.map(|optimum| ("optimum", optimum.into()));
         let all = [("status", status.into())].into_iter().chain(place).chain(shard).chain(fields);
         let all: Map<_, _> = all.chain(optimum).map(|(name, value)| (name.into(), value)).collect();
         self.output.line(Value::from(all))
@@ -176,17 +180,17 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn optimise(&self, instance: &Instance) -> Result<Instance, Failure> {
+    fn optimise(&mut self, instance: &Instance) -> Result<Instance, Failure> {
         let Some(goal) = self.options.goal() else { return Ok(instance.clone()) };
-        let kept = instance.best(goal, &self.job).map_err(Failure::from);
-        let kept = kept.inspect_err(|failure| self.report_stop(instance, failure))?;
+        let kept = instance.best(goal, &self.job)?;
         if let Some((name, optimum)) = kept.optimum() {
+            self.optimum = Some(optimum);
             self.remark(&format!("{name}: {optimum}"));
         }
         Ok(kept)
     }
 
-    fn report_stop(&self, instance: &Instance, failure: &Failure) {
+    fn report_stop(&self, failure: &Failure) {
         if let Failure::Stopped(stopped) = failure {
             let reason = match stopped.reason {
                 Reason::TimeLimit => "timeout",
@@ -196,8 +200,7 @@ impl<'a> Session<'a> {
             };
             let fields = [("at_least", stopped.partial.to_string()), ("reason", reason.into())];
             // A failure to write shows at the last flush.
-            let _ =
-                self.summary(instance, "stopped", fields.map(|(name, text)| (name, text.into())));
+            let _ = self.summary("stopped", fields.map(|(name, text)| (name, text.into())));
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use std::thread::sleep;
 use std::time::Duration;
 
-use backtrail::Stop;
+use backtrail::{Reason, Stop};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -21,41 +21,33 @@ pub(crate) fn exit_code() -> Option<u8> {
     u8::try_from(EXIT_CODE.load(SeqCst)).ok().filter(|&code| code > 0)
 }
 
-pub(crate) struct Signals {
-    /// While this is set, a signal ends the process at once.
-    abrupt: Arc<AtomicBool>,
+/// Fails once a signal has come, a moment before the run hears of it.
+pub(crate) fn check() -> Result<(), Reason> {
+    exit_code().map_or(Ok(()), |_| Err(Reason::Cancelled))
 }
 
-impl Signals {
-    /// Until the search begins there is nothing to save, so a signal simply ends the process.
-    pub(crate) fn catch() -> Self {
-        let abrupt = Arc::new(AtomicBool::new(true));
-        for (signal, code) in [(SIGINT, 130), (SIGTERM, 143)] {
-            // Where a signal cannot be caught it keeps its usual effect.
-            let _ = flag::register_conditional_shutdown(signal, code, abrupt.clone());
-            let _ = flag::register_usize(signal, EXIT_CODE.clone(), code as usize);
-        }
-        Self { abrupt }
+/// From now on a signal cancels the run. One that is `saving` gets all the time it needs for its last
+/// write, unless a second signal comes.
+pub(crate) fn catch(stop: Stop, saving: bool) {
+    // Once this is set, a signal ends the process at once.
+    let abrupt = Arc::new(AtomicBool::new(false));
+    for (signal, code) in [(SIGINT, 130), (SIGTERM, 143)] {
+        // Where a signal cannot be caught it keeps its usual effect.
+        let _ = flag::register_conditional_shutdown(signal, code, abrupt.clone());
+        let _ = flag::register_usize(signal, EXIT_CODE.clone(), code as usize);
     }
-
-    /// From now on a signal cancels the run. One that is `saving` gets all the time it needs for its
-    /// last write, unless a second signal comes.
-    pub(crate) fn cancel(&self, stop: Stop, saving: bool) {
-        let abrupt = self.abrupt.clone();
-        abrupt.store(false, SeqCst);
-        std::thread::spawn(move || {
-            let code = loop {
-                match exit_code() {
-                    Some(code) => break code,
-                    None => sleep(LOOK_EVERY),
-                }
-            };
-            stop.cancel();
-            sleep(GRACE);
-            abrupt.store(true, SeqCst);
-            if !saving {
-                signal_hook::low_level::exit(code.into());
+    std::thread::spawn(move || {
+        let code = loop {
+            match exit_code() {
+                Some(code) => break code,
+                None => sleep(LOOK_EVERY),
             }
-        });
-    }
+        };
+        stop.cancel();
+        sleep(GRACE);
+        abrupt.store(true, SeqCst);
+        if !saving {
+            signal_hook::low_level::exit(code.into());
+        }
+    });
 }

@@ -30,7 +30,7 @@ pub(crate) fn run(session: &mut Session, instance: &Instance) -> Result<Answer, 
         }
     };
     let figures = [("depths", json!(summary.depths))];
-    session.summary(instance, status, outcome.into_iter().chain(figures))?;
+    session.summary(status, outcome.into_iter().chain(figures))?;
     Ok(Answer::Yes)
 }
 

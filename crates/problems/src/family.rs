@@ -10,12 +10,15 @@ use backtrail::{Checkpoint, Count, Outcome};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
-use crate::{Forecast, Goal, Job, Style};
+use crate::{Estimate, Goal, Job, Style};
 
 /// A solution of any family, as numbers that only the family interprets: columns, vertices, values.
 pub(crate) type Solution = Vec<i64>;
 
 pub(crate) type Reader<'a> = &'a mut dyn FnMut(&[i64]) -> ControlFlow<()>;
+
+/// Takes whole lines of text, and their number.
+pub(crate) type LineReader<'a> = &'a mut dyn FnMut(&[u8], u64) -> ControlFlow<()>;
 
 /// One validated instance of a family.
 pub(crate) trait Family: Send + Sync {
@@ -56,6 +59,11 @@ pub(crate) trait Family: Send + Sync {
     /// one cannot be sharded.
     fn listing(&self, _job: &Job) -> Outcome<Option<Box<dyn Listing + '_>>> {
         Ok(None)
+    }
+
+    /// A faster way to write the lines of all solutions than one by one.
+    fn spelling(&self) -> Option<Box<dyn Spelling + '_>> {
+        None
     }
 
     /// A shortcut to one solution.
@@ -112,7 +120,7 @@ pub(crate) trait Counting {
     fn count(self: Box<Self>, job: &Job, checkpoint: Option<&Checkpoint>) -> Outcome<Count, Count>;
 
     /// What counting would take.
-    fn estimate(self: Box<Self>, job: &Job, seed: u64) -> Outcome<Forecast>;
+    fn estimate(self: Box<Self>, job: &Job, seed: u64) -> Outcome<Estimate>;
 }
 
 /// A way to list.
@@ -126,6 +134,12 @@ pub(crate) trait Listing {
 
     /// Hands each solution to `reader` until it breaks.
     fn list(self: Box<Self>, job: &Job, reader: Reader) -> Outcome<()>;
+}
+
+/// A way to list as text, where solutions follow each other so fast that writing them is the work.
+pub(crate) trait Spelling: Listing {
+    /// Hands the lines of the first `most` solutions to `reader`, many at a time, until it breaks.
+    fn spell(&self, job: &Job, most: u64, reader: LineReader) -> Outcome<()>;
 }
 
 /// A search tree, which can do both.

@@ -61,6 +61,10 @@ impl Instance {
     }
 
     /// One of this instance's solutions as plain data: lists, numbers and names.
+    ///
+    /// # Panics
+    ///
+    /// It may, like every way to show a solution, on numbers that this instance did not give.
     pub fn data(&self, solution: &[i64]) -> Value {
         self.family.data(solution)
     }

@@ -11,6 +11,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+/// The manual's code runs as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/models.md")]
+struct Manual;
+
 pub mod arrange;
 pub mod cover;
 pub mod flatzinc;
@@ -36,4 +41,4 @@ pub use instance::Instance;
 pub use job::{Goal, Job, Method};
 pub use read::{Cell, MOST_INPUT_BYTES, Size, decode};
 pub use show::{Printer, Style};
-pub use verbs::{Forecast, Verdict};
+pub use verbs::{Estimate, Verdict};

@@ -3,7 +3,7 @@
 use backtrail::{Checkpoint, Count, Counter, Outcome, Problem, Run, Search, Threads};
 
 use crate::family::{Counting, Listing, Reader, Solution, Tree};
-use crate::{Forecast, Job};
+use crate::{Estimate, Job};
 
 /// The name of every family's plain search.
 pub(crate) const BACKTRACK: &str = "backtrack";
@@ -53,8 +53,8 @@ impl<P: Problem + Clone + Send> Counting for Walked<P> {
         search(self.problem, job, checkpoint).count()
     }
 
-    fn estimate(self: Box<Self>, job: &Job, seed: u64) -> Outcome<Forecast> {
-        search(self.problem, job, None).estimate(seed).map(Forecast::from)
+    fn estimate(self: Box<Self>, job: &Job, seed: u64) -> Outcome<Estimate> {
+        search(self.problem, job, None).estimate(seed).map(Estimate::from)
     }
 }
 
@@ -100,8 +100,8 @@ impl<P: Counter + Clone + Send> Counting for Tuned<P> {
         search(self.counter, job, checkpoint).count_tuned()
     }
 
-    fn estimate(self: Box<Self>, job: &Job, seed: u64) -> Outcome<Forecast> {
-        search(self.counter, job, None).estimate_tuned(seed).map(Forecast::from)
+    fn estimate(self: Box<Self>, job: &Job, seed: u64) -> Outcome<Estimate> {
+        search(self.counter, job, None).estimate_tuned(seed).map(Estimate::from)
     }
 }
 
@@ -127,7 +127,7 @@ impl<F: FnOnce(&Run) -> Outcome<Count>> Counting for Formula<F> {
         (self.compute)(&job.run).map_err(|stopped| stopped.with(Count::ZERO))
     }
 
-    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Forecast> {
-        Forecast::by_trial(job, self.compute)
+    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
+        Estimate::by_trial(job, self.compute)
     }
 }

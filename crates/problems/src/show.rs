@@ -61,6 +61,11 @@ impl Instance {
 }
 
 impl Printer<'_> {
+    /// The style that it prints in.
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
     /// Appends a solution as whole lines of UTF-8. Returns whether it is a block, which wants a blank
     /// line between it and the next.
     #[inline]

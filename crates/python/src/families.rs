@@ -34,13 +34,7 @@ pub(crate) fn decode(data: &[u8]) -> PyResult<String> {
 
 #[pyfunction]
 pub(crate) fn queens(n: usize, distinct: bool, given: Vec<Pair>) -> PyResult<Instance> {
-    made(
-        given
-            .into_iter()
-            .map(cell)
-            .fold(Queens::new(n).distinct(distinct), Queens::given)
-            .instance(),
-    )
+    made(given.into_iter().map(cell).fold(Queens::new(n).distinct(distinct), Queens::given).build())
 }
 
 #[pyfunction]
@@ -161,13 +155,7 @@ pub(crate) fn equation(
     leading_zeros: bool,
 ) -> PyResult<Instance> {
     let equation = Equation::new(texts).base(base).leading_zeros(leading_zeros);
-    made(
-        digits
-            .map(|[low, high]| low..=high)
-            .into_iter()
-            .fold(equation, Equation::digits)
-            .instance(),
-    )
+    made(digits.map(|[low, high]| low..=high).into_iter().fold(equation, Equation::digits).build())
 }
 
 #[pyfunction]
@@ -175,10 +163,10 @@ pub(crate) fn fill(
     text: &str,
     values: Option<Pair<i64>>,
     rules: Vec<String>,
-    diagonals: bool,
+    neighbours: usize,
     repeat: bool,
 ) -> PyResult<Instance> {
-    let fill = Fill::new().diagonals(diagonals).repeat(repeat);
+    let fill = Fill::new().neighbours(neighbours).map_err(invalid)?.repeat(repeat);
     let fill = values.map(|[low, high]| low..=high).into_iter().fold(fill, Fill::values);
     made(rules.iter().try_fold(fill, |fill, rule| fill.rule(rule)).and_then(|fill| fill.read(text)))
 }

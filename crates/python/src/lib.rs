@@ -50,4 +50,9 @@ mod _native {
     fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
         py.detach(|| backtrail_cli::run(arguments))
     }
+
+    #[pyfunction]
+    fn solver(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| backtrail_cli::run_solver(arguments))
+    }
 }

@@ -132,3 +132,11 @@ def test_the_command_is_installed():
     command = Path(sys.executable).with_name("backtrail")
     assert subprocess.check_output([command, "count", "queens", "8"]) == b"92\n"
     assert subprocess.run([command, "solve", "queens", "3"]).returncode == 1
+
+
+def test_minizinc_is_told_of_the_installed_solver(tmp_path):
+    solver = Path(sys.executable).with_name("fzn-backtrail")
+    subprocess.run([solver, "--install", tmp_path], check=True)
+    assert json.loads((tmp_path / "backtrail.msc").read_text())["executable"] == str(solver)
+    model = b"var 3..3: x :: output_var; solve satisfy;"
+    assert subprocess.check_output([solver, "-"], input=model).startswith(b"x = 3;")

@@ -16,8 +16,10 @@ pub enum Event {
     /// The search begins, with this scene.
     Start(Scene),
     /// A move was made.
+    #[non_exhaustive]
     Accept { depth: usize, name: String, targets: Vec<usize>, changes: Vec<(usize, Mark)> },
     /// A move was refused.
+    #[non_exhaustive]
     Reject {
         depth: usize,
         name: String,
@@ -26,8 +28,10 @@ pub enum Event {
         conflicts: Vec<usize>,
     },
     /// The last accepted move was taken back.
+    #[non_exhaustive]
     Undo { depth: usize, name: String },
     /// The `depth` moves made so far form a solution.
+    #[non_exhaustive]
     Solution { depth: usize },
 }
 

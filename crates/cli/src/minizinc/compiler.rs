@@ -1,8 +1,12 @@
 //! Compiling a MiniZinc model with the installed `minizinc`, and Backtrail's own library.
 
-use std::io::ErrorKind;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use backtrail::Run;
 
 use super::library;
 use crate::failure::Failure;
@@ -14,11 +18,17 @@ const MISSING: &str = "a .mzn model needs the minizinc program, which is not on 
 
 /// Returns the path of the FlatZinc. That and the library go into `folder`, so no configuration need
 /// be installed.
-pub(crate) fn compile(model: &Path, data: &[PathBuf], folder: &Path) -> Result<PathBuf, Failure> {
+pub(crate) fn compile(
+    model: &Path,
+    data: &[PathBuf],
+    folder: &Path,
+    run: &Run,
+) -> Result<PathBuf, Failure> {
     let name = model.display();
     let flat = folder.join("model.fzn");
     let mut command = Command::new("minizinc");
-    command.arg("--solver").arg(library::install(folder)?);
+    // Compiling never runs the solver that the configuration names.
+    command.arg("--solver").arg(library::install(Path::new("fzn-backtrail"), folder)?);
     command.args(["--compile", "--no-output-ozn", "--fzn"]).arg(&flat);
     for path in [model].into_iter().chain(data.iter().map(PathBuf::as_path)) {
         let unreadable = |error| Failure::input(format!("cannot read {}: {error}", path.display()));
@@ -26,17 +36,41 @@ pub(crate) fn compile(model: &Path, data: &[PathBuf], folder: &Path) -> Result<P
         command.arg(path.metadata().and_then(|_| std::path::absolute(path)).map_err(unreadable)?);
     }
 
-    let ended = command.output().map_err(|error| match error.kind() {
-        ErrorKind::NotFound => Failure::input(MISSING),
-        _ => Failure::input(format!("cannot run minizinc: {error}")),
-    })?;
-    let said = String::from_utf8_lossy(&ended.stderr);
+    let log = folder.join("messages");
+    let messages = File::create(&log).map_err(|error| Failure::writing(log.display(), &error))?;
+    let child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(messages).spawn();
+    let status = wait(child.map_err(not_running)?, run)?;
+    let said = fs::read(log).map_err(not_running)?;
+    let said = String::from_utf8_lossy(&said);
     let said = said.trim();
-    if !ended.status.success() {
+    if !status.success() {
         return Err(Failure::input(format!("minizinc cannot compile {name}:\n{said}")));
     }
     if !said.is_empty() {
         remark(said);
     }
     Ok(flat)
+}
+
+/// Waits for the compiler, and kills it if the run stops.
+fn wait(mut child: Child, run: &Run) -> Result<ExitStatus, Failure> {
+    loop {
+        let status = child.try_wait().map_err(not_running)?;
+        // Ctrl-C at a terminal reaches the compiler too, and that is no fault of the model.
+        if let Err(reason) = run.check().and(crate::signals::check()) {
+            child.kill().and_then(|()| child.wait()).map_err(not_running)?;
+            return Err(reason.into());
+        }
+        match status {
+            Some(status) => return Ok(status),
+            None => std::thread::sleep(Duration::from_millis(2)),
+        }
+    }
+}
+
+fn not_running(error: io::Error) -> Failure {
+    match error.kind() {
+        ErrorKind::NotFound => Failure::input(MISSING),
+        _ => Failure::input(format!("cannot run minizinc: {error}")),
+    }
 }

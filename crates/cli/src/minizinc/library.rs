@@ -35,20 +35,20 @@ pub(crate) fn user_folder() -> Result<PathBuf, Failure> {
     folder.ok_or_else(|| Failure::input("there is no home folder; name a folder after --install"))
 }
 
-/// Writes a configuration that names the running program, and the library beside it. Returns the
+/// Writes a configuration that names `program`, and the library beside it. Returns the
 /// configuration's path.
-pub(crate) fn install(folder: &Path) -> Result<PathBuf, Failure> {
-    write(folder).map_err(|error| Failure::writing(folder.display(), &error))
+pub(crate) fn install(program: &Path, folder: &Path) -> Result<PathBuf, Failure> {
+    write(program, folder).map_err(|error| Failure::writing(folder.display(), &error))
 }
 
-fn write(folder: &Path) -> io::Result<PathBuf> {
+fn write(program: &Path, folder: &Path) -> io::Result<PathBuf> {
     let library = folder.join("backtrail");
     fs::create_dir_all(&library)?;
     LIBRARY.iter().try_for_each(|(name, text)| fs::write(library.join(name), text))?;
 
     let mut configuration: Value = serde_json::from_str(CONFIGURATION)?;
     configuration["version"] = env!("CARGO_PKG_VERSION").into();
-    configuration["executable"] = serde_json::to_value(env::current_exe()?)?;
+    configuration["executable"] = serde_json::to_value(program)?;
     let path = folder.join("backtrail.msc");
     fs::write(&path, format!("{configuration:#}\n"))?;
     Ok(path)

@@ -113,7 +113,7 @@ impl Problem {
             Self::Queens { sizes, distinct, given } => {
                 let queens = |n| {
                     let board = Queens::new(n).distinct(distinct);
-                    given.iter().copied().fold(board, Queens::given).instance()
+                    given.iter().copied().fold(board, Queens::given).build()
                 };
                 Ok(match sizes {
                     Sizes::One(n) => queens(n)?.into(),

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use backtrail::Run;
 use backtrail_problems::Instance;
 use backtrail_problems::flatzinc::{self, Options, Program};
 use clap::Subcommand;
@@ -23,10 +24,10 @@ pub(crate) enum Problem {
 }
 
 impl Problem {
-    pub(super) fn load(self) -> Result<Batch, Failure> {
+    pub(super) fn load(self, run: &Run) -> Result<Batch, Failure> {
         let Self::Flatzinc { file, data } = self;
         if file.extension().is_some_and(|extension| extension == "mzn") {
-            return compiled(&file, &data).map(Batch::from);
+            return compiled(&file, &data, run).map(Batch::from);
         }
         if !data.is_empty() {
             let name = file.display();
@@ -38,14 +39,19 @@ impl Problem {
     }
 }
 
-fn compiled(model: &Path, data: &[PathBuf]) -> Result<Instance, Failure> {
+fn compiled(model: &Path, data: &[PathBuf], run: &Run) -> Result<Instance, Failure> {
     let folder =
         tempfile::tempdir().map_err(|error| Failure::writing("a temporary folder", &error))?;
-    let flat = compile(model, data, folder.path())?;
+    let flat = compile(model, data, folder.path(), run)?;
     // MiniZinc unmarks an output that it has fixed, and then its helpers must not take their place.
     let mut options = Options::default();
     options.marked_only = true;
-    match source::read(&flat, |text| Ok(Program::read(text, options)))? {
+    let parse = |text: &str| {
+        // A stop does not wait for the parser, so the folder goes first.
+        drop(folder);
+        Ok(Program::read(text, options))
+    };
+    match source::read(&flat, parse)? {
         Ok(program) => Ok(program.instance().clone()),
         Err(error) => Err(Failure::input(format!("{}, as FlatZinc: {error}", model.display()))),
     }

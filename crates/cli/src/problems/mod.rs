@@ -9,6 +9,7 @@ mod paths;
 mod range;
 pub(crate) mod source;
 
+use backtrail::Run;
 use clap::Subcommand;
 
 pub(crate) use self::batch::{Batch, Place};
@@ -29,13 +30,13 @@ pub(crate) enum Problem {
 }
 
 impl Problem {
-    pub(crate) fn load(self) -> Result<Batch, Failure> {
+    pub(crate) fn load(self, run: &Run) -> Result<Batch, Failure> {
         match self {
             Self::Classic(problem) => problem.load(),
             Self::Paths(problem) => problem.load(),
             Self::Model(problem) => problem.load(),
             Self::Cover(problem) => problem.load(),
-            Self::Flatzinc(problem) => problem.load(),
+            Self::Flatzinc(problem) => problem.load(run),
         }
     }
 }

@@ -47,8 +47,8 @@ pub(crate) enum Problem {
         #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
         rule: Vec<String>,
         /// 4 for cells that share a side, 8 for those that touch at a corner too
-        #[arg(long, value_name = "4|8", value_parser = ["4", "8"], default_value = "4", hide_possible_values = true)]
-        neighbours: String,
+        #[arg(long, value_name = "4|8", default_value_t = 4)]
+        neighbours: usize,
         /// Let a value be used more than once
         #[arg(long)]
         repeat: bool,
@@ -71,10 +71,10 @@ impl Problem {
         match self {
             Self::Equation { texts, digits, base, leading_zeros } => {
                 let equation = Equation::new(texts).base(base).leading_zeros(leading_zeros);
-                Ok(digits.into_iter().fold(equation, Equation::digits).instance()?.into())
+                Ok(digits.into_iter().fold(equation, Equation::digits).build()?.into())
             }
             Self::Fill { file, values, rule, neighbours, repeat } => {
-                let fill = Fill::new().diagonals(neighbours == "8").repeat(repeat);
+                let fill = Fill::new().neighbours(neighbours)?.repeat(repeat);
                 let fill = values.into_iter().fold(fill, Fill::values);
                 let fill = rule.iter().try_fold(fill, |fill, rule| fill.rule(rule))?;
                 source::read(&file, |text| fill.read(text)).map(Batch::from)

@@ -30,6 +30,8 @@ struct Arguments {
 ///
 /// It takes over the process's handling of Ctrl-C and SIGTERM, so call it once, as a program's main.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let mut arguments = arguments.into_iter().peekable();
+    let called = PathBuf::from(arguments.peek().cloned().unwrap_or_default());
     let arguments = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
         Err(error) => {
@@ -39,8 +41,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let output = Output::new();
     let ended = match arguments.file {
-        Some(file) => protocol::answer(&file, &arguments.flags, &output),
-        None => install(arguments.install.flatten(), &output),
+        Some(file) => protocol::answer(file, &arguments.flags, &output),
+        None => install(called, arguments.install.flatten(), &output),
     };
     let Err(failure) = output.flush().and(ended) else { return 0 };
     if let Some(message) = failure.message() {
@@ -49,7 +51,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     failure.exit_code()
 }
 
-fn install(folder: Option<PathBuf>, output: &Output) -> Result<(), Failure> {
-    let configuration = library::install(&folder.map_or_else(library::user_folder, Ok)?)?;
+fn install(called: PathBuf, folder: Option<PathBuf>, output: &Output) -> Result<(), Failure> {
+    // The Python package gives its script's whole path, as there the running program is Python.
+    let program = if called.is_absolute() { Ok(called) } else { std::env::current_exe() };
+    let program =
+        program.map_err(|error| Failure::input(format!("cannot find this program: {error}")))?;
+    let configuration = library::install(&program, &folder.map_or_else(library::user_folder, Ok)?)?;
     output.line(format_args!("installed {}", configuration.display()))
 }

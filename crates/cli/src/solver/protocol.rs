@@ -4,7 +4,7 @@
 //! [`UNSATISFIABLE`].
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use backtrail::{Count, Reason, Run};
@@ -15,7 +15,7 @@ use clap::Args;
 use crate::failure::Failure;
 use crate::output::{Output, remark};
 use crate::problems::source;
-use crate::signals::Signals;
+use crate::{loading, signals};
 
 const SEPARATOR: &[u8] = b"----------\n";
 const COMPLETE: &str = "==========";
@@ -55,8 +55,7 @@ struct Report<'a> {
     objective: Option<i64>,
 }
 
-pub(super) fn answer(file: &Path, flags: &Flags, output: &Output) -> Result<(), Failure> {
-    let signals = Signals::catch();
+pub(super) fn answer(file: PathBuf, flags: &Flags, output: &Output) -> Result<(), Failure> {
     let mut job = Job::new(&match flags.time_limit {
         0 => Run::new(),
         limit => Run::new().timeout(Duration::from_millis(limit)),
@@ -66,11 +65,15 @@ pub(super) fn answer(file: &Path, flags: &Flags, output: &Output) -> Result<(), 
     }
     let mut options = Options::default();
     (options.free_search, options.marked_only) = (flags.free, true);
-    let program = source::read(file, |text| Program::read(text, options))?;
+    signals::catch(job.run.stop_handle(), false);
+    let read = move |_: &Run| source::read(&file, |text| Program::read(text, options));
+    let program = match loading::within(&job.run, read) {
+        Err(Failure::Stopped(_)) => return output.line(UNKNOWN),
+        other => other?,
+    };
     program.instance().remarks().iter().for_each(|text| remark(format_args!("% {text}")));
     let loaded = job.run.stats().elapsed;
 
-    signals.cancel(job.run.stop_handle(), false);
     output.keep_flushing(job.run.stop_handle());
     let mut report = Report { program: &program, output, solutions: 0, objective: None };
     let ended = match (program.has_objective(), flags.most) {

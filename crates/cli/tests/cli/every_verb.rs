@@ -161,7 +161,7 @@ fn files_are_written_for_every_problem() {
             std::fs::remove_file(path).unwrap();
         }
         let path = folder.path().join(problem.split(' ').next().unwrap());
-        for limit in ["", "--timeout 0"] {
+        for limit in ["", "--max-nodes 0"] {
             let saved =
                 out(&format!("count {problem} --checkpoint '{}' {limit}", path.display()), text);
             assert_eq!(saved, format!("{count}\n"));

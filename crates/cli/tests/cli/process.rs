@@ -36,6 +36,15 @@ fn a_signal_ends_a_listing_that_nobody_reads() {
 }
 
 #[test]
+fn a_stop_does_not_wait_for_the_input() {
+    let mut child = start("count cover - --timeout 0.05 --json");
+    let _unfinished = child.stdin.take();
+    let ran = finish(child);
+    assert_eq!(ran.out, "{\"status\":\"stopped\",\"at_least\":\"0\",\"reason\":\"timeout\"}\n");
+    assert_eq!(ran.code, 3);
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     for arguments in ["list permutations 20", "list queens 24", "count queens 13..30"] {
         let mut child = searching(arguments);

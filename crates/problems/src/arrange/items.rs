@@ -4,11 +4,10 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
+use crate::InputError;
 use crate::read::quoted;
-use crate::{InputError, show};
 
 const MOST_ITEMS: usize = 100_000;
-const SHORT: usize = 8;
 
 /// Items to arrange, up to 100,000. They are compared as numbers if all are numbers, else as text.
 #[derive(Clone, Debug)]
@@ -17,8 +16,6 @@ pub struct Items {
     copies: Vec<usize>,
     /// Whether every name is a whole number in its usual spelling, and so can be a number in JSON.
     integers: bool,
-    /// Each name with a space after it, and their length, if all fit in a word.
-    short: Option<Vec<([u8; SHORT], usize)>>,
 }
 
 impl Items {
@@ -50,14 +47,9 @@ impl Items {
         let kinds = items.chunk_by(|a, b| compare(a, b).is_eq());
         let (names, copies): (Vec<_>, _) = kinds.map(|kind| (kind[0].clone(), kind.len())).unzip();
 
-        let padded = |name: &String| {
-            let mut word = [b' '; SHORT];
-            word[..SHORT - 1].get_mut(..name.len())?.copy_from_slice(name.as_bytes());
-            Some((word, name.len() + 1))
-        };
         let integer = |name: &String| name.parse::<i64>().is_ok_and(|n| n.to_string() == *name);
-        let (integers, short) = (names.iter().all(integer), names.iter().map(padded).collect());
-        Ok(Self { names, copies, integers, short })
+        let integers = names.iter().all(integer);
+        Ok(Self { names, copies, integers })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -83,24 +75,6 @@ impl Items {
     pub(super) fn data(&self, kind: usize) -> Value {
         let name = self.name(kind);
         name.parse::<i64>().ok().filter(|_| self.integers).map_or_else(|| name.into(), Value::from)
-    }
-
-    pub(super) fn write(&self, kinds: &[i64], out: &mut Vec<u8>) {
-        let Some(short) = &self.short else {
-            return show::spaced(kinds, out, |&kind, out| {
-                out.extend(self.name(kind as usize).bytes())
-            });
-        };
-        // Copying whole words and stepping by each name's length avoids a call for each name.
-        let (start, mut end) = (out.len(), out.len());
-        out.resize(start + kinds.len() * SHORT, 0);
-        let bytes = out.as_mut_slice();
-        for &kind in kinds {
-            let (word, length) = short[kind as usize];
-            bytes[end..end + SHORT].copy_from_slice(&word);
-            end += length;
-        }
-        out.truncate(end.saturating_sub(1).max(start));
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod formula;
 mod items;
+mod line;
 mod search;
 mod successor;
 #[cfg(test)]
@@ -17,9 +18,9 @@ use serde_json::Value;
 pub use self::items::Items;
 use self::search::Choosing;
 use self::successor::Successors;
-use crate::family::{Counting, Family, Listing, Tree};
+use crate::family::{Counting, Family, Listing, Spelling, Tree};
 use crate::methods::{Formula, Walked};
-use crate::{Instance, Job, Style};
+use crate::{Instance, Job, Style, show};
 
 /// The orderings of `k` of the items, or of all of them.
 ///
@@ -131,6 +132,10 @@ impl Family for Arrangements {
         Ok(Some(Box::new(Successors(self))))
     }
 
+    fn spelling(&self) -> Option<Box<dyn Spelling + '_>> {
+        Some(Box::new(Successors(self)))
+    }
+
     fn styles(&self) -> &'static [Style] {
         match self.shape {
             Shape::Permutations(_) => &[Style::Line, Style::Picture],
@@ -139,7 +144,9 @@ impl Family for Arrangements {
     }
 
     fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        self.items.write(solution, out);
+        show::spaced(solution, out, |&kind, out| {
+            out.extend(self.items.name(kind as usize).bytes())
+        });
     }
 
     fn scene(&self, solution: &[i64]) -> Scene {

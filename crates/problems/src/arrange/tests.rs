@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 
@@ -37,6 +38,29 @@ proptest! {
         prop_assert_eq!(agreed_solutions(&permutations(items.clone(), Some(k))), such(&|s| s.len() == k));
         prop_assert_eq!(agreed_solutions(&combinations(items.clone(), k)), such(&|s| s.len() == k && s.is_sorted()));
         prop_assert_eq!(agreed_solutions(&subsets(items)), such(&|s| s.is_sorted()));
+    }
+
+    #[test]
+    fn rewritten_lines_match_whole_ones(
+        pool in proptest::collection::vec("[aé]{1,6}", 0..7), k in 0..8usize, most in 0..900u64
+    ) {
+        let items = Items::named(pool).unwrap();
+        for instance in [
+            permutations(items.clone(), None),
+            permutations(items.clone(), Some(k)),
+            combinations(items.clone(), k),
+            subsets(items),
+        ] {
+            let (mut text, mut counted) = (Vec::new(), 0);
+            instance.list_lines(&job(Method::Auto, 1), most, |batch, lines| {
+                text.extend_from_slice(batch);
+                counted += lines as usize;
+                ControlFlow::Continue(())
+            }).unwrap();
+            let whole = lines(&instance);
+            let expected: Vec<_> = whole.split_inclusive('\n').take(most as usize).collect();
+            prop_assert_eq!((text, counted), (expected.concat().into_bytes(), expected.len()));
+        }
     }
 }
 

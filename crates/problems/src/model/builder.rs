@@ -127,7 +127,7 @@ impl Model {
     }
 
     /// Bounds on an expression, from the domains alone.
-    pub fn bounds(&self, expression: Expr) -> Option<(i128, i128)> {
+    pub(crate) fn bounds(&self, expression: Expr) -> Option<(i128, i128)> {
         self.owns(expression).then(|| self.graph.bounds(expression.node))
     }
 

@@ -83,7 +83,7 @@ impl Model {
 
     /// A [`power`](Self::power) that is also undefined where it does not fit in 64 bits. No ranges
     /// are too wide for it, so it suits a power that must equal a variable.
-    pub fn power_in_64_bits(&mut self, base: Expr, exponent: Expr) -> Expr {
+    pub(crate) fn power_in_64_bits(&mut self, base: Expr, exponent: Expr) -> Expr {
         let power = self.raised(base, exponent, 1 << 64);
         let fits = self.member(power, i64::MIN..=i64::MAX);
         self.defined_if(power, fits)

@@ -15,7 +15,7 @@ use super::operation::Bounds;
 use super::search::{REVISION, Settling};
 use crate::family::{Counting, Family, Finding, Optimising, Solution, Tree};
 use crate::methods::{Tuned, Walked};
-use crate::{Forecast, Goal, Job, Style};
+use crate::{Estimate, Goal, Job, Style};
 
 const PARTS: &str = "parts";
 
@@ -166,8 +166,8 @@ impl Counting for Swept<'_> {
         self.tuned.count(job, checkpoint)
     }
 
-    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Forecast> {
-        Forecast::by_trial(job, |trial| {
+    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
+        Estimate::by_trial(job, |trial| {
             let search = Search::within(self.family.by_parts(Memo::new(trial), trial)?, trial);
             let counted = job.shard.into_iter().fold(search, Search::shard).count_tuned();
             counted.map_err(|stopped| stopped.with(()))

@@ -37,8 +37,8 @@ const MOST_OPEN_ROWS: usize = 64;
 /// use backtrail_problems::{Cell, Job, queens::Queens};
 ///
 /// let job = Job::new(&backtrail::Run::new());
-/// assert_eq!(Queens::new(8).distinct(true).instance()?.count(&job)?, 12);
-/// assert_eq!(Queens::new(8).given(Cell { row: 0, column: 0 }).instance()?.count(&job)?, 4);
+/// assert_eq!(Queens::new(8).distinct(true).build()?.count(&job)?, 12);
+/// assert_eq!(Queens::new(8).given(Cell { row: 0, column: 0 }).build()?.count(&job)?, 4);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -68,7 +68,7 @@ impl Queens {
     }
 
     /// Checks the size and that the givens are on the board.
-    pub fn instance(mut self) -> Result<Instance, InputError> {
+    pub fn build(mut self) -> Result<Instance, InputError> {
         if self.n > LARGEST {
             return Err(InputError::new(format!(
                 "{} queens are too many; the most is {LARGEST}",

@@ -46,7 +46,7 @@ fn both_kernels_give_the_known_counts() {
 fn every_verb_agrees_on_small_boards() {
     for n in 0..=9 {
         for (distinct, known) in [(false, ALL[n]), (true, DISTINCT[n])] {
-            let all = agreed_solutions(&Queens::new(n).distinct(distinct).instance().unwrap());
+            let all = agreed_solutions(&Queens::new(n).distinct(distinct).build().unwrap());
             assert_eq!(all.len() as u64, known);
         }
     }
@@ -67,7 +67,7 @@ proptest! {
                 expected.push(board);
             }
         }
-        let instance = with_givens(n, givens).distinct(distinct).instance().unwrap();
+        let instance = with_givens(n, givens).distinct(distinct).build().unwrap();
         prop_assert_eq!(agreed_solutions(&instance), expected);
     }
 
@@ -77,7 +77,7 @@ proptest! {
         let mut givens: Vec<_> = cells(&shortcut::pattern(n as i64)).collect();
         rng.shuffle(&mut givens);
         let queens = with_givens(n, givens.split_off(rng.usize(0..14)));
-        let all = agreed_solutions(&queens.clone().instance().unwrap());
+        let all = agreed_solutions(&queens.clone().build().unwrap());
         prop_assert!(!all.is_empty());
         if let Some(portable) = Bordered::new(&queens, Kernel::portable()) {
             prop_assert_eq!(Search::new(portable).count_tuned().unwrap(), all.len() as u64);
@@ -97,7 +97,7 @@ fn the_pattern_holds_at_every_size() {
 fn large_boards_are_solved_around_their_givens() {
     for n in [21, 50, 1000, 30_000] {
         let givens = [Cell { row: 0, column: 0 }, Cell { row: 7, column: n - 1 }];
-        let instance = with_givens(n, givens).distinct(n == 50).instance().unwrap();
+        let instance = with_givens(n, givens).distinct(n == 50).build().unwrap();
         let verdict = instance.unique(&job(Method::Verify, 1)).unwrap();
         assert!(matches!(verdict, Verdict::Several(..)), "{n}");
     }
@@ -106,7 +106,7 @@ fn large_boards_are_solved_around_their_givens() {
 #[test]
 fn clashing_givens_are_named() {
     let givens = [Cell { row: 1, column: 1 }, Cell { row: 3, column: 3 }];
-    let instance = with_givens(30, givens).instance().unwrap();
+    let instance = with_givens(30, givens).build().unwrap();
     assert_eq!(
         instance.remarks(),
         ["no solution: the given queens at 1,1 and 3,3 share a diagonal"]

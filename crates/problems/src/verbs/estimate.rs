@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use backtrail::{Count, Estimate, Figure, Outcome, Reason, Run};
+use backtrail::{Count, Figure, Outcome, Reason, Run};
 
 use super::refuse_unused;
 use crate::{Error, InputError, Instance, Job, Method};
@@ -10,7 +10,7 @@ use crate::{Error, InputError, Instance, Job, Method};
 /// What a count would take, as far as its method can tell.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Forecast {
+pub struct Estimate {
     /// The method that would run.
     pub method: &'static str,
     /// The nodes of a search, or the states of a sweep.
@@ -29,8 +29,8 @@ pub struct Forecast {
     pub memory: Option<Figure>,
 }
 
-impl From<Estimate> for Forecast {
-    fn from(estimate: Estimate) -> Self {
+impl From<backtrail::Estimate> for Estimate {
+    fn from(estimate: backtrail::Estimate) -> Self {
         Self {
             nodes: Some(estimate.nodes),
             solutions: Some(estimate.solutions),
@@ -42,7 +42,7 @@ impl From<Estimate> for Forecast {
     }
 }
 
-impl Forecast {
+impl Estimate {
     /// Tries the count for a second. If that is not enough, nothing is known.
     pub(crate) fn by_trial(job: &Job, count: impl FnOnce(&Run) -> Outcome<Count>) -> Outcome<Self> {
         job.run.check()?;
@@ -64,13 +64,13 @@ impl Forecast {
 
 impl Instance {
     /// What [`count`](Self::count) would take, from about a second of seeded random probes.
-    pub fn estimate(&self, job: &Job, seed: u64) -> Result<Forecast, Error> {
+    pub fn estimate(&self, job: &Job, seed: u64) -> Result<Estimate, Error> {
         refuse_unused(job, "estimate", true)?;
         if job.method == Method::Verify {
             return Err(InputError::new("an estimate cannot be verified").into());
         }
         let counting = self.counting(job, None)?;
         let (method, _) = counting.method();
-        Ok(Forecast { method, ..counting.estimate(job, seed)? })
+        Ok(Estimate { method, ..counting.estimate(job, seed)? })
     }
 }

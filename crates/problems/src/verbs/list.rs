@@ -37,6 +37,34 @@ impl Instance {
         }
     }
 
+    /// Lists the first `most` solutions as UTF-8 in the [line style](crate::Style::Line), which can
+    /// be faster than printing each. `reader` gets whole lines and their number, until it breaks.
+    pub fn list_lines(
+        &self,
+        job: &Job,
+        most: u64,
+        mut reader: impl FnMut(&[u8], u64) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        refuse_unused(job, "list", true)?;
+        if most == 0 {
+            return Ok(());
+        }
+        let is_usual = job.method == Method::Auto && job.shard.is_none() && !self.is_hopeless();
+        if is_usual && let Some(spelling) = self.family.spelling() {
+            job.note("method", spelling.name());
+            return Ok(spelling.spell(job, most, &mut reader)?);
+        }
+        let (mut line, mut left) = (Vec::new(), most);
+        self.list(job, |solution| {
+            line.clear();
+            self.family.line(solution, &mut line);
+            line.push(b'\n');
+            left -= 1;
+            reader(&line, 1)?;
+            if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })
+    }
+
     /// Returns the name of the method that ran.
     pub(super) fn list_once(&self, job: &Job, reader: Reader) -> Result<&'static str, Error> {
         let fast = if job.method == Method::Backtrack {

@@ -1,5 +1,6 @@
-"""The `backtrail` command."""
+"""The programs `backtrail` and `fzn-backtrail`."""
 
+import os
 import signal
 import sys
 
@@ -11,6 +12,12 @@ def main() -> None:
     # The command handles Ctrl-C itself.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.exit(_native.command(["backtrail", *sys.argv[1:]]))
+
+
+def solver() -> None:
+    """The same for the program that MiniZinc runs."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.exit(_native.solver([os.path.abspath(sys.argv[0]), *sys.argv[1:]]))
 
 
 if __name__ == "__main__":

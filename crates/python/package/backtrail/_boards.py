@@ -61,12 +61,8 @@ def fill(
     `grid` is text, a path or rows: "." or None is a cell, "#" is none, and a number is given.
     `values` is the least and the greatest. `rule` must hold for all neighbours `a` and `b`.
     """
-    if neighbours not in (4, 8):
-        raise ValueError("neighbours must be 4 or 8")
     rules = [rule] if isinstance(rule, str) else list(rule)
-    return Family(
-        as_data, _native.fill, text_of(grid, _row), values, rules, neighbours == 8, repeat
-    )
+    return Family(as_data, _native.fill, text_of(grid, _row), values, rules, neighbours, repeat)
 
 
 def sudoku(grid: Grid, *, size: int | None = None) -> Instance[SolutionList[list[int]]]:

@@ -25,7 +25,7 @@ const HIGHEST_BASE: u32 = 36;
 ///
 /// ```
 /// # use backtrail_problems::{Job, model::equation::Equation};
-/// let thirds = Equation::new(["A + B/C + DEF/GHI = 10"]).digits(1..=9).instance()?;
+/// let thirds = Equation::new(["A + B/C + DEF/GHI = 10"]).digits(1..=9).build()?;
 /// assert_eq!(thirds.count(&Job::new(&backtrail::Run::new()))?, 29);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -63,7 +63,7 @@ impl Equation {
     }
 
     /// The problem, or what is wrong with the texts or the settings.
-    pub fn instance(self) -> Result<Instance, InputError> {
+    pub fn build(self) -> Result<Instance, InputError> {
         let (low, high) = self.digit_range()?;
         let mut letters = Letters::default();
         let lines = self.texts.iter().flat_map(|text| comparisons(text));

@@ -7,12 +7,12 @@ use crate::Method;
 use crate::testing::{agreed_solutions, job, listed, seeded};
 
 fn count(text: &str) -> u64 {
-    let count = Equation::new([text]).instance().unwrap().count(&job(Method::Verify, 1));
+    let count = Equation::new([text]).build().unwrap().count(&job(Method::Verify, 1));
     count.unwrap().to_u64().unwrap()
 }
 
 fn shown(equation: Equation) -> String {
-    let instance = equation.instance().unwrap();
+    let instance = equation.build().unwrap();
     let (mut printer, mut out) = (instance.printer(None, false).unwrap(), Vec::new());
     agreed_solutions(&instance).iter().for_each(|solution| _ = printer.print(solution, &mut out));
     String::from_utf8(out).unwrap()
@@ -82,7 +82,7 @@ proptest! {
         let wanted: Vec<_> = (0..points.len()).filter(holds).map(|at| points[at].to_vec()).collect();
 
         let text = format!("{factor}{left} {} {factor}{right}", ["=", "!=", "<"][sign]);
-        let instance = Equation::new(["A + B + C > 0", &text]).digits(0..=4).instance().unwrap();
+        let instance = Equation::new(["A + B + C > 0", &text]).digits(0..=4).build().unwrap();
         let mut found = listed(&instance, &job(Method::Verify, 1));
         found.sort();
         prop_assert_eq!(found, wanted, "{}", text);
@@ -137,13 +137,13 @@ fn a_long_sum_is_solved_by_its_columns() {
     let sum = "SO+MANY+MORE+MEN+SEEM+TO+SAY+THAT+THEY+MAY+SOON+TRY+TO+STAY+AT+HOME+SO+AS+TO+SEE+OR+HEAR+\
                THE+SAME+ONE+MAN+TRY+TO+MEET+THE+TEAM+ON+THE+MOON+AS+HE+HAS+AT+THE+OTHER+TEN=TESTS";
     let job = job(Method::Backtrack, 1);
-    assert_eq!(Equation::new([sum]).instance().unwrap().count(&job).unwrap(), 1);
+    assert_eq!(Equation::new([sum]).build().unwrap().count(&job).unwrap(), 1);
     assert!(job.run.stats().nodes < 5000);
 }
 
 #[test]
 fn faults_show_their_column() {
-    let fault = |text: &str| Equation::new([text]).instance().unwrap_err().to_string();
+    let fault = |text: &str| Equation::new([text]).build().unwrap_err().to_string();
     let marked = "column 5: expected a number, a word or an opening bracket\n  甲 + = B\n       ^";
     assert_eq!(fault("甲 + = B"), marked);
     for (text, cause) in [

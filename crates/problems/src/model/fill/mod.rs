@@ -22,7 +22,7 @@ use crate::{Cell, InputError, Instance, Size};
 ///
 /// ```
 /// # use backtrail_problems::{Job, model::fill::Fill};
-/// let apart = Fill::new().values(0..=9).diagonals(true).rule("abs(a - b) != 1")?;
+/// let apart = Fill::new().values(0..=9).neighbours(8)?.rule("abs(a - b) != 1")?;
 /// let instance = apart.read("#...\n....\n...#")?;
 /// assert_eq!(instance.count(&Job::new(&backtrail::Run::new()))?, 1580);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -59,10 +59,12 @@ impl Fill {
         Ok(self)
     }
 
-    /// Whether cells that touch at a corner are neighbours too.
-    #[must_use]
-    pub fn diagonals(self, diagonals: bool) -> Self {
-        Self { diagonals, ..self }
+    /// How many neighbours a cell has: 4, as at first, or 8 with those that touch it at a corner.
+    pub fn neighbours(self, neighbours: usize) -> Result<Self, InputError> {
+        match neighbours {
+            4 | 8 => Ok(Self { diagonals: neighbours == 8, ..self }),
+            _ => Err(InputError::new(format!("a cell has 4 or 8 neighbours, not {neighbours}"))),
+        }
     }
 
     /// Whether a value may be used more than once.

@@ -38,7 +38,7 @@ proptest! {
         let places = || (0..cells.len() as u32).rev();
         let all = (0..4i64.pow(cells.len() as u32)).map(|at| places().map(|place| at / 4i64.pow(place) % 4 - 1).collect());
 
-        let fill = Fill::new().values(-1..=2).rule(RULES[rule].0).unwrap().diagonals(diagonals).repeat(repeat);
+        let fill = Fill::new().values(-1..=2).rule(RULES[rule].0).unwrap().neighbours(if diagonals { 8 } else { 4 }).unwrap().repeat(repeat);
         let mut found = agreed_solutions(&fill.read(&text.join("\n")).unwrap());
         found.sort();
         prop_assert_eq!(found, all.filter(fits).collect::<Vec<_>>());

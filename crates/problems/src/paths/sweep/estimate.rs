@@ -6,7 +6,7 @@ use backtrail::{Figure, Reason};
 
 use super::choice::Prepared;
 use super::forecast::Size;
-use crate::{Forecast, Job};
+use crate::{Estimate, Job};
 
 const TRIAL: Duration = Duration::from_millis(700);
 /// The error that is stated, as a share of the figure. It reflects the model, not a sample.
@@ -14,7 +14,7 @@ const ERROR: f64 = 0.5;
 const MOST_CORRECTION: f64 = 1.5;
 
 impl Prepared {
-    pub(super) fn estimate(self, job: &Job) -> Result<Forecast, Reason> {
+    pub(super) fn estimate(self, job: &Job) -> Result<Estimate, Reason> {
         let Self { mut sweeper, outlook } = self;
         let frontier = Some(outlook.width);
         let trial = job.run.trial(TRIAL);
@@ -33,14 +33,14 @@ impl Prepared {
             if swept.is_ok() {
                 let (count, stats) = (sweeper.found(), trial.stats());
                 let sure = |value| Some(Figure::new(value, 0.0));
-                return Ok(Forecast {
+                return Ok(Estimate {
                     nodes: sure((stats.nodes + job.run.stats().nodes) as f64),
                     solutions: sure(count.to_f64()),
                     seconds: sure(job.run.stats().elapsed.as_secs_f64()),
                     memory: sure(stats.peak_memory.max(job.run.stats().peak_memory) as f64),
                     exact: Some(count),
                     frontier,
-                    ..Forecast::default()
+                    ..Estimate::default()
                 });
             }
         }
@@ -53,12 +53,12 @@ impl Prepared {
             let value = unit * (of(total) * ratio(of) * damping).max(of(seen));
             Some(Figure::new(value, value * ERROR))
         };
-        Ok(Forecast {
+        Ok(Estimate {
             nodes: corrected(|size| size.states, 1.0),
             seconds: corrected(|size| size.nanoseconds, 1e-9),
             memory: corrected(|size| size.bytes, 1.0),
             frontier,
-            ..Forecast::default()
+            ..Estimate::default()
         })
     }
 }

@@ -28,7 +28,7 @@ use self::sweeper::{Sweeper, out_of_memory};
 use super::graph::Graph;
 use super::query::Query;
 use crate::family::Counting;
-use crate::{Forecast, Job};
+use crate::{Estimate, Job};
 
 const NAME: &str = "sweep";
 const REPORT_EVERY: Duration = Duration::from_millis(100);
@@ -96,7 +96,7 @@ impl Counting for Sweep<'_> {
         Err(Stopped::<()>::from(saved.err().unwrap_or(reason)).with(sweep.sweeper.found()))
     }
 
-    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Forecast> {
+    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
         Ok(self.prepare(&job.run)?.estimate(job)?)
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         "maze --open 6x7 --method backtrack",
         "cover inputs/cover/pent6x10.dlx",
         "cover inputs/cover/ypent15x15.dlx",
-        "fill inputs/square4x4.txt --values 1..16 --rule abs(a-b)>5",
+        "fill inputs/square4x4.txt --values 1..16 --rule abs(a-b)>4",
         "sudoku inputs/sparse.sudoku",
     ] {
         bench.alone(&format!("`count {problem}`"), || estimate_beside_truth(problem))?;

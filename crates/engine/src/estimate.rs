@@ -22,9 +22,12 @@ const TRIAL: Duration = Duration::from_millis(200);
 const LAST_ROUND: Duration = Duration::from_millis(650);
 /// A round is cut short here.
 const OVERTIME: Duration = Duration::from_millis(1500);
-/// A probe aims to count a subtree of about this many nodes, and gives up on one far larger.
-const SUBTREE: f64 = 2000.0;
-const LARGEST_SUBTREE: u64 = 100_000;
+/// A probe aims to count a subtree of about this many nodes, or this share of the trial's if that is
+/// more: a very fast counter reaches its speed only on larger ones.
+const SUBTREE: u64 = 2000;
+const SUBTREES_IN_TRIAL: u64 = 4000;
+/// It gives up on a subtree so many times larger.
+const OVERSIZE: u64 = 50;
 
 /// An estimated quantity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +85,8 @@ pub(crate) struct Estimator<'a, P, K> {
     meter: Meter,
     rng: Rng,
     started: Instant,
+    /// The nodes of a subtree that is to be counted.
+    subtree: u64,
     /// For each depth, the weight of the probes that reached it, and of the nodes they saw below.
     profile: Vec<(f64, f64)>,
 }
@@ -89,7 +94,15 @@ pub(crate) struct Estimator<'a, P, K> {
 impl<'a, P: Problem, K: Kernel<P>> Estimator<'a, P, K> {
     pub(crate) fn new(problem: &'a mut P, kernel: K, seed: u64, run: &Run) -> Self {
         let (meter, rng) = (Meter::new(run), Rng::with_seed(seed));
-        Self { problem, kernel, meter, rng, started: Instant::now(), profile: Vec::new() }
+        Self {
+            problem,
+            kernel,
+            meter,
+            rng,
+            started: Instant::now(),
+            subtree: SUBTREE,
+            profile: Vec::new(),
+        }
     }
 
     /// `trial` counts the whole search on one thread within the run that it is given.
@@ -113,6 +126,9 @@ impl<'a, P: Problem, K: Kernel<P>> Estimator<'a, P, K> {
             });
         }
 
+        // Rounded, so that a seed leads to the same probes although the speed varies a little.
+        self.subtree =
+            SUBTREE << (short.stats().nodes / SUBTREES_IN_TRIAL / SUBTREE).max(1).ilog2().min(8);
         let mut samples: Vec<Sample> = Vec::new();
         while samples.is_empty() || self.started.elapsed() < LAST_ROUND {
             let depth = self.depth_of_small_subtrees();
@@ -124,17 +140,20 @@ impl<'a, P: Problem, K: Kernel<P>> Estimator<'a, P, K> {
                 }
             }
         }
+        let mut seconds = figure(samples.iter().map(|sample| sample[2] / threads as f64));
+        // Probes can find most of a short count in its memo, but it did outlast the trial.
+        seconds.value = seconds.value.max(TRIAL.as_secs_f64() / threads as f64);
         Ok(Estimate {
             nodes: figure(samples.iter().map(|sample| sample[0])),
             solutions: figure(samples.iter().map(|sample| sample[1])),
-            seconds: figure(samples.iter().map(|sample| sample[2] / threads as f64)),
+            seconds,
             probes: samples.len() as u64,
             exact: None,
         })
     }
 
     fn depth_of_small_subtrees(&self) -> usize {
-        let small = |&(reached, below): &(f64, f64)| below <= SUBTREE * reached;
+        let small = |&(reached, below): &(f64, f64)| below <= self.subtree as f64 * reached;
         self.profile.iter().position(small).unwrap_or(self.profile.len().max(1) * 2)
     }
 
@@ -187,7 +206,7 @@ impl<'a, P: Problem, K: Kernel<P>> Estimator<'a, P, K> {
     }
 
     fn count_subtree(&mut self) -> Option<Sample> {
-        self.meter.allow(Some(self.started + OVERTIME), LARGEST_SUBTREE);
+        self.meter.allow(Some(self.started + OVERTIME), OVERSIZE * self.subtree);
         let (before, since) = (self.meter.book(), Instant::now());
         let count = self.kernel.count(self.problem, &mut self.meter);
         let (seconds, nodes) = (since.elapsed().as_secs_f64(), self.meter.book() - before + 1);

@@ -53,19 +53,36 @@ fn a_sweep_survives_kills() {
     survives_kills("maze --open 13x13", "64528039343270018963357185158482118");
 }
 
-#[test]
-fn checkpoints_of_format_1_resume() {
-    let fixtures = root().join("crates/cli/tests/checkpoints");
+/// Gives `check` a copy of each stored checkpoint in a table, with its problem and its count.
+fn each_stored(table: &str, check: impl Fn(&Path, &str, &str)) {
+    let stored = root().join("crates/cli/tests/checkpoints");
     let folder = tempfile::tempdir().unwrap();
-    for row in fs::read_to_string(fixtures.join("index.tsv")).unwrap().lines() {
+    for row in fs::read_to_string(stored.join(table)).unwrap().lines() {
         let [name, problem, count] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{row}")
         };
         let path = folder.path().join(name);
-        fs::copy(fixtures.join(name), &path).unwrap();
-        assert!(!Summary::read(&path).unwrap().finished, "{name}");
-        assert_eq!(out(&saving(problem, &path), "").trim(), count, "{name}");
+        fs::copy(stored.join(name), &path).unwrap();
+        check(&path, problem, count);
     }
+}
+
+#[test]
+fn checkpoints_of_format_1_resume() {
+    each_stored("unfinished.tsv", |path, problem, count| {
+        assert!(!Summary::read(path).unwrap().finished, "{problem}");
+        assert_eq!(out(&saving(problem, path), "").trim(), count, "{problem}");
+    });
+}
+
+#[test]
+fn shards_of_format_1_fit_new_ones() {
+    each_stored("shards.tsv", |old, problem, count| {
+        let new = old.with_extension("new");
+        out(&format!("{} --shard 2/2", saving(problem, &new)), "");
+        let merged = out(&format!("merge '{}' '{}'", old.display(), new.display()), "");
+        assert_eq!(merged.trim(), count, "{problem}");
+    });
 }
 
 #[test]

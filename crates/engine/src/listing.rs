@@ -20,6 +20,8 @@ const SLICE: Duration = Duration::from_millis(1);
 const SOLUTIONS_PER_BATCH: usize = 4096;
 const BATCHES_PER_SEGMENT: usize = 8;
 const BATCHES_PER_WORKER: usize = 24;
+/// The size of a solution is unknown, but a slice is too short to write much more than this.
+const BATCH_BYTES: usize = 8 << 20;
 
 struct Collector<S> {
     batch: Vec<S>,
@@ -109,7 +111,7 @@ impl<'a, S: Send> Listing<'a, S> {
             segments: VecDeque::new(),
             next_id: 0,
             unread: 0,
-            most_unread: workers * BATCHES_PER_WORKER,
+            most_unread: BATCHES_PER_WORKER,
             idle: 0,
             closed: false,
         };
@@ -127,6 +129,8 @@ impl<'a, S: Send> Listing<'a, S> {
                 let Some(batch) = listing.next_batch(hired)? else { return run.confirm() };
                 listed += batch.len() as u64;
                 if !hired && batch.is_empty() {
+                    let affordable = (run.memory_limit() / 2 / BATCH_BYTES).max(workers);
+                    listing.queue.lock().most_unread = affordable.min(workers * BATCHES_PER_WORKER);
                     for _ in 0..workers {
                         let mut clone = problem.clone();
                         let work = move || {

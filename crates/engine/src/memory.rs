@@ -1,10 +1,8 @@
-//! The memory limit. Whatever can grow large reserves its bytes before it allocates them.
+//! A run's memory limit, and how much of it is taken.
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-
-use crate::{Reason, Run};
 
 /// Up to here the default limit is taken to hold, which spares small runs from asking the system.
 const ALWAYS_AFFORDABLE: usize = 16 << 20;
@@ -39,8 +37,12 @@ impl Account {
         self.peak.load(Relaxed)
     }
 
+    pub(crate) fn release(&self, bytes: usize) {
+        self.used.fetch_sub(bytes, Relaxed);
+    }
+
     /// Takes `bytes` if the total then stays within `eighths` of the limit.
-    fn take(&self, bytes: usize, eighths: u128) -> bool {
+    pub(crate) fn take(&self, bytes: usize, eighths: u128) -> bool {
         let fits = |total: &usize| {
             (*total <= ALWAYS_AFFORDABLE && self.limit.load(Relaxed) == DEFAULT)
                 || *total as u128 * 8 <= self.limit() as u128 * eighths
@@ -61,51 +63,4 @@ fn half_the_machine() -> usize {
         let half = system.total_memory().min(container) / 2;
         usize::try_from(half).unwrap_or(usize::MAX / 2).max(ALWAYS_AFFORDABLE)
     })
-}
-
-/// A share of a run's memory limit, given back when dropped. See [`Run::reserve`].
-#[derive(Debug)]
-pub struct Reservation {
-    run: Run,
-    bytes: usize,
-}
-
-impl Reservation {
-    /// A reservation of nothing, to be resized.
-    pub fn empty(run: &Run) -> Self {
-        Self { run: run.clone(), bytes: 0 }
-    }
-
-    /// The bytes held.
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
-
-    /// Changes the size, or stops the run if the limit forbids it.
-    pub fn resize(&mut self, bytes: usize) -> Result<(), Reason> {
-        if self.set(bytes, 8) { Ok(()) } else { Err(self.run.halt(Reason::MemoryLimit)) }
-    }
-
-    /// Changes the size of something the run can do without, such as a cache. It leaves an eighth
-    /// of the limit to what is needed, and a refusal does not stop the run.
-    pub fn try_resize(&mut self, bytes: usize) -> bool {
-        self.set(bytes, 7)
-    }
-
-    fn set(&mut self, bytes: usize, eighths: u128) -> bool {
-        let account = self.run.account();
-        if bytes <= self.bytes {
-            account.used.fetch_sub(self.bytes - bytes, Relaxed);
-        } else if !account.take(bytes - self.bytes, eighths) {
-            return false;
-        }
-        self.bytes = bytes;
-        true
-    }
-}
-
-impl Drop for Reservation {
-    fn drop(&mut self) {
-        self.set(0, 8);
-    }
 }

@@ -19,16 +19,6 @@ const MOST_PROBES: usize = 1 << 16;
 const DEEPEST_PROBE: usize = 4096;
 const LONGEST_PATH: usize = 48;
 
-/// How far a search has come. See [`Run::progress`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The estimated share of the work that is done, from 0 to 1, earlier sittings included.
-    pub share: f64,
-    /// The solutions so far.
-    pub solutions: Count,
-}
-
 pub(crate) struct Gauge {
     run: Run,
     pieces: Vec<Piece>,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use crate::memory::Account;
-use crate::{Count, Progress, Reason, Reservation};
+use crate::{Count, Reason};
 
 /// The limits, stop signal and statistics of one job. Clones share them.
 ///
@@ -57,6 +57,16 @@ pub struct Stats {
     pub elapsed: Duration,
     /// The most bytes that were reserved at once, for stacks and tables.
     pub peak_memory: usize,
+}
+
+/// How far a search has come. See [`Run::progress`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The estimated share of the work that is done, from 0 to 1, earlier sittings included.
+    pub share: f64,
+    /// The solutions so far.
+    pub solutions: Count,
 }
 
 impl Default for Run {
@@ -144,14 +154,6 @@ impl Run {
     /// The memory limit, in bytes.
     pub fn memory_limit(&self) -> usize {
         self.0.memory.limit()
-    }
-
-    /// Claims memory until the reservation is dropped, or stops the run if the limit forbids it.
-    /// Call it before allocating.
-    pub fn reserve(&self, bytes: usize) -> Result<Reservation, Reason> {
-        let mut reservation = Reservation::empty(self);
-        reservation.resize(bytes)?;
-        Ok(reservation)
     }
 
     /// How far the current search has come, if the run is [`watched`](Self::watched) and the search

@@ -26,10 +26,12 @@ pub mod rooks;
 
 mod custom;
 mod error;
+mod estimate;
 mod family;
 mod instance;
 mod job;
 mod methods;
+mod printer;
 mod read;
 mod show;
 #[cfg(test)]
@@ -37,8 +39,10 @@ mod testing;
 mod verbs;
 
 pub use error::{Error, InputError};
+pub use estimate::Estimate;
 pub use instance::Instance;
 pub use job::{Goal, Job, Method};
+pub use printer::Printer;
 pub use read::{Cell, MOST_INPUT_BYTES, Size, decode};
-pub use show::{Printer, Style};
-pub use verbs::{Estimate, Verdict};
+pub use show::Style;
+pub use verbs::Verdict;

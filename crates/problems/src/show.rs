@@ -1,12 +1,10 @@
-//! Solutions as text.
+//! The styles of a solution, and the pieces that families write them with.
 
-use std::io::Write;
 use std::str::FromStr;
 
 use backtrail_view::{Layout, Picture, Scene, Tone};
 
-use crate::family::Family;
-use crate::{InputError, Instance};
+use crate::InputError;
 
 /// How a solution is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +19,7 @@ pub enum Style {
 }
 
 impl Style {
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Picture => "picture",
             Self::Line => "line",
@@ -36,64 +34,6 @@ impl FromStr for Style {
     fn from_str(name: &str) -> Result<Self, InputError> {
         let named = [Self::Picture, Self::Line, Self::Bits].into_iter().find(|s| s.name() == name);
         named.ok_or_else(|| InputError::new("a style is picture, line or bits"))
-    }
-}
-
-/// Turns the solutions of one instance into text. See [`Instance::printer`].
-pub struct Printer<'a> {
-    family: &'a dyn Family,
-    style: Style,
-    colour: bool,
-}
-
-impl Instance {
-    /// A printer for `style`, or for the family's usual one, with ANSI colours or without.
-    pub fn printer(&self, style: Option<Style>, colour: bool) -> Result<Printer<'_>, InputError> {
-        let styles = self.family.styles();
-        let style = style.unwrap_or(styles[0]);
-        if !styles.contains(&style) {
-            let others: Vec<_> = styles.iter().map(|style| style.name()).collect();
-            let (title, name, others) = (self.title(), style.name(), others.join(" or "));
-            return Err(InputError::new(format!("{title} has no {name} style; use {others}")));
-        }
-        Ok(Printer { family: &*self.family, style, colour })
-    }
-}
-
-impl Printer<'_> {
-    /// The style that it prints in.
-    pub fn style(&self) -> Style {
-        self.style
-    }
-
-    /// Appends a solution as whole lines of UTF-8. Returns whether it is a block, which wants a blank
-    /// line between it and the next.
-    #[inline]
-    pub fn print(&mut self, solution: &[i64], out: &mut Vec<u8>) -> bool {
-        if self.style == Style::Line {
-            self.family.line(solution, out);
-            out.push(b'\n');
-            return false;
-        }
-        self.draw(solution, out)
-    }
-
-    fn draw(&self, solution: &[i64], out: &mut Vec<u8>) -> bool {
-        let start = out.len();
-        let picture = match self.style {
-            Style::Bits => self.family.bits(solution),
-            _ => self.family.picture(solution),
-        };
-        // Writing to a vector cannot fail.
-        let _ = if self.colour {
-            write!(out, "{}", picture.coloured())
-        } else {
-            write!(out, "{picture}")
-        };
-        if out[start..].last() != Some(&b'\n') {
-            out.push(b'\n');
-        }
-        self.family.pictures_are_blocks() || out[start..out.len() - 1].contains(&b'\n')
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::kernel::{BATCH, Buffer, CAPACITY, LOOK_AHEAD, Pass, Row};
+use super::buffer::{BATCH, Buffer, CAPACITY, LOOK_AHEAD, Pass, Row};
 
 const LANES: usize = 8;
 

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use backtrail::{Approach, Count, Counter, Meter, Problem};
 
 use super::borders::Border;
-use super::kernel::{Kernel, Row, WIDEST};
+use super::buffer::Row;
+use super::kernel::{Kernel, WIDEST};
 use super::masks::{Attacks, safe_squares};
 use super::{Queens, symmetry};
 use crate::Cell;

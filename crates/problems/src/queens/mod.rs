@@ -5,6 +5,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod borders;
+mod buffer;
 mod counter;
 mod kernel;
 mod masks;

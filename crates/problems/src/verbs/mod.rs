@@ -7,7 +7,6 @@ mod list;
 mod solve;
 mod trace;
 
-pub use self::estimate::Estimate;
 pub use self::solve::Verdict;
 use crate::{InputError, Job};
 

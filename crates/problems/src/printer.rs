@@ -1,0 +1,64 @@
+//! Solutions as text, in the style that was asked for.
+
+use std::io::Write;
+
+use crate::family::Family;
+use crate::{InputError, Instance, Style};
+
+/// Turns the solutions of one instance into text. See [`Instance::printer`].
+pub struct Printer<'a> {
+    family: &'a dyn Family,
+    style: Style,
+    colour: bool,
+}
+
+impl Instance {
+    /// A printer for `style`, or for the family's usual one, with ANSI colours or without.
+    pub fn printer(&self, style: Option<Style>, colour: bool) -> Result<Printer<'_>, InputError> {
+        let styles = self.family.styles();
+        let style = style.unwrap_or(styles[0]);
+        if !styles.contains(&style) {
+            let others: Vec<_> = styles.iter().map(|style| style.name()).collect();
+            let (title, name, others) = (self.title(), style.name(), others.join(" or "));
+            return Err(InputError::new(format!("{title} has no {name} style; use {others}")));
+        }
+        Ok(Printer { family: &*self.family, style, colour })
+    }
+}
+
+impl Printer<'_> {
+    /// The style that it prints in.
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// Appends a solution as whole lines of UTF-8. Returns whether it is a block, which wants a blank
+    /// line between it and the next.
+    #[inline]
+    pub fn print(&mut self, solution: &[i64], out: &mut Vec<u8>) -> bool {
+        if self.style == Style::Line {
+            self.family.line(solution, out);
+            out.push(b'\n');
+            return false;
+        }
+        self.draw(solution, out)
+    }
+
+    fn draw(&self, solution: &[i64], out: &mut Vec<u8>) -> bool {
+        let start = out.len();
+        let picture = match self.style {
+            Style::Bits => self.family.bits(solution),
+            _ => self.family.picture(solution),
+        };
+        // Writing to a vector cannot fail.
+        let _ = if self.colour {
+            write!(out, "{}", picture.coloured())
+        } else {
+            write!(out, "{picture}")
+        };
+        if out[start..].last() != Some(&b'\n') {
+            out.push(b'\n');
+        }
+        self.family.pictures_are_blocks() || out[start..out.len() - 1].contains(&b'\n')
+    }
+}

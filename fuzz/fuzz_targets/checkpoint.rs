@@ -48,6 +48,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(Summary { label, .. }) = Summary::read(&path) else { return };
     for instance in INSTANCES.iter().filter(|instance| instance.title() == label.problem) {
         let mut job = backtrail_fuzz::brief_job();
+        job.run = job.run.max_nodes(300);
         (job.checkpoint, job.shard) = (Some(path.clone()), label.shard);
         let _ = instance.count(&job);
     }

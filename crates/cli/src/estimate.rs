@@ -50,8 +50,10 @@ fn with_error(figure: Figure, show: fn(f64) -> String) -> String {
 }
 
 fn data(estimate: &Estimate, threads: usize) -> Value {
-    let figure =
-        |figure: Option<Figure>| figure.map(|f| json!({ "value": f.value, "error": f.error }));
+    let figure = |figure: Option<Figure>| {
+        let known = figure.filter(|figure| figure.value.is_finite());
+        known.map(|figure| json!({ "value": figure.value, "error": figure.error }))
+    };
     json!({
         "method": estimate.method,
         "nodes": figure(estimate.nodes),

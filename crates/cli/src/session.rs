@@ -171,6 +171,7 @@ impl<'a> Session<'a> {
             (self.options.checkpoint.is_some(), "--checkpoint"),
             (self.options.output.is_some(), "--output"),
             (self.verb == Verb::Trace, "trace"),
+            (self.verb == Verb::Unique && self.options.style.is_some(), "unique with --style"),
         ];
         match singular.iter().find(|(used, _)| *used && batch.entries().len() > 1) {
             Some((_, what)) => {
@@ -198,6 +199,10 @@ impl<'a> Session<'a> {
                 Reason::MemoryLimit => "memory",
                 _ => "signal",
             };
+            if matches!(stopped.reason, Reason::MemoryLimit) {
+                let limit = size(self.job.run.memory_limit() as f64);
+                self.remark(&format!("this needs more than {limit}; --memory sets the limit"));
+            }
             let fields = [("at_least", stopped.partial.to_string()), ("reason", reason.into())];
             // A failure to write shows at the last flush.
             let _ = self.summary("stopped", fields.map(|(name, text)| (name, text.into())));

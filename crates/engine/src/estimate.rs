@@ -115,7 +115,9 @@ impl<'a, P: Problem, K: Kernel<P>> Estimator<'a, P, K> {
         let run = self.meter.run().clone();
         run.check()?;
         let short = run.trial(TRIAL);
-        if let Some(count) = trial(self.problem, &short) {
+        let counted = trial(self.problem, &short);
+        run.charge(&short)?;
+        if let Some(count) = counted {
             let sure = |value| Figure { value, error: 0.0 };
             return Ok(Estimate {
                 nodes: sure(short.stats().nodes as f64),

@@ -131,6 +131,13 @@ impl Run {
         trial
     }
 
+    /// Books the nodes of a trial that has ended to this run, and then [checks](Self::check) it.
+    pub fn charge(&self, trial: &Self) -> Result<(), Reason> {
+        let Stats { nodes, refusals, .. } = trial.stats();
+        self.spend(nodes, refusals);
+        self.check()
+    }
+
     /// A handle that can stop this run from any thread.
     pub fn stop_handle(&self) -> Stop {
         Stop(self.clone())

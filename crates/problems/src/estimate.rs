@@ -46,7 +46,9 @@ impl Estimate {
     pub(crate) fn by_trial(job: &Job, count: impl FnOnce(&Run) -> Outcome<Count>) -> Outcome<Self> {
         job.run.check()?;
         let trial = job.run.trial(Duration::from_secs(1));
-        match count(&trial) {
+        let counted = count(&trial);
+        job.run.charge(&trial)?;
+        match counted {
             Ok(count) => Ok(Self {
                 solutions: Some(Figure::new(count.to_f64(), 0.0)),
                 seconds: Some(Figure::new(trial.stats().elapsed.as_secs_f64(), 0.0)),
@@ -54,7 +56,7 @@ impl Estimate {
                 ..Self::default()
             }),
             Err(stopped) => match stopped.reason {
-                Reason::TimeLimit => Ok(job.run.check().map(|()| Self::default())?),
+                Reason::TimeLimit => Ok(Self::default()),
                 _ => Err(stopped),
             },
         }

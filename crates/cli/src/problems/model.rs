@@ -47,7 +47,7 @@ pub(crate) enum Problem {
         #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
         rule: Vec<String>,
         /// 4 for cells that share a side, 8 for those that touch at a corner too
-        #[arg(long, value_name = "4|8", default_value_t = 4)]
+        #[arg(long, value_name = "4|8", default_value_t = 4, requires = "rule")]
         neighbours: usize,
         /// Let a value be used more than once
         #[arg(long)]
@@ -70,6 +70,11 @@ impl Problem {
     pub(super) fn load(self) -> Result<Batch, Failure> {
         match self {
             Self::Equation { texts, digits, base, leading_zeros } => {
+                if texts.iter().any(|text| matches!(text.as_str(), "=" | "==" | "!=")) {
+                    return Err(Failure::input(
+                        "put each equation in quotes, as in 'TO + GO = OUT'",
+                    ));
+                }
                 let equation = Equation::new(texts).base(base).leading_zeros(leading_zeros);
                 Ok(digits.into_iter().fold(equation, Equation::digits).build()?.into())
             }

@@ -141,6 +141,8 @@ fn shards_merge_only_when_they_make_a_whole() {
     let count = |i| out(&format!("{} --shard {i}/3", saving("queens 12", &path(i))), "");
     let sum: u64 = (1..=3).map(|index| count(index).trim().parse::<u64>().unwrap()).sum();
     assert_eq!((sum, out(&merge(&[3, 1, 2]), "")), (14200, "14200\n".into()));
+    let again = format!("{} --shard 1/3 --method backtrack", saving("queens 12", &path(1)));
+    refused(&again, "", "another method");
     refused(&merge(&[1, 3]), "", "missing: shard 2/3");
     refused(&merge(&[1, 2, 3, 1]), "", "shard 1/3 is repeated");
 
@@ -157,4 +159,11 @@ fn an_estimate_brackets_the_truth() {
     let solutions = summary["estimate"]["solutions"]["value"].as_f64().unwrap();
     assert!((solutions / 39_029_188_884.0 - 1.0).abs() < 0.5, "{line}");
     assert!(out("estimate queens 8", "").contains("92 (exact"));
+}
+
+#[test]
+fn an_estimate_keeps_to_the_node_limit() {
+    for problem in ["queens 10", "knight 6x6", "maze --open 12x12", "maze --open 40x40 --best"] {
+        assert_eq!(run(&format!("estimate {problem} --max-nodes 10"), "").code, 3, "{problem}");
+    }
 }

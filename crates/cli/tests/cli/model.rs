@@ -73,3 +73,18 @@ fn a_stopped_count_resumes() {
     assert_eq!(run(&format!("{count} --max-nodes 500"), &puzzle).code, 3);
     assert_eq!(out(&count, &puzzle), "39168\n");
 }
+
+#[test]
+fn tabs_are_cells_of_a_spreadsheet_or_an_indent() {
+    let sheet = "1\t\t\t\n\t\t1\t\n\t\t\t\n\t\t\t4\n";
+    assert_eq!(out("count sudoku -", sheet), out("count sudoku -", "1...\n..1.\n....\n...4\n"));
+    assert_eq!(out("count fill -", "\t. .\n\t. #\n"), "6\n");
+    refused("count fill -", "\t.\t.\n.\t.\t\n", "cell 1");
+}
+
+#[test]
+fn what_would_be_misread_or_ignored_is_refused() {
+    refused("count equation TO + GO = OUT", "", "in quotes");
+    refused("count fill - --neighbours 8", "..\n", "--rule");
+    refused("unique sudoku examples/sudokus.txt --style line", "", "one instance");
+}

@@ -69,7 +69,12 @@ impl Label {
     fn clash(&self, wanted: &Self) -> Option<String> {
         let method = |label: &Self| format!("{}, revision {}", label.method, label.revision);
         if (&self.fingerprint, self.optimum) != (&wanted.fingerprint, wanted.optimum) {
-            Some(format!("is for another problem ({})", self.problem))
+            let how = if self.problem == wanted.problem {
+                ", with other contents or options"
+            } else {
+                ""
+            };
+            Some(format!("is for another problem ({}{how})", self.problem))
         } else if method(self) != method(wanted) {
             Some(format!(
                 "was counted by another method ({}, not {})",

@@ -18,6 +18,8 @@ pub(crate) fn characters(text: &str) -> impl Iterator<Item = &str> {
 /// single characters if nothing parts them. A cell left empty between two separators is kept.
 pub(crate) fn fields(text: &str) -> Vec<&str> {
     let trimmed = text.trim_end_matches(is_separator).trim_start_matches(' ');
+    // Tabs are an indent only if none follows between cells.
+    let trimmed = if trimmed.trim_start().contains('\t') { trimmed } else { trimmed.trim_start() };
     let unquoted = |field| str::trim(field).trim_matches('"');
     match [';', ',', '\t'].into_iter().find(|&separator| trimmed.contains(separator)) {
         Some(separator) => trimmed.split(separator).map(unquoted).collect(),

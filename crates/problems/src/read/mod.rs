@@ -17,7 +17,9 @@ pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     let bad = |c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER);
-    if let Some(line) = lines(&text).find(|line| line.text.contains(bad)) {
+    if (malformed || text.contains('\0'))
+        && let Some(line) = lines(&text).find(|line| line.text.contains(bad))
+    {
         return Err(line.error("this is not UTF-8 text; save the file as UTF-8"));
     }
     Ok(text.into_owned())
@@ -42,11 +44,13 @@ impl Line<'_> {
     }
 }
 
-/// The lines of `text`, whether they end in LF, CRLF or CR, without a byte order mark.
+/// The lines of `text`, whether they end in LF, CRLF or CR, without a byte order mark. Files that
+/// were joined have one in the middle.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let text = text.trim_start_matches('\u{feff}');
     let texts = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    (1..).zip(texts).map(|(number, text)| Line { number, text })
+    (1..)
+        .zip(texts)
+        .map(|(number, text)| Line { number, text: text.trim_start_matches('\u{feff}') })
 }
 
 /// Text from the input, quoted for a message: cut short, with control characters spelled out.

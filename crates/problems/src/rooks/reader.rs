@@ -4,6 +4,10 @@ use super::{LONGEST_SIDE, Rooks};
 use crate::read::{self, Grid, Line, characters, skip_title};
 use crate::{InputError, Instance, Size};
 
+const MOST_BOARDS: usize = 1_000_000;
+/// A longer line is not split up to see whether it is `n k`.
+const LONGEST_HEADER: usize = 1 << 16;
+
 /// Reads one board, on which `k` rooks are to stand.
 ///
 /// ```
@@ -39,6 +43,11 @@ pub fn batch(text: &str) -> Result<Vec<Instance>, InputError> {
             }
             None => return Err(line.error("expected \"n k\" or \"-1 -1\" after the board above")),
         };
+        if boards.len() == MOST_BOARDS {
+            return Err(line.error(format!("there are over {MOST_BOARDS} boards")));
+        } else if n > LONGEST_SIDE {
+            return Err(line.error(format!("n is {n}; a side may be at most {LONGEST_SIDE}")));
+        }
         let rows: Vec<_> =
             std::iter::from_fn(|| lines.next_if(|line| header(line).is_none())).take(n).collect();
         if rows.is_empty() {
@@ -62,6 +71,9 @@ fn in_board(c: char) -> bool {
 }
 
 fn header(line: &Line) -> Option<(i64, i64)> {
+    if line.text.len() > LONGEST_HEADER {
+        return None;
+    }
     match read::fields(line.text)[..] {
         [n, k] if line.text.trim().len() > 2 => Some((n.parse().ok()?, k.parse().ok()?)),
         _ => None,

@@ -84,6 +84,7 @@ fn faults_name_their_line() {
         ("2 1\n#.\n.x\n", 3, "\"x\""),
         ("2 1\n#.\n.\n", 3, "1 cells"),
         ("3 1\n#.\n.#\n-1 -1\n", 1, "3x3"),
+        ("129 1\n#\n", 1, "at most 128"),
         ("1 1\n#\n#\n", 3, "n k"),
         ("#.\n.#\n", 1, "--k"),
         ("1 1\n#\n-1 -1\n1 1\n", 4, "after the closing"),
@@ -92,4 +93,10 @@ fn faults_name_their_line() {
         assert_eq!(error.line(), Some(line), "{error}");
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn too_many_boards_are_refused() {
+    let error = batch(&"1 1\n#\n".repeat(1_000_001)).unwrap_err();
+    assert_eq!(error.to_string(), "line 2000001: there are over 1000000 boards");
 }

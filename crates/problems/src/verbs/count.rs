@@ -41,8 +41,8 @@ impl Instance {
             && (*finished || found.fingerprint != label.fingerprint)
         {
             // No method is needed to read an answer, or to be refused.
-            let checkpoint =
-                Checkpoint::open(path, label.clone().method(&found.method, found.revision))?;
+            let method = if job.method == Method::Backtrack { BACKTRACK } else { &found.method };
+            let checkpoint = Checkpoint::open(path, label.clone().method(method, found.revision))?;
             if let Some(count) = checkpoint.answer() {
                 job.note("method", format!("{}, from the finished checkpoint", found.method));
                 return Ok(count);

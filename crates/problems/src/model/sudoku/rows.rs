@@ -26,7 +26,9 @@ pub(super) fn is_decoration(line: &Line) -> bool {
     let text = line.text.trim();
     let is_ruled =
         text.contains(['-', '=', '─', '━', '═']) && !text.contains(char::is_alphanumeric);
-    text.is_empty() || text.starts_with('#') || is_ruled
+    // A spreadsheet's row with no clue is all tabs.
+    let is_empty = text.is_empty() && line.text.matches('\t').count() + 1 < SIDES[0];
+    is_empty || text.starts_with('#') || is_ruled
 }
 
 /// The remark that it was skipped, if it is a title.

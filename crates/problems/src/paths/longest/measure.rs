@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use backtrail::{Count, Meter, Outcome, Search};
+use backtrail::{Count, Outcome, Search};
 use num_bigint::BigUint;
 
 use crate::Job;
@@ -67,11 +67,8 @@ fn attempt<T>(
 ) -> Outcome<Option<T>> {
     let trial = job.run.trial(Duration::MAX).max_nodes(*nodes);
     let answer = ask(Search::within(Walking::new(course, true), &trial));
-    let used = trial.stats().nodes;
-    *nodes -= used;
-    // The check below gives the reason if the nodes were too many for the job.
-    let _ = Meter::new(&job.run).tick(used as u32);
-    job.run.check()?;
+    *nodes -= trial.stats().nodes;
+    job.run.charge(&trial)?;
     Ok(answer)
 }
 

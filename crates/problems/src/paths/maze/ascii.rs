@@ -26,7 +26,10 @@ pub(super) fn is_row(text: &str) -> bool {
 pub(super) fn read(text: &str) -> Result<Plan, InputError> {
     let mut lines = read::lines(text).peekable();
     let mut remarks = skip_title(&mut lines, |c| "#.█SEGAB".contains(c));
-    let is_size = |line: &Line| characters(line.text).all(|cell| "0123456789x".contains(cell));
+    let is_size = |line: &Line| {
+        !line.text.trim_start().starts_with('x')
+            && characters(line.text).all(|cell| "0123456789x".contains(cell))
+    };
     while let Some(line) = lines.next_if(is_size) {
         if !line.is_blank() && remarks.len() < 3 {
             remarks.push(format!(
@@ -55,7 +58,7 @@ pub(super) fn read(text: &str) -> Result<Plan, InputError> {
         rows.retain(|line| !line.is_blank());
         Grid::read(rows.iter().copied(), MOST_CELLS, characters, EXPECTED, symbol)?
     } else {
-        with_spaces(&mut rows, &mut remarks)?
+        with_spaces(text, &mut rows, &mut remarks)?
     };
     let mut plan = Plan::new(grid, rows.iter().map(|line| line.number).collect(), &LEGEND)?;
     (plan.spaced, plan.remarks) = (spaced, remarks);
@@ -64,19 +67,25 @@ pub(super) fn read(text: &str) -> Result<Plan, InputError> {
 
 /// Reads a drawing whose spaces are cells. At the ends of a line they may also be an indent, or have
 /// been added or trimmed by an editor.
-fn with_spaces(rows: &mut Vec<Line>, remarks: &mut Vec<String>) -> Result<Grid<u8>, InputError> {
-    let indent = |line: &Line| line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
-    let end = |line: &Line| line.text.trim_end().chars().count();
+fn with_spaces(
+    text: &str,
+    rows: &mut Vec<Line>,
+    remarks: &mut Vec<String>,
+) -> Result<Grid<u8>, InputError> {
     let drawn = || rows.iter().filter(|line| !line.is_blank());
-    let (mut left, mut right) =
+    let (left, right) =
         (drawn().map(indent).min().unwrap_or(0), drawn().map(end).max().unwrap_or(0));
     let Some((first, last)) = rows.first().copied().zip(rows.last().copied()) else {
         return Err(InputError::new("the input holds no grid"));
     };
-    let is_framed = [first, last].iter().all(|line| indent(line) == left && end(line) == right);
-    let length = |line: &Line| line.text.chars().count();
-    if !is_framed && rows.iter().all(|line| length(line) == length(&first)) {
-        (left, right) = (0, length(&first));
+    let is_wall = |line: &Line| 2 * line.text.matches(['#', '█']).count() > right - left;
+    let is_framed = [first, last]
+        .iter()
+        .all(|line| (indent(line), end(line)) == (left, right) && is_wall(line));
+    if !is_framed && let Some(line) = unclear_margin(text, rows, left, right) {
+        return Err(line.error(
+            "with no wall around the maze, it is unclear which blanks are cells; write free cells as .",
+        ));
     }
     rows.retain(|line| !line.is_blank() || length(line) >= right);
     let columns = right - left;
@@ -116,4 +125,33 @@ fn with_spaces(rows: &mut Vec<Line>, remarks: &mut Vec<String>) -> Result<Grid<u
         }
     }
     Ok(Grid { rows: rows.len(), columns, cells })
+}
+
+/// A line with blanks that may or may not be cells, beside or between the columns and rows drawn.
+fn unclear_margin<'a>(
+    text: &'a str,
+    rows: &[Line<'a>],
+    left: usize,
+    right: usize,
+) -> Option<Line<'a>> {
+    let (first, last) = (*rows.first()?, *rows.last()?);
+    if left > 0 || rows.iter().all(|line| length(line) > right) {
+        return Some(first);
+    }
+    read::lines(text).filter(|line| line.text.trim().is_empty()).find(|line| {
+        let is_inside = (first.number..last.number).contains(&line.number);
+        if is_inside { length(line) != right } else { length(line) >= right }
+    })
+}
+
+fn indent(line: &Line) -> usize {
+    line.text.len() - line.text.trim_start_matches([' ', '\t']).len()
+}
+
+fn end(line: &Line) -> usize {
+    line.text.trim_end().chars().count()
+}
+
+fn length(line: &Line) -> usize {
+    line.text.chars().count()
 }

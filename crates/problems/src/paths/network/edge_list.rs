@@ -70,6 +70,10 @@ impl<'a> Row<'a> {
         self.fields.len() == 2 || self.has_data()
     }
 
+    fn has_word(&self) -> bool {
+        self.fields.iter().any(|field| field.chars().filter(|c| c.is_alphabetic()).count() >= 3)
+    }
+
     fn is_numeric(&self) -> bool {
         self.fields.iter().take(2).all(|field| field.parse::<i64>().is_ok())
     }
@@ -117,7 +121,9 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
     if matches!(first.fields[..], ["e", from, _] if from.parse::<u32>().is_ok()) {
         return Err(first.line.error("a DIMACS file needs \"p edge n m\" before its edges"));
     }
+    let mut rest_is_numeric = true;
     for row in rows {
+        rest_is_numeric = rest_is_numeric && (file.edges.is_empty() || row.is_numeric());
         if !row.is_edge() || row.has_data() != first.has_data() {
             let expected = if first.has_data() {
                 "two names and a weight, as above"
@@ -138,6 +144,9 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
         file.remarks.push(format!(
             "line {number}: ignored what follows the two names; every edge has length 1"
         ));
+    } else if first.has_word() && rest_is_numeric && file.edges.len() > 1 {
+        file.remarks
+            .push(format!("line {number}: read as an edge; if it is a title, put # before it"));
     } else if first.fields[1].parse() == Ok(file.edges.len() - 1)
         && first.fields[0]
             .parse()
@@ -148,6 +157,17 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
             "line {number}: read as an edge; if it gives the graph's size, remove it"
         ));
     }
+    let is_apart = file.edges[0] == (0, 1)
+        && file.edges[1..].iter().all(|&(from, to)| from.min(to) > 1)
+        // Where no two edges touch, the first does not stand out.
+        && names.len() < 2 * file.edges.len();
+    if is_apart && first.has_word() && !first.has_data() && !first.line.text.contains('"') {
+        file.doubt = Some(first.line.error(format!(
+            "{} may be a title, or an edge that touches no other; put # before a title, or quotes \
+             around each name",
+            quoted(first.line.text.trim())
+        )));
+    }
     file.names = names.into_iter().map(String::from).collect();
     Ok(file)
 }
@@ -155,7 +175,6 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
 /// Any two words could be an edge. They are a title if they name no vertex of another edge, and are
 /// also a usual heading or written unlike every other line.
 fn is_title<'a>(first: &Row, rest: impl Iterator<Item = Row<'a>> + Clone) -> bool {
-    let has_word = |field: &&str| field.chars().filter(|c| c.is_alphabetic()).count() >= 3;
     let is_heading = first.fields.len() >= 2
         && first.fields[..2]
             .iter()
@@ -172,8 +191,6 @@ fn is_title<'a>(first: &Row, rest: impl Iterator<Item = Row<'a>> + Clone) -> boo
         && if is_heading {
             is_apart()
         } else {
-            first.fields.iter().any(has_word)
-                && is_unlike()
-                && (first.fields.len() > 3 || is_apart())
+            first.has_word() && is_unlike() && (first.fields.len() > 3 || is_apart())
         }
 }

@@ -1,5 +1,7 @@
 //! What a reader makes of a graph's file.
 
+use crate::InputError;
+
 const MOST_VERTICES: usize = 1 << 22;
 const MOST_EDGES: usize = 1 << 23;
 
@@ -9,6 +11,8 @@ pub(super) struct File {
     pub(super) edges: Vec<(u32, u32)>,
     pub(super) ends: Option<(usize, usize)>,
     pub(super) max_length: Option<usize>,
+    /// The complaint if the first edge, which alone has vertices 0 and 1, may as well be a title.
+    pub(super) doubt: Option<InputError>,
     pub(super) remarks: Vec<String>,
 }
 

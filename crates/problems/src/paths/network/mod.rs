@@ -65,6 +65,14 @@ pub fn graph(text: &str, options: &GraphOptions) -> Result<Instance, InputError>
         directed: options.directed,
         visit_all: options.visit_all,
     };
+    // An edge that is named is no title, and one that no route can use does no harm.
+    let ends = || options.from.into_iter().chain(options.to);
+    if let Some(doubt) = file.doubt
+        && ends().all(|end| end > 1)
+        && (options.visit_all || ends().next().is_none())
+    {
+        return Err(doubt);
+    }
     Ok(instance(file.names, &file.edges, &options)?.with_remarks(file.remarks))
 }
 
@@ -118,11 +126,12 @@ fn instance(
     let max_length = options.max_length.and_then(|most| most.try_into().ok());
     let query = Query { ends, visit_all, max_length };
     let course = Course::new(Graph::from_arcs(names.len(), arcs), directed, query);
-    Ok(Routes::instance(course, Network { names }))
+    Ok(Routes::instance(course, Network { names, visit_all }))
 }
 
 struct Network {
     names: Vec<String>,
+    visit_all: bool,
 }
 
 impl Network {
@@ -141,7 +150,8 @@ impl Network {
 impl Front for Network {
     fn title(&self) -> String {
         let vertices = self.names.len();
-        format!("graph of {vertices} {}", if vertices == 1 { "vertex" } else { "vertices" })
+        let what = if self.visit_all { "graph tour" } else { "graph" };
+        format!("{what} of {vertices} {}", if vertices == 1 { "vertex" } else { "vertices" })
     }
 
     fn noun(&self) -> &'static str {

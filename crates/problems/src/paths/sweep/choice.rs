@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use backtrail::{Meter, Problem, Reason, Run};
+use backtrail::{Problem, Reason, Run};
 use fastrand::Rng;
 
 use super::forecast::{Outlook, Size, time_of};
@@ -126,9 +126,7 @@ impl Prepared {
         }
         self.sweeper = sweeper;
         // Only a sweep that gave the answer counts towards the statistics and the node limit.
-        if !Meter::new(run).tick(trial.stats().nodes.try_into().unwrap_or(u32::MAX)) {
-            run.check()?;
-        }
+        run.charge(&trial)?;
         Ok(None)
     }
 }

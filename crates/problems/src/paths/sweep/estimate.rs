@@ -29,12 +29,12 @@ impl Prepared {
                 };
                 Ok(true)
             });
-            job.run.check()?;
+            job.run.charge(&trial)?;
             if swept.is_ok() {
                 let (count, stats) = (sweeper.found(), trial.stats());
                 let sure = |value| Some(Figure::new(value, 0.0));
                 return Ok(Estimate {
-                    nodes: sure((stats.nodes + job.run.stats().nodes) as f64),
+                    nodes: sure(job.run.stats().nodes as f64),
                     solutions: sure(count.to_f64()),
                     seconds: sure(job.run.stats().elapsed.as_secs_f64()),
                     memory: sure(stats.peak_memory.max(job.run.stats().peak_memory) as f64),

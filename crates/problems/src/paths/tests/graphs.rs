@@ -137,6 +137,7 @@ fn edge_lists_are_read_as_typed() {
         "\u{feff}a,b\r\n\r\nb, c\r\n,\r\nc\td\r\n",
         "# roads\na;b;\nb;c # a bridge\n% more\nc;d\nd;c\nd;d",
         "Source,Target\n\"a\",\"b\"\nb,c\nc,d\n",
+        "\u{feff}a b\n\u{feff}b c\nc d\n",
         "My roads\na,b\nb,c\nc,d\n",
         "The roads of my town\na b\nb c\nc d\n",
         "from,to,weight\na,b,1.5\nb,c,2\nc,d,1\n",
@@ -152,6 +153,7 @@ fn edge_lists_are_read_as_typed() {
     }
     assert_eq!(count(&read("start end\nend far\n")), 3);
     assert_eq!(count(&read("alice bob\ncarol dave\n")), 2);
+    assert!(read("Test 1\n\n1 2\n2 3\n").remarks()[0].contains("if it is a title"));
     assert_eq!(count(&read("d e 1\ne f 2\n")), 3);
     assert_eq!(
         drawn(&read("New York,\"Paris, Texas\"\n"), Style::Line),

@@ -65,7 +65,7 @@ fn drawings_keep_their_look() {
     assert_eq!(picture("A.#\n#.B\n"), "A*#\n#*B\n");
     assert_eq!(picture("s . #\n# . g\n"), "s * #\n# * g\n");
     assert_eq!(picture("..\n#.\n"), "**\n#*\n");
-    assert_eq!(picture("  # \n    \n#   \n"), "**#\n ***\n#  *\n");
+    assert_eq!(picture("  ##\n    \n#   \n"), "**##\n ***\n#  *\n");
     let trimmed = read("####\n#S\n# E#\n####\n");
     assert_eq!(trimmed.remarks().len(), 1);
 }
@@ -107,6 +107,12 @@ fn faults_name_their_line() {
         ("S.#\n.?.\n..E\n", 2, "\"?\""),
         ("S.#\n..\n..E\n", 2, "2 cells"),
         ("#####\n#S E##\n#####\n", 2, "6 cells"),
+        ("  S  #\n      \n  #  E\n", 1, "which blanks are cells"),
+        ("S  #  \n      \n#  E  \n", 1, "which blanks are cells"),
+        ("S  #\n\n#  E\n", 2, "which blanks are cells"),
+        ("S  #\n#  E\n    \n", 3, "which blanks are cells"),
+        ("    \nS  #\n#  E\n", 1, "which blanks are cells"),
+        ("xxx\n...\n...\n", 1, "\"x\""),
         ("S.#\n.S.\n", 2, "two starts"),
         ("+--+--+\n|   | |\n+--+--+\n", 2, "line up"),
         ("+--+--+\n|     |\n+--+-+\n", 3, "out of step"),
@@ -125,6 +131,22 @@ fn faults_name_their_line() {
     assert!(maze_from_rows(&[[0, 2]], &options).is_err());
     assert!(open_maze(Size { rows: usize::MAX, columns: 2 }, &options).is_err());
     assert!(open_maze(Size { rows: 0, columns: 2 }, &options).is_err());
+}
+
+#[test]
+fn two_words_that_may_be_a_title_never_change_the_answer() {
+    let routes = |title: &str, from: Option<&str>, visit_all| {
+        let from = from.map(String::from);
+        let options = crate::paths::GraphOptions { from, visit_all, ..Default::default() };
+        let read = crate::paths::graph(&format!("{title}\na b\nb c\n"), &options);
+        read.map(|graph| count(&graph).to_u64().unwrap()).map_err(|error| error.line())
+    };
+    assert_eq!(routes("Road map", None, false), Err(Some(1)));
+    assert_eq!(routes("Road map", Some("a"), true), Err(Some(1)));
+    assert_eq!(routes("Road map", Some("a"), false), Ok(2));
+    assert_eq!(routes("Road map", Some("map"), false), Ok(1));
+    assert_eq!(routes("# Road map", None, false), Ok(3));
+    assert_eq!(routes("\"Road\" \"map\"", None, false), Ok(4));
 }
 
 proptest! {

@@ -4,12 +4,14 @@ use crate::Result;
 use crate::measure::Measure;
 
 /// Each side runs up to this often, while its runs have taken less than this long in all.
-const MOST_RUNS: usize = 7;
+const MOST_RUNS: u8 = 7;
 const PATIENCE_SECONDS: f64 = 6.0;
 
 pub(crate) struct Bench {
     once: bool,
     only: Option<String>,
+    /// How many times the usual runs and time a side gets.
+    effort: u8,
 }
 
 pub(crate) struct Comparison {
@@ -28,7 +30,12 @@ type Side<'a> = &'a mut dyn FnMut() -> Result<Measure>;
 
 impl Bench {
     pub(crate) fn new(once: bool, only: Option<String>) -> Self {
-        Self { once, only }
+        Self { once, only, effort: 1 }
+    }
+
+    /// For sides so close that noise would decide between them.
+    pub(crate) fn patient(&self) -> Self {
+        Self { effort: 5, only: self.only.clone(), ..*self }
     }
 
     pub(crate) fn table(&self, suite: &str) {
@@ -85,10 +92,11 @@ impl Bench {
         if self.only.as_ref().is_some_and(|only| !work.contains(only)) {
             return Ok(None);
         }
+        let patience = PATIENCE_SECONDS * f64::from(self.effort);
         let mut runs = [const { Vec::<Measure>::new() }; N];
-        for _ in 0..if self.once { 1 } else { MOST_RUNS } {
+        for _ in 0..if self.once { 1 } else { MOST_RUNS * self.effort } {
             for (side, runs) in sides.iter_mut().zip(&mut runs) {
-                if runs.iter().map(|run| run.seconds).sum::<f64>() < PATIENCE_SECONDS {
+                if runs.iter().map(|run| run.seconds).sum::<f64>() < patience {
                     runs.push(side()?);
                 }
             }

@@ -12,6 +12,7 @@ use crate::measure::function;
 use crate::report::Bench;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
+    let bench = &bench.patient();
     overhead(bench, "14 queens", &Queens::new(14))?;
     overhead(bench, "5x5 knight's tours", &Knight::new(5, 5, u64::MAX))?;
     scaling(bench, "15 queens", &Queens::new(15))?;

@@ -15,10 +15,10 @@ const SHARDS: u32 = 64;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     for (work, n, method) in
-        [("queens 17", 17, Method::Auto), ("queens 14, plain search", 14, Method::Backtrack)]
+        [("queens 18", 18, Method::Auto), ("queens 14, plain search", 14, Method::Backtrack)]
     {
         let work = format!("{work}, with progress and a checkpoint each second");
-        bench.compare(
+        bench.patient().compare(
             &work,
             || count(n, method, true),
             "with neither",

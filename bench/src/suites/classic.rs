@@ -22,7 +22,12 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             classic,
         )?;
     }
-    bench.compare("`count queens 17`, two threads", count(17, 2), "one thread", count(17, 1))?;
+    bench.patient().compare(
+        "`count queens 17`, two threads",
+        count(17, 2),
+        "one thread",
+        count(17, 1),
+    )?;
 
     let ours = || silenced(&mut backtrail("list permutations 11 --threads 1")?);
     let peer =

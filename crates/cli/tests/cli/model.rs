@@ -79,6 +79,7 @@ fn tabs_are_cells_of_a_spreadsheet_or_an_indent() {
     let sheet = "1\t\t\t\n\t\t1\t\n\t\t\t\n\t\t\t4\n";
     assert_eq!(out("count sudoku -", sheet), out("count sudoku -", "1...\n..1.\n....\n...4\n"));
     assert_eq!(out("count fill -", "\t. .\n\t. #\n"), "6\n");
+    refused("count fill -", ".\t\n\t.\n", "cell 1");
     refused("count fill -", "\t.\t.\n.\t.\t\n", "cell 1");
 }
 

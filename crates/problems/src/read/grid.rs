@@ -18,8 +18,10 @@ pub(crate) fn characters(text: &str) -> impl Iterator<Item = &str> {
 /// single characters if nothing parts them. A cell left empty between two separators is kept.
 pub(crate) fn fields(text: &str) -> Vec<&str> {
     let trimmed = text.trim_end_matches(is_separator).trim_start_matches(' ');
-    // Tabs are an indent only if none follows between cells.
-    let trimmed = if trimmed.trim_start().contains('\t') { trimmed } else { trimmed.trim_start() };
+    // Tabs are an indent only before cells that something else parts. A lone cell may stand in a
+    // later column of a spreadsheet.
+    let rest = trimmed.trim_start();
+    let trimmed = if rest.contains('\t') || rest.chars().nth(1).is_none() { trimmed } else { rest };
     let unquoted = |field| str::trim(field).trim_matches('"');
     match [';', ',', '\t'].into_iter().find(|&separator| trimmed.contains(separator)) {
         Some(separator) => trimmed.split(separator).map(unquoted).collect(),

@@ -109,6 +109,7 @@ fn faults_name_their_line() {
         ("#####\n#S E##\n#####\n", 2, "6 cells"),
         ("  S  #\n      \n  #  E\n", 1, "which blanks are cells"),
         ("S  #  \n      \n#  E  \n", 1, "which blanks are cells"),
+        ("  # \n    \n#   \n", 1, "which blanks are cells"),
         ("S  #\n\n#  E\n", 2, "which blanks are cells"),
         ("S  #\n#  E\n    \n", 3, "which blanks are cells"),
         ("    \nS  #\n#  E\n", 1, "which blanks are cells"),

@@ -7,7 +7,7 @@ use super::count::INSPECTION;
 use super::refuse_unused;
 use crate::family::{Listing, Reader};
 use crate::methods::BACKTRACK;
-use crate::{Error, Instance, Job, Method};
+use crate::{Error, Instance, Job, Method, Style};
 
 /// What was listed, in brief.
 #[derive(Default)]
@@ -37,7 +37,7 @@ impl Instance {
         }
     }
 
-    /// Lists the first `most` solutions as UTF-8 in the [line style](crate::Style::Line), which can
+    /// Lists the first `most` solutions as UTF-8 in the [line style](Style::Line), which can
     /// be faster than printing each. `reader` gets whole lines and their number, until it breaks.
     pub fn list_lines(
         &self,
@@ -54,11 +54,11 @@ impl Instance {
             job.note("method", spelling.name());
             return Ok(spelling.spell(job, most, &mut reader)?);
         }
+        let mut printer = self.printer(Some(Style::Line), false)?;
         let (mut line, mut left) = (Vec::new(), most);
         self.list(job, |solution| {
             line.clear();
-            self.family.line(solution, &mut line);
-            line.push(b'\n');
+            printer.print(solution, &mut line);
             left -= 1;
             reader(&line, 1)?;
             if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -1,11 +1,13 @@
 """Counts routes or closed knight's tours with Graphillion, with the edges in row order.
 
-Usage: graphillion_count.py (open ROWSxCOLUMNS | maze FILE | knight ROWSxCOLUMNS)
+Usage: graphillion_count.py (open ROWSxCOLUMNS | maze FILE | knight ROWSxCOLUMNS) [SAMPLES]
 
 A maze is a grid of 0 (free) and 1 (wall). Routes run from its top left to its bottom right.
+With SAMPLES, it prints so many random solutions in place of the count.
 """
 
 import sys
+from itertools import islice
 from pathlib import Path
 
 from graphillion import GraphSet
@@ -25,7 +27,7 @@ def free_cells(kind: str, argument: str) -> list[Cell]:
     return [(r, c) for r in range(height) for c in range(width)]
 
 
-def main(kind: str, argument: str) -> None:
+def main(kind: str, argument: str, samples: str | None = None) -> None:
     cells = free_cells(kind, argument)
     numbers = {cell: number for number, cell in enumerate(cells, 1)}
     edges = [
@@ -36,7 +38,10 @@ def main(kind: str, argument: str) -> None:
     ]
     GraphSet.set_universe(edges, traversal="as-is")
     found = GraphSet.cycles(is_hamilton=True) if kind == "knight" else GraphSet.paths(1, len(cells))
-    print(found.len())
+    if samples is None:
+        print(found.len())
+    else:
+        print(*islice(found.rand_iter(), int(samples)), sep="\n")
 
 
 if __name__ == "__main__":

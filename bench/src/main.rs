@@ -6,6 +6,7 @@ mod report;
 mod suites;
 mod tools;
 
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
@@ -18,7 +19,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Times Backtrail beside its peers
 #[derive(Parser)]
 struct Arguments {
-    /// The suites to run [default: all but reach]
+    /// The suites to run [default: all but reach and minizinc]
     #[arg(value_parser = PossibleValuesParser::new(suites::ALL.map(|(name, _)| name)))]
     suites: Vec<String>,
     /// Run each side once instead of taking the best of several
@@ -27,20 +28,28 @@ struct Arguments {
     /// Run only the rows whose name holds this text
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
+    /// The folder of a collection of MiniZinc models, for the suite minizinc
+    #[arg(long, value_name = "FOLDER")]
+    collection: Option<PathBuf>,
+    /// How many of its models are run at a time
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    jobs: u8,
 }
 
 fn main() -> ExitCode {
-    let Arguments { suites, once, only } = Arguments::parse();
+    let arguments = Arguments::parse();
+    let Arguments { suites, collection, .. } = &arguments;
+    let is_usual = |name| name != "reach" && (name != "minizinc" || collection.is_some());
     let is_wanted =
-        |name| suites.iter().any(|it| it == name) || (suites.is_empty() && name != "reach");
+        |name| suites.iter().any(|it| it == name) || (suites.is_empty() && is_usual(name));
     let mut failed = false;
     for (name, suite) in suites::ALL.into_iter().filter(|&(name, _)| is_wanted(name)) {
         let ran = if suites.len() == 1 {
-            let bench = Bench::new(once, only.clone());
+            let bench = Bench::new(&arguments);
             bench.table(name);
             suite(&bench)
         } else {
-            apart(name, once, only.as_deref())
+            apart(name, &arguments)
         };
         if let Err(error) = ran {
             eprintln!("{name}: {error}");
@@ -52,11 +61,14 @@ fn main() -> ExitCode {
 
 /// Runs a suite in a new process. A child's peak memory starts at its parent's, so one suite would
 /// spoil the figures of the next.
-fn apart(suite: &str, once: bool, only: Option<&str>) -> Result<()> {
+fn apart(suite: &str, arguments: &Arguments) -> Result<()> {
+    let Arguments { once, only, collection, jobs, .. } = arguments;
     let mut command = Command::new(std::env::current_exe()?);
     command
         .arg(suite)
         .args(once.then_some("--once"))
-        .args(only.map(|text| format!("--only={text}")));
+        .args(only.iter().map(|text| format!("--only={text}")))
+        .args(collection.iter().flat_map(|folder| ["--collection".as_ref(), folder.as_os_str()]))
+        .arg(format!("--jobs={jobs}"));
     if command.status()?.success() { Ok(()) } else { Err("the suite failed".into()) }
 }

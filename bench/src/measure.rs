@@ -1,12 +1,13 @@
 //! Timing a function or a program.
 
 use std::io::Read;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use wait4::Wait4;
 
-use crate::Result;
+use crate::{Result, tools};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Measure {
@@ -32,6 +33,13 @@ pub(crate) fn program(command: &mut Command) -> Result<Measure> {
 /// Runs a program with its standard output thrown away.
 pub(crate) fn silenced(command: &mut Command) -> Result<Measure> {
     run(command.stdout(Stdio::null()))
+}
+
+/// Runs a script under `bench/` that prints its answer and its own timing.
+pub(crate) fn script(python: &Path, name: &str, arguments: &[&str]) -> Result<Measure> {
+    let ran = program(Command::new(python).arg(tools::file(name)).args(arguments))?;
+    let (answer, seconds) = ran.answer.split_once(' ').ok_or("no timing")?;
+    Ok(Measure { seconds: seconds.parse()?, bytes: None, answer: answer.into() })
 }
 
 fn run(command: &mut Command) -> Result<Measure> {

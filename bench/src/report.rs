@@ -1,13 +1,18 @@
 //! Comparing two sides, and printing the rows.
 
-use crate::Result;
+use std::path::PathBuf;
+
 use crate::measure::Measure;
+use crate::{Arguments, Result};
 
 /// Each side runs up to this often, while its runs have taken less than this long in all.
 const MOST_RUNS: u8 = 7;
 const PATIENCE_SECONDS: f64 = 6.0;
 
+#[derive(Clone)]
 pub(crate) struct Bench {
+    pub(crate) collection: Option<PathBuf>,
+    pub(crate) jobs: u8,
     once: bool,
     only: Option<String>,
     /// How many times the usual runs and time a side gets.
@@ -29,13 +34,14 @@ impl Comparison {
 type Side<'a> = &'a mut dyn FnMut() -> Result<Measure>;
 
 impl Bench {
-    pub(crate) fn new(once: bool, only: Option<String>) -> Self {
-        Self { once, only, effort: 1 }
+    pub(crate) fn new(arguments: &Arguments) -> Self {
+        let Arguments { once, ref only, ref collection, jobs, .. } = *arguments;
+        Self { collection: collection.clone(), jobs, once, only: only.clone(), effort: 1 }
     }
 
     /// For sides so close that noise would decide between them.
     pub(crate) fn patient(&self) -> Self {
-        Self { effort: 5, only: self.only.clone(), ..*self }
+        Self { effort: 5, ..self.clone() }
     }
 
     pub(crate) fn wants(&self, work: &str) -> bool {
@@ -46,10 +52,10 @@ impl Bench {
         if self.once { 1 } else { MOST_RUNS * self.effort }
     }
 
-    /// Starts a suite's table. That of the verbs has columns of its own.
+    /// Starts a suite's table. Some have columns of their own.
     pub(crate) fn table(&self, suite: &str) {
         println!("\n### {suite}\n");
-        if suite != "verbs" {
+        if !["verbs", "minizinc"].contains(&suite) {
             println!(
                 "| Work | Backtrail | Beside | Its time | Speed-up |\n| --- | --- | --- | --- | --- |"
             );

@@ -1,32 +1,43 @@
 //! The suites. Each prints the rows of one table.
 
 mod classic;
+mod cnf;
 mod cover;
 mod engine;
 mod flatzinc;
 mod long_runs;
+mod minizinc;
 mod model;
 mod paths;
 mod python;
+mod questions;
 mod reach;
+mod subgraphs;
 mod verbs;
 mod viewer;
+mod weights;
 
 use crate::Result;
 use crate::report::Bench;
 
 type Suite = fn(&Bench) -> Result<()>;
 
-pub(crate) const ALL: [(&str, Suite); 11] = [
+pub(crate) const ALL: [(&str, Suite); 17] = [
     ("engine", engine::run),
     ("classic", classic::run),
     ("model", model::run),
     ("flatzinc", flatzinc::run),
     ("paths", paths::run),
     ("cover", cover::run),
+    ("cnf", cnf::run),
+    ("subgraphs", subgraphs::run),
+    ("weights", weights::run),
+    ("questions", questions::run),
     ("verbs", verbs::run),
     ("long-runs", long_runs::run),
     ("viewer", viewer::run),
     ("python", python::run),
+    ("hard-models", python::hard_models),
+    ("minizinc", minizinc::run),
     ("reach", reach::run),
 ];

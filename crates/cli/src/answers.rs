@@ -12,7 +12,11 @@ use crate::problems::Place;
 use crate::session::Session;
 
 /// The summary's field for a number of solutions that is `exact`, or else a lower bound.
-fn tally(session: &Session, solutions: impl ToString, exact: bool) -> (&'static str, Value) {
+pub(crate) fn tally(
+    session: &Session,
+    solutions: impl ToString,
+    exact: bool,
+) -> (&'static str, Value) {
     let name = match (exact, session.job.shard) {
         (false, _) => "at_least",
         (true, None) => "count",
@@ -22,7 +26,7 @@ fn tally(session: &Session, solutions: impl ToString, exact: bool) -> (&'static 
 }
 
 /// A batch keeps one answer for each instance; alone, silence on standard output says it.
-fn none(session: &mut Session) -> Result<Answer, Failure> {
+pub(crate) fn none(session: &mut Session) -> Result<Answer, Failure> {
     match session.place {
         _ if session.options.json => {}
         Place::Only => session.remark("no solution"),
@@ -34,13 +38,20 @@ fn none(session: &mut Session) -> Result<Answer, Failure> {
 pub(crate) fn solve(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
     let mut printer = session.printer(instance)?;
     session.options.output.as_deref().map(drawing::check).transpose()?;
-    let solution = instance.solve(&session.job)?;
+    let solution = match session.options.seed {
+        Some(seed) => instance.solve_varied(seed, &session.job)?,
+        None => instance.solve(&session.job)?,
+    };
     if matches!(session.place, Place::Size(_)) && session.is_drawing() {
         session.heading(instance)?;
     }
     let Some(solution) = solution else {
         session.summary("complete", [tally(session, 0, true)])?;
-        return none(session);
+        let answer = none(session);
+        if session.place == Place::Only && !session.options.json && instance.may_have_conflict() {
+            session.remark("`backtrail why`, with the same problem, shows what conflicts");
+        }
+        return answer;
     };
     session.show(instance, &mut printer, &solution)?;
     session.summary("complete", [tally(session, 1, false)])?;
@@ -97,12 +108,15 @@ fn stream(
 
 pub(crate) fn count(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
     let watcher = session.watch();
-    let count = instance.count(&session.job)?;
+    let (name, answer) = match instance.has_probability() {
+        true => ("probability", instance.probability(&session.job)?.to_string().into()),
+        false => tally(session, instance.count(&session.job)?, true),
+    };
     drop(watcher);
     if session.options.json {
-        session.summary("complete", [tally(session, count, true)])?;
+        session.summary("complete", [(name, answer)])?;
     } else {
-        session.result(count)?;
+        session.result(answer.as_str().unwrap_or_default())?;
     }
     if matches!(session.place, Place::Size(_)) {
         // Before the next size's progress bar appears.

@@ -16,7 +16,7 @@ Examples:
 
 Exit codes:
   0  answered
-  1  there is no solution, or (unique) not exactly one
+  1  there is no solution, or (unique) not exactly one, or (why) there is one
   2  bad input or usage
   3  stopped by a limit; 130 by Ctrl-C; 143 by SIGTERM
   4  --verify found a difference
@@ -39,6 +39,15 @@ pub(crate) enum Command {
     /// Say whether there is exactly one solution, and show the witnesses
     #[command(after_help = "Example:\n  backtrail unique equation 'SEND + MORE = MONEY'")]
     Unique(Question),
+    /// Show independent solutions, each drawn with exactly equal chance
+    #[command(after_help = "Example:\n  backtrail sample maze --open 8x8 --samples 3 --seed 1")]
+    Sample(Question),
+    /// Print how many solutions make each decision
+    #[command(after_help = "Example:\n  backtrail marginals queens 8")]
+    Marginals(Question),
+    /// Show a minimal set of givens or constraints that cannot all hold
+    #[command(after_help = "Example:\n  backtrail why equation 'A < B' 'C = 3' 'B < A'")]
+    Why(Question),
     /// Estimate the size and the time of a count, in about a second
     #[command(after_help = "Example:\n  backtrail estimate queens 20")]
     Estimate(Question),

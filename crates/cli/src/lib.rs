@@ -16,8 +16,10 @@ mod progress;
 mod session;
 mod signals;
 mod solver;
+mod surveys;
 mod trace;
 mod units;
+mod why;
 
 use std::ffi::OsString;
 
@@ -47,6 +49,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::List(question) => ask(Verb::List, question),
         Command::Count(question) => ask(Verb::Count, question),
         Command::Unique(question) => ask(Verb::Unique, question),
+        Command::Sample(question) => ask(Verb::Sample, question),
+        Command::Marginals(question) => ask(Verb::Marginals, question),
+        Command::Why(question) => ask(Verb::Why, question),
         Command::Estimate(question) => ask(Verb::Estimate, question),
         Command::Trace(question) => ask(Verb::Trace, question),
         Command::Merge { files, json } => merge::run(&files, json, &output),
@@ -74,10 +79,15 @@ fn ask(
     let Question { problem, options } = question;
     let mut session = Session::start(verb, options, output)?;
     session.job.arguments = arguments::of_problem(arguments);
-    let batch = session.load(problem)?;
+    let source = problem.minizinc();
+    let batch = session.load(problem.asked(verb, &session.job))?;
     session.answer(&batch, |session, instance| match verb {
         Verb::Solve => answers::solve(session, instance),
         Verb::List => answers::list(session, instance),
+        Verb::Count if session.options.histogram => surveys::histogram(session, instance),
+        Verb::Sample => surveys::sample(session, instance),
+        Verb::Marginals => surveys::marginals(session, instance),
+        Verb::Why => why::run(session, instance, source.as_ref()),
         Verb::Count => answers::count(session, instance),
         Verb::Unique => answers::unique(session, instance),
         Verb::Estimate => estimate::run(session, instance),

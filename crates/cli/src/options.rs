@@ -8,7 +8,7 @@ use backtrail_problems::{Goal, Job, Method, MethodId, Style};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
-use self::Verb::{Count, Estimate, List, Solve, Trace, Unique};
+use self::Verb::{Count, Estimate, List, Marginals, Sample, Solve, Trace, Unique, Why};
 use crate::failure::Failure;
 
 /// The verbs that take a problem.
@@ -18,6 +18,9 @@ pub(crate) enum Verb {
     List,
     Count,
     Unique,
+    Sample,
+    Marginals,
+    Why,
     Estimate,
     Trace,
 }
@@ -25,10 +28,10 @@ pub(crate) enum Verb {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Common options")]
 pub(crate) struct Options {
-    /// Keep to the optimal solutions: the shortest routes, or a model's best
+    /// Keep to the optimal solutions: the shortest routes, the cheapest by --weights, the fewest colours, or a model's best
     #[arg(long, global = true)]
     best: bool,
-    /// Keep to the longest routes
+    /// Keep to the longest routes, or the dearest solutions by --weights
     #[arg(long, global = true)]
     longest: bool,
     /// Show a solution as a drawing, as one line, or as cells of 0 and 1
@@ -37,12 +40,21 @@ pub(crate) struct Options {
     /// Write JSON Lines
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Write a picture (.svg) or a trace (.svg, .dot, .html) to a file
+    /// Write a picture or a chart (.svg) or a trace (.svg, .dot, .html) to a file
     #[arg(long, global = true, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
     /// End after N solutions
     #[arg(long, global = true, value_name = "N")]
     pub(crate) limit: Option<u64>,
+    /// Draw N solutions [default: 1]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub(crate) samples: Option<u32>,
+    /// Count the solutions by their objective, or else their size
+    #[arg(long, global = true)]
+    pub(crate) histogram: bool,
+    /// Show only the decisions that every solution makes, and count nothing
+    #[arg(long, global = true)]
+    pub(crate) forced: bool,
     /// Stop after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
@@ -73,7 +85,7 @@ pub(crate) struct Options {
     /// Cut shards at this depth, as merge says to for a missing one
     #[arg(long, global = true, value_name = "DEPTH", requires = "shard")]
     cut: Option<u64>,
-    /// Seed the random probes [default: 0]
+    /// Seed the samples or an estimate's probes, or vary the solution
     #[arg(long, global = true, value_name = "N")]
     pub(crate) seed: Option<u64>,
     /// Switch off the family's optional pruning
@@ -100,19 +112,23 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
 
 impl Options {
     /// The options that only some verbs take: whether each was given, and those verbs.
-    fn particular(&self) -> [(&'static str, bool, &'static [Verb]); 12] {
+    fn particular(&self) -> [(&'static str, bool, &'static [Verb]); 15] {
+        const SEARCHING: &[Verb] = &[Solve, List, Count, Unique, Sample, Marginals, Why, Estimate];
         [
-            ("style", self.style.is_some(), &[Solve, List, Unique]),
-            ("output", self.output.is_some(), &[Solve, Trace]),
+            ("style", self.style.is_some(), &[Solve, List, Unique, Sample]),
+            ("output", self.output.is_some(), &[Solve, Count, Marginals, Why, Trace]),
             ("limit", self.limit.is_some(), &[List]),
-            ("threads", self.threads.is_some(), &[Solve, List, Count, Unique, Estimate]),
-            ("method", self.method.is_some(), &[Solve, List, Count, Unique, Estimate]),
-            ("verify", self.verify, &[Solve, List, Count, Unique]),
+            ("samples", self.samples.is_some(), &[Sample]),
+            ("histogram", self.histogram, &[Count]),
+            ("forced", self.forced, &[Marginals]),
+            ("threads", self.threads.is_some(), SEARCHING),
+            ("method", self.method.is_some(), SEARCHING),
+            ("verify", self.verify, &[Solve, List, Count, Unique, Marginals, Why]),
             ("checkpoint", self.checkpoint.is_some(), &[Count]),
             ("checkpoint-every", self.checkpoint_every.is_some(), &[Count]),
             ("shard", self.shard.is_some(), &[List, Count, Estimate]),
             ("cut", self.cut.is_some(), &[Count, Estimate]),
-            ("seed", self.seed.is_some(), &[Estimate]),
+            ("seed", self.seed.is_some(), &[Solve, Sample, Estimate]),
             ("no-prune", self.no_prune, &[Trace]),
         ]
     }
@@ -129,6 +145,15 @@ impl Options {
             }
         }
         let clashes = [
+            (
+                verb == Count && self.output.is_some() && !self.histogram,
+                "--output is for count only with --histogram",
+            ),
+            (verb == Why && self.goal().is_some(), "why is about all solutions, not the best"),
+            (
+                verb == Solve && self.seed.is_some() && self.verify,
+                "a varied solution cannot be verified",
+            ),
             (self.json && self.style.is_some(), "--json has its own form, so it takes no --style"),
             (
                 self.verify && self.method.is_some(),
@@ -166,7 +191,8 @@ impl Options {
 }
 
 impl Verb {
-    pub(crate) const ALL: [Self; 6] = [Solve, List, Count, Unique, Estimate, Trace];
+    pub(crate) const ALL: [Self; 9] =
+        [Solve, List, Count, Unique, Sample, Marginals, Why, Estimate, Trace];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -174,6 +200,9 @@ impl Verb {
             List => "list",
             Count => "count",
             Unique => "unique",
+            Sample => "sample",
+            Marginals => "marginals",
+            Why => "why",
             Estimate => "estimate",
             Trace => "trace",
         }

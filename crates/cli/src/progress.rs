@@ -79,8 +79,9 @@ impl Watcher {
 
 /// What an optimisation has reached, in words.
 pub(crate) fn best_so_far(best: &Incumbent) -> String {
-    let bound = best.bound.map_or(String::new(), |bound| format!(" (bound {bound})"));
-    format!("best so far: {}{bound}", best.value)
+    let bound =
+        best.exact_bound.as_ref().map_or(String::new(), |bound| format!(" (bound {bound})"));
+    format!("best so far: {}{bound}", best.exact_value)
 }
 
 impl Drop for Watcher {

@@ -1,10 +1,13 @@
 //! One question put to a batch of instances: what every verb does before, between and after them.
 
+use std::fmt::Display;
 use std::io::{IsTerminal, stderr, stdout};
 
 use backtrail::Reason;
+use backtrail_problems::paths::Decimal;
 use backtrail_problems::{Incumbent, Instance, Job, Printer, Style};
-use serde_json::{Map, Value, json};
+use backtrail_view::{Picture, Scene};
+use serde_json::{Value, json};
 
 use crate::failure::{Answer, Failure};
 use crate::options::{Options, Verb};
@@ -23,7 +26,7 @@ pub(crate) struct Session<'a> {
     /// Where the current instance stands in its batch.
     pub(crate) place: Place,
     /// The current instance's optimum, once it is known.
-    optimum: Option<i64>,
+    optimum: Option<Decimal>,
     verb: Verb,
     /// Whether the last thing written wants a blank line after it.
     apart: bool,
@@ -61,6 +64,12 @@ impl<'a> Session<'a> {
         ask: impl Fn(&mut Self, &Instance) -> Result<Answer, Failure>,
     ) -> Result<Answer, Failure> {
         self.refuse_for_several(batch)?;
+        if !matches!(self.verb, Verb::Count | Verb::Estimate)
+            && batch.entries().any(|(_, instance)| instance.has_probability())
+        {
+            let verb = self.verb.name();
+            return Err(Failure::input(format!("--probability is not for {verb}, only for count")));
+        }
         self.options.style = self.options.style.or(batch.style);
         self.output.keep_flushing(self.job.run.stop_handle());
 
@@ -118,13 +127,36 @@ impl<'a> Session<'a> {
     }
 
     /// Writes a line among solutions.
-    pub(crate) fn say(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
+    pub(crate) fn say(&mut self, text: impl Display) -> Result<(), Failure> {
         let gap = if std::mem::take(&mut self.apart) { "\n" } else { "" };
         self.output.line(format_args!("{gap}{text}"))
     }
 
+    /// Writes one line of an answer, in the form that was asked for.
+    pub(crate) fn entry(&mut self, json: impl Display, text: impl Display) -> Result<(), Failure> {
+        if self.options.json { self.output.line(json) } else { self.say(text) }
+    }
+
+    /// Draws a scene into the file that was asked for, and a board on a terminal that takes colours.
+    pub(crate) fn illustrate(
+        &mut self,
+        instance: &Instance,
+        scene: impl FnOnce() -> Scene,
+    ) -> Result<(), Failure> {
+        let is_shown = self.colour && !self.options.json;
+        if !is_shown && self.options.output.is_none() {
+            return Ok(());
+        }
+        let scene = scene();
+        if let Some(path) = &self.options.output {
+            drawing::save(path, scene.svg(&instance.title()).as_bytes())?;
+        }
+        let picture = Picture::framed(&scene).coloured().to_string();
+        if is_shown { self.output.append(|bytes| bytes.extend(picture.bytes())) } else { Ok(()) }
+    }
+
     /// Writes an instance's one-line answer, after its size if it is one of a range.
-    pub(crate) fn result(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
+    pub(crate) fn result(&mut self, text: impl Display) -> Result<(), Failure> {
         match self.place {
             Place::Size(size) => self.say(format_args!("{size} {text}")),
             _ => self.say(text),
@@ -151,6 +183,17 @@ impl<'a> Session<'a> {
         status: &str,
         fields: impl IntoIterator<Item = (&'static str, Value)>,
     ) -> Result<(), Failure> {
+        let optimum = self.optimum.as_ref().map(|optimum| ("optimum", Some(optimum)));
+        self.summary_with(status, fields, optimum.as_slice())
+    }
+
+    /// The same, ending with `numbers`. They are written out in full, which no `Value` can do.
+    fn summary_with(
+        &self,
+        status: &str,
+        fields: impl IntoIterator<Item = (&'static str, Value)>,
+        numbers: &[(&str, Option<&Decimal>)],
+    ) -> Result<(), Failure> {
         if !self.options.json {
             return Ok(());
         }
@@ -160,10 +203,13 @@ impl<'a> Session<'a> {
             Place::Number(number) => Some(("instance", number.into())),
         };
         let shard = self.job.shard.map(|shard| ("shard", shard.to_string().into()));
-        let optimum = self.optimum.map(|optimum| ("optimum", optimum.into()));
         let all = [("status", status.into())].into_iter().chain(place).chain(shard).chain(fields);
-        let all: Map<_, _> = all.chain(optimum).map(|(name, value)| (name.into(), value)).collect();
-        self.output.line(Value::from(all))
+        let numbers = numbers.iter().map(|(name, number)| {
+            format!("\"{name}\":{}", number.map_or("null".into(), Decimal::to_string))
+        });
+        let all: Vec<_> =
+            all.map(|(name, value)| format!("\"{name}\":{value}")).chain(numbers).collect();
+        self.output.line(format_args!("{{{}}}", all.join(",")))
     }
 
     /// Writes a remark about the current instance.
@@ -195,9 +241,9 @@ impl<'a> Session<'a> {
         let watcher = stderr().is_terminal().then(|| Watcher::of_optimum(&self.job));
         let kept = instance.best(goal, &self.job)?;
         drop(watcher);
-        if let Some((name, optimum)) = kept.optimum() {
-            self.optimum = Some(optimum);
+        if let Some((name, optimum)) = kept.exact_optimum() {
             self.remark(&format!("{name}: {optimum}"));
+            self.optimum = Some(optimum);
         }
         Ok(kept)
     }
@@ -239,10 +285,15 @@ impl<'a> Session<'a> {
             }
             let fields = [("at_least", stopped.partial.to_string()), ("reason", reason.into())];
             let fields = fields.map(|(name, text)| (name, text.into()));
-            let best =
-                best.map(|best| [("best_so_far", best.value.into()), ("bound", best.bound.into())]);
             // A failure to write shows at the last flush.
-            let _ = self.summary("stopped", fields.into_iter().chain(best.into_iter().flatten()));
+            let _ = match &best {
+                Some(Incumbent { exact_value, exact_bound, .. }) => {
+                    let best =
+                        [("best_so_far", Some(exact_value)), ("bound", exact_bound.as_ref())];
+                    self.summary_with("stopped", fields, &best)
+                }
+                None => self.summary("stopped", fields),
+            };
         }
     }
 

@@ -34,9 +34,11 @@ mod word;
 
 pub use error::{Error, InputError};
 pub use estimate::Estimate;
-pub use families::{arrange, cover, flatzinc, model, queens, rooks, routes as paths};
+pub use families::{
+    arrange, cnf, colouring, cover, flatzinc, model, queens, rooks, routes as paths, subgraphs,
+};
 pub use family::{Goal, Incumbent, Instance, Job, Method, MethodId};
 pub use printer::Printer;
 pub use read::{Cell, MOST_INPUT_BYTES, Size, decode};
 pub use show::Style;
-pub use verbs::Verdict;
+pub use verbs::{Conflict, Marginals, Verdict, minimal_conflict};

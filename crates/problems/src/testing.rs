@@ -11,7 +11,11 @@ use crate::{Error, Instance, Job, Method};
 
 /// Seeded property tests that leave no files behind.
 pub(crate) fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    let usual = Config::default();
+    // `PROPTEST_RNG_SEED` asks for other cases.
+    let rng_seed =
+        if usual.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { usual.rng_seed };
+    Config { cases, rng_seed, failure_persistence: None, ..usual }
 }
 
 pub(crate) fn job(method: Method, threads: usize) -> Job {
@@ -61,6 +65,7 @@ pub(crate) fn agreed_solutions(instance: &Instance) -> Vec<Vec<i64>> {
 
     assert_counted_shards(instance, all.len());
     assert_decisions(instance, &all);
+    crate::verbs::tests::assert_surveys(instance, &all);
 
     let mut traced = 0;
     let mut sink = |event| traced += usize::from(matches!(event, Event::Solution { .. }));

@@ -6,7 +6,9 @@ use std::str::FromStr;
 use backtrail_problems::arrange::{self, Items};
 use backtrail_problems::model::equation::Equation;
 use backtrail_problems::model::fill::Fill;
-use backtrail_problems::paths::{self, GraphFormat, GraphOptions, MazeOptions, Moves};
+use backtrail_problems::paths::{
+    self, Decimal, GraphFormat, GraphOptions, MazeOptions, Moves, NamedGraph, ReadOptions,
+};
 use backtrail_problems::queens::Queens;
 use backtrail_problems::{self as problems, Cell, InputError, Size};
 use pyo3::prelude::*;
@@ -26,7 +28,7 @@ fn size([rows, columns]: Pair) -> Size {
     Size { rows, columns }
 }
 
-fn made(instance: Result<problems::Instance, InputError>) -> PyResult<Instance> {
+pub(crate) fn made(instance: Result<problems::Instance, InputError>) -> PyResult<Instance> {
     instance.map(Instance::from).map_err(invalid)
 }
 
@@ -112,7 +114,7 @@ fn graph_options<V: Default>(
     options
 }
 
-#[pyfunction(signature = (names, edges, start, goal, wanted, goals = None))]
+#[pyfunction(signature = (names, edges, start, goal, wanted, goals = None, weights = None))]
 pub(crate) fn graph(
     names: Vec<String>,
     edges: Vec<(usize, usize)>,
@@ -120,14 +122,19 @@ pub(crate) fn graph(
     goal: Option<usize>,
     wanted: Wanted,
     goals: Option<Vec<usize>>,
+    weights: Option<Vec<String>>,
 ) -> PyResult<Instance> {
-    made(paths::graph_from_edges(names, &edges, &graph_options(start, goal, wanted, goals)))
+    let options = graph_options(start, goal, wanted, goals);
+    made(match decimals(weights)? {
+        Some(weights) => paths::graph_from_weighted_edges(names, &edges, &weights, &options),
+        None => paths::graph_from_edges(names, &edges, &options),
+    })
 }
 
 /// Whether every edge leads both ways, the name of the format, and the name of the file.
 type Reading = (bool, Option<String>, Option<PathBuf>);
 
-#[pyfunction(signature = (text, start, goal, wanted, goals = None, reading = None))]
+#[pyfunction(signature = (text, start, goal, wanted, goals = None, reading = None, weights = false))]
 pub(crate) fn graph_text(
     text: &str,
     start: Option<String>,
@@ -135,12 +142,59 @@ pub(crate) fn graph_text(
     wanted: Wanted,
     goals: Option<Vec<String>>,
     reading: Option<Reading>,
+    weights: bool,
 ) -> PyResult<Instance> {
     let (undirected, format, path) = reading.unwrap_or_default();
     let mut options = graph_options(start, goal, wanted, goals);
-    options.undirected = undirected;
-    options.format = parsed(format.as_deref())?.or_else(|| GraphFormat::of_path(path?));
+    (options.undirected, options.weights) = (undirected, weights);
+    options.format = parsed(format.as_deref())?;
+    options.extension = path.and_then(GraphFormat::of_path);
     made(paths::graph(text, &options))
+}
+
+/// An undirected graph, as `_graphs.py` hands it over.
+#[derive(FromPyObject)]
+pub(crate) enum GraphData {
+    Grid(usize, usize),
+    /// The names, the edges and the weights.
+    Edges(Vec<String>, Vec<(usize, usize)>, Option<Vec<String>>),
+    /// The text, how to read it, and whether it has weights.
+    Text(String, Reading, bool),
+}
+
+fn decimals(weights: Option<Vec<String>>) -> PyResult<Option<Vec<Decimal>>> {
+    let parsed = weights.map(|weights| weights.iter().map(|weight| weight.parse()).collect());
+    parsed.transpose().map_err(|error: InputError| invalid(error))
+}
+
+impl GraphData {
+    pub(crate) fn load(self) -> PyResult<NamedGraph> {
+        let graph = match self {
+            Self::Grid(rows, columns) => NamedGraph::grid(Size { rows, columns }),
+            Self::Edges(names, edges, weights) => {
+                NamedGraph::from_edges(names, &edges, decimals(weights)?.as_deref())
+            }
+            Self::Text(text, (undirected, format, path), weights) => {
+                let mut options = ReadOptions::default();
+                (options.weights, options.undirected) = (weights, undirected);
+                options.format = parsed(format.as_deref())?;
+                options.extension = path.and_then(GraphFormat::of_path);
+                NamedGraph::read(&text, &options)
+            }
+        };
+        graph.map_err(invalid)
+    }
+}
+
+/// The ends and the weight of each edge, in the order of their numbers.
+#[pyfunction]
+pub(crate) fn edges(graph: GraphData) -> PyResult<Vec<(String, String, Option<String>)>> {
+    let graph = graph.load()?;
+    let name = |vertex: usize| graph.names()[vertex].clone();
+    Ok(graph
+        .edges()
+        .map(|(a, b, weight)| (name(a), name(b), weight.map(|it| it.to_string())))
+        .collect())
 }
 
 #[pyfunction]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use backtrail::{Figure, Reason, Stopped};
+use backtrail_problems::paths::Decimal;
 use backtrail_problems::{self as problems, Error, Job, Verdict};
 use backtrail_view::{Ending, Format, Trace};
 use pyo3::prelude::*;
@@ -11,7 +12,7 @@ use pyo3::types::PyDict;
 use crate::errors::{invalid, raised};
 use crate::integer::integer;
 use crate::settings::Settings;
-use crate::solution::{Converter, SolutionStore, found};
+use crate::solution::{Converter, Drawn, SolutionStore, found};
 use crate::stream::Stream;
 use crate::waiting::wait_for;
 
@@ -23,6 +24,20 @@ pub(crate) struct Instance {
     pub(crate) calls_back: bool,
     /// For a problem written in Python: where its solutions wait.
     pub(crate) store: Option<Arc<SolutionStore>>,
+}
+
+type Counts<'py, Key> = Vec<(Key, Bound<'py, PyAny>)>;
+
+fn decimal<'py>(py: Python<'py>, value: &Decimal) -> PyResult<Bound<'py, PyAny>> {
+    py.import("decimal")?.getattr("Decimal")?.call1((value.to_string(),))
+}
+
+/// An `int` if it is whole, and else a `Decimal`.
+fn number<'py>(py: Python<'py>, value: &Decimal) -> PyResult<Bound<'py, PyAny>> {
+    match value.to_string().parse::<i128>() {
+        Ok(whole) => Ok(whole.into_pyobject(py)?.into_any()),
+        Err(_) => decimal(py, value),
+    }
 }
 
 impl From<problems::Instance> for Instance {
@@ -56,7 +71,10 @@ impl Instance {
             let (callback, stop) = (callback.unbind(), settings.job.run.stop_handle());
             settings.job.on_improvement(move |best| {
                 let call = |py: Python<'_>| {
-                    callback.call1(py, (converter.convert(py, &best.solution)?, best.value))
+                    callback.call1(
+                        py,
+                        (converter.convert(py, &best.solution)?, number(py, &best.exact_value)?),
+                    )
                 };
                 if !stop.has_failed()
                     && let Some(Err(error)) = Python::try_attach(call)
@@ -66,6 +84,16 @@ impl Instance {
             });
         }
         Ok(settings)
+    }
+
+    /// For a verb that looks into solutions, which it cannot if they are Python's own objects.
+    fn open_settings(&self, options: &Bound<'_, PyDict>) -> PyResult<Settings> {
+        match self.store {
+            Some(_) => Err(invalid(
+                "a problem written in Python has no decisions or sizes; tally its solutions()",
+            )),
+            None => self.settings(options),
+        }
     }
 
     fn ask<T: Send>(
@@ -91,8 +119,9 @@ impl Instance {
         let exception = raised(py, error);
         if let Some(best) = settings.job.best_so_far().filter(|_| is_stop) {
             let stopped = exception.value(py);
-            stopped.setattr("best_so_far", best.value)?;
-            stopped.setattr("bound", best.bound)?;
+            stopped.setattr("best_so_far", number(py, &best.exact_value)?)?;
+            stopped
+                .setattr("bound", best.exact_bound.map(|bound| number(py, &bound)).transpose()?)?;
             if let Some(converter) = &settings.converter {
                 stopped.setattr("solution", converter.convert(py, &best.solution)?)?;
             }
@@ -111,9 +140,79 @@ impl Instance {
         self.inner.remarks()
     }
 
-    fn solve(&self, options: &Bound<'_, PyDict>) -> PyResult<Vec<Py<PyAny>>> {
-        let solution =
-            self.ask(&self.settings(options)?, options.py(), problems::Instance::solve)?;
+    /// With only the solutions for which each named decision holds, or fails.
+    fn given(&self, decisions: Vec<(String, bool)>) -> PyResult<Self> {
+        let restrict = |inner: problems::Instance, (name, holds): (String, bool)| {
+            inner.decision(&name).map(|decision| inner.restricted(decision, holds))
+        };
+        let inner =
+            decisions.into_iter().try_fold(self.inner.clone(), restrict).map_err(invalid)?;
+        Ok(Self { inner, ..self.clone() })
+    }
+
+    fn sample(
+        &self,
+        samples: usize,
+        seed: u64,
+        options: &Bound<'_, PyDict>,
+    ) -> PyResult<Vec<Py<PyAny>>> {
+        let py = options.py();
+        let mut settings = self.settings(options)?;
+        // The descent asks for no solution but those that it draws, and for each of them anew.
+        settings.job.method_id.take_if(|_| self.store.is_some());
+        let all = self.ask(&settings, py, |kept, job| kept.sample(samples, seed, job))?;
+        all.into_iter().map(|solution| self.found(py, solution)).collect()
+    }
+
+    /// The number of solutions, each decision's, and the heat map.
+    fn marginals<'py>(
+        &self,
+        options: &Bound<'py, PyDict>,
+    ) -> PyResult<(Bound<'py, PyAny>, Counts<'py, String>, Drawn)> {
+        let py = options.py();
+        let marginals =
+            self.ask(&self.open_settings(options)?, py, problems::Instance::marginals)?;
+        let named = marginals
+            .counts
+            .iter()
+            .map(|it| Ok((self.inner.decision_name(it.0), integer(py, &it.1)?)));
+        let (total, counts) = (integer(py, &marginals.total)?, named.collect::<PyResult<_>>()?);
+        Ok((total, counts, Drawn::scene(&self.inner, move |of| of.heat_map(&marginals))))
+    }
+
+    fn forced(&self, options: &Bound<'_, PyDict>) -> PyResult<Option<(Vec<String>, Drawn)>> {
+        let forced =
+            self.ask(&self.open_settings(options)?, options.py(), problems::Instance::forced)?;
+        Ok(forced.map(|forced| {
+            let names = forced.iter().map(|&decision| self.inner.decision_name(decision)).collect();
+            (names, Drawn::scene(&self.inner, move |of| of.decisions_scene(&forced)))
+        }))
+    }
+
+    fn histogram<'py>(
+        &self,
+        options: &Bound<'py, PyDict>,
+    ) -> PyResult<(Counts<'py, Bound<'py, PyAny>>, Drawn)> {
+        let (py, of) = (options.py(), self.inner.clone());
+        let bars = self.ask(&self.open_settings(options)?, py, problems::Instance::histogram)?;
+        let counts =
+            bars.iter().map(|(value, count)| Ok((number(py, value)?, integer(py, count)?)));
+        Ok((counts.collect::<PyResult<_>>()?, Drawn::new(move || of.histogram_svg(&bars))))
+    }
+
+    fn why(&self, options: &Bound<'_, PyDict>) -> PyResult<Option<(Vec<String>, Drawn)>> {
+        let conflict = self.ask(&self.settings(options)?, options.py(), problems::Instance::why)?;
+        Ok(conflict.map(|it| {
+            (it.members.clone(), Drawn::scene(&self.inner, move |of| of.conflict_scene(&it)))
+        }))
+    }
+
+    fn solve(&self, seed: Option<u64>, options: &Bound<'_, PyDict>) -> PyResult<Vec<Py<PyAny>>> {
+        let solve = |kept: &problems::Instance, job: &Job| match seed {
+            Some(seed) => kept.solve_varied(seed, job),
+            None => kept.solve(job),
+        };
+        let solution = self.ask(&self.settings(options)?, options.py(), solve)?;
         solution.into_iter().map(|solution| self.found(options.py(), solution)).collect()
     }
 
@@ -127,12 +226,21 @@ impl Instance {
 
     fn count<'py>(&self, options: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {
         let py = options.py();
+        if self.inner.has_probability() {
+            return self.probability(options);
+        }
         integer(py, &self.ask(&self.settings(options)?, py, problems::Instance::count)?)
     }
 
-    fn optimum(&self, options: &Bound<'_, PyDict>) -> PyResult<Option<i64>> {
-        let optimum = |kept: &problems::Instance, _: &Job| Ok(kept.optimum());
-        Ok(self.ask(&self.settings(options)?, options.py(), optimum)?.map(|(_, value)| value))
+    fn probability<'py>(&self, options: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {
+        let py = options.py();
+        decimal(py, &self.ask(&self.settings(options)?, py, problems::Instance::probability)?)
+    }
+
+    fn optimum<'py>(&self, options: &Bound<'py, PyDict>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let optimum = |kept: &problems::Instance, _: &Job| Ok(kept.exact_optimum());
+        let found = self.ask(&self.settings(options)?, options.py(), optimum)?;
+        found.map(|(_, value)| number(options.py(), &value)).transpose()
     }
 
     fn solutions(&self, options: &Bound<'_, PyDict>) -> PyResult<Stream> {

@@ -1,6 +1,8 @@
 //! The native half of the Python package: it converts values and holds no algorithm. The public
 //! interface is in `package/backtrail`, and `_native.pyi` there describes this module.
 
+mod cnf;
+mod colouring;
 mod custom;
 mod errors;
 mod families;
@@ -11,6 +13,7 @@ mod model;
 mod settings;
 mod solution;
 mod stream;
+mod subgraphs;
 mod waiting;
 
 use pyo3::prelude::*;
@@ -23,20 +26,26 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use crate::cnf::cnf;
+    #[pymodule_export]
+    use crate::colouring::colouring;
+    #[pymodule_export]
     use crate::custom::custom;
     #[pymodule_export]
     use crate::families::{
-        arrangements, cover, cover_text, decode, equation, fill, flatzinc, graph, graph_text,
-        knight, maze, queens, rooks, sudoku,
+        arrangements, cover, cover_text, decode, edges, equation, fill, flatzinc, graph,
+        graph_text, knight, maze, queens, rooks, sudoku,
     };
     #[pymodule_export]
     use crate::instance::Instance;
     #[pymodule_export]
     use crate::model::model;
     #[pymodule_export]
-    use crate::solution::Found;
+    use crate::solution::{Drawn, Found};
     #[pymodule_export]
     use crate::stream::Stream;
+    #[pymodule_export]
+    use crate::subgraphs::subgraphs;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use backtrail_problems::{Instance, Style};
+use backtrail_view::Scene;
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
@@ -87,5 +88,30 @@ impl Found {
 
     fn svg(&self) -> String {
         self.of.scene(&self.solution).svg(&self.of.title())
+    }
+}
+
+/// A picture of an answer, which is drawn when it is asked for.
+#[pyclass(frozen, module = "backtrail._native")]
+pub(crate) struct Drawn(Box<dyn Fn() -> String + Send + Sync>);
+
+impl Drawn {
+    pub(crate) fn new(svg: impl Fn() -> String + Send + Sync + 'static) -> Self {
+        Self(Box::new(svg))
+    }
+
+    pub(crate) fn scene(
+        of: &Instance,
+        scene: impl Fn(&Instance) -> Scene + Send + Sync + 'static,
+    ) -> Self {
+        let of = of.clone();
+        Self::new(move || scene(&of).svg(&of.title()))
+    }
+}
+
+#[pymethods]
+impl Drawn {
+    fn svg(&self) -> String {
+        (self.0)()
     }
 }

@@ -4,7 +4,9 @@
 //! and draws itself as SVG. A [`Trace`] follows any problem that implements [`Depict`], and writes its
 //! search as text, JSON, a tree or a page to step through.
 
+mod chart;
 mod drawing;
+mod fill;
 mod markup;
 mod output;
 mod picture;
@@ -13,6 +15,8 @@ mod summary;
 mod trace;
 mod tracer;
 
+pub use chart::{Bar, bar_chart};
+pub use fill::Fill;
 pub use picture::Picture;
 pub use scene::{Depict, Layout, Mark, Scene, Tone};
 pub use summary::{Ending, Summary, Tally};

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::{Ansi256Color, AnsiColor, RgbColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::{Layout, Scene, Tone};
+use crate::{Fill, Layout, Scene, Tone};
 
 /// Lines of text whose parts have tones.
 ///
@@ -19,8 +19,8 @@ use crate::{Layout, Scene, Tone};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Picture {
     text: String,
-    /// Where each run of one tone ends.
-    runs: Vec<(usize, Tone)>,
+    /// Where each run of one tone and fill ends.
+    runs: Vec<(usize, Tone, Option<Fill>)>,
 }
 
 impl Picture {
@@ -28,9 +28,15 @@ impl Picture {
     pub fn push(&mut self, text: &str, tone: Tone) {
         self.text.push_str(text);
         match self.runs.last_mut() {
-            Some((end, last)) if *last == tone || text == " " => *end = self.text.len(),
-            _ => self.runs.push((self.text.len(), tone)),
+            Some((end, last, None)) if *last == tone || text == " " => *end = self.text.len(),
+            _ => self.runs.push((self.text.len(), tone, None)),
         }
+    }
+
+    /// Appends text on a colour.
+    pub fn push_filled(&mut self, text: &str, fill: Fill) {
+        self.text.push_str(text);
+        self.runs.push((self.text.len(), Tone::Plain, Some(fill)));
     }
 
     /// Ends the line.
@@ -81,9 +87,13 @@ impl Picture {
             picture.push("│", Tone::Faint);
             for marks in marks.chunks(box_columns) {
                 for mark in marks {
-                    match (mark.text.as_str(), mark.tone) {
-                        ("", Tone::Plain) => picture.push_aligned("·", Tone::Faint, width + 1),
-                        (text, tone) => picture.push_aligned(text, tone, width + 1),
+                    match (mark.text.as_str(), mark.tone, mark.fill) {
+                        (text, _, Some(fill)) => {
+                            picture
+                                .push_filled(&(" ".repeat(width + 1 - text.width()) + text), fill);
+                        }
+                        ("", Tone::Plain, _) => picture.push_aligned("·", Tone::Faint, width + 1),
+                        (text, tone, _) => picture.push_aligned(text, tone, width + 1),
                     }
                 }
                 picture.push(" │", Tone::Faint);
@@ -118,7 +128,7 @@ struct Coloured<'a>(&'a Picture);
 impl fmt::Display for Coloured<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut start = 0;
-        for &(end, tone) in &self.0.runs {
+        for &(end, tone, fill) in &self.0.runs {
             let style = match tone {
                 Tone::Plain => Style::new(),
                 Tone::Faint => Style::new().dimmed(),
@@ -126,6 +136,9 @@ impl fmt::Display for Coloured<'_> {
                 Tone::Given => AnsiColor::Yellow.on_default().bold(),
                 Tone::Chosen => AnsiColor::Green.on_default().bold(),
             };
+            let behind =
+                |[red, green, blue]: [u8; 3]| Ansi256Color(16).on(RgbColor(red, green, blue));
+            let style = fill.map_or(style, |fill| behind(fill.rgb()));
             write!(f, "{style}{}{style:#}", &self.0.text[start..end])?;
             start = end;
         }

@@ -2,6 +2,8 @@
 
 use backtrail::Explain;
 
+use crate::Fill;
+
 /// What a mark means. Each output picks its own colours and shapes for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -29,12 +31,20 @@ pub struct Mark {
     pub tone: Tone,
     /// The place from which a line is drawn to this one, as a step of a route.
     pub from: Option<usize>,
+    /// The colour behind it.
+    pub fill: Option<Fill>,
 }
 
 impl Mark {
     /// A mark with no line.
     pub fn new(text: impl Into<String>, tone: Tone) -> Self {
-        Self { text: text.into(), tone, from: None }
+        Self { text: text.into(), tone, from: None, fill: None }
+    }
+
+    /// Adds a colour behind it.
+    #[must_use]
+    pub fn filled(self, fill: Fill) -> Self {
+        Self { fill: Some(fill), ..self }
     }
 
     /// Adds a line from another place.
@@ -75,6 +85,16 @@ pub enum Layout {
         /// The label of each entry.
         labels: Vec<String>,
     },
+    /// An undirected graph whose edges are places too, numbered after the vertices. An edge is drawn as
+    /// taken by a blank mark that comes [after](Mark::after) its first vertex.
+    Subgraph {
+        /// The name of each vertex.
+        names: Vec<String>,
+        /// The edges.
+        edges: Vec<(usize, usize)>,
+        /// For a grid, whose vertices are in reading order: its width.
+        columns: Option<usize>,
+    },
 }
 
 impl Layout {
@@ -92,6 +112,7 @@ impl Layout {
         match self {
             Self::Board { rows, columns, .. } => rows * columns,
             Self::Graph { names, .. } => names.len(),
+            Self::Subgraph { names, edges, .. } => names.len() + edges.len(),
             Self::Table { labels } => labels.len(),
         }
     }

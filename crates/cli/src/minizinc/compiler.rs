@@ -8,28 +8,31 @@ use std::time::Duration;
 
 use backtrail::Run;
 
-use super::library;
+use super::library::{self, Library};
 use crate::failure::Failure;
-use crate::output::remark;
 
 const MISSING: &str = "a .mzn model needs the minizinc program, which is not on the PATH; install \
                        it with `apt install minizinc` or `brew install minizinc`, or from \
                        https://www.minizinc.org/software.html";
 
-/// Returns the path of the FlatZinc. That and the library go into `folder`, so no configuration need
-/// be installed.
+/// Returns the path of the FlatZinc, and the compiler's warnings. The file and the library go into
+/// `folder`, so no configuration need be installed. A model that was rewritten includes files from the
+/// folder of its `original`.
 pub(crate) fn compile(
-    model: &Path,
+    (model, original): (&Path, Option<&Path>),
     data: &[PathBuf],
+    library: Library,
     folder: &Path,
     run: &Run,
-) -> Result<PathBuf, Failure> {
+) -> Result<(PathBuf, String), Failure> {
     let name = model.display();
     let flat = folder.join("model.fzn");
     let mut command = Command::new("minizinc");
-    // Compiling never runs the solver that the configuration names.
-    command.arg("--solver").arg(library::install(Path::new("fzn-backtrail"), folder)?);
+    command.arg("--solver").arg(library::for_compiling(library, folder)?);
     command.args(["--compile", "--no-output-ozn", "--fzn"]).arg(&flat);
+    if let Some(Ok(original)) = original.map(std::path::absolute) {
+        command.arg("-I").arg(original.with_file_name("."));
+    }
     for path in [model].into_iter().chain(data.iter().map(PathBuf::as_path)) {
         let unreadable = |error| Failure::input(format!("cannot read {}: {error}", path.display()));
         // An absolute path cannot be taken for an option.
@@ -46,10 +49,7 @@ pub(crate) fn compile(
     if !status.success() {
         return Err(Failure::input(format!("minizinc cannot compile {name}:\n{said}")));
     }
-    if !said.is_empty() {
-        remark(said);
-    }
-    Ok(flat)
+    Ok((flat, said.into()))
 }
 
 /// Waits for the compiler, and kills it if the run stops.

@@ -10,12 +10,21 @@ use crate::failure::Failure;
 const CONFIGURATION: &str = include_str!("../bin/fzn-backtrail/backtrail.msc");
 
 macro_rules! embedded {
-    ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../bin/fzn-backtrail/library/", $name)))),*]
+    ($folder:literal: $($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../bin/fzn-backtrail/", $folder, "/", $name)))),*]
     };
 }
 
-const LIBRARY: &[(&str, &str)] = embedded![
+/// Which global constraints reach the solver whole.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Library {
+    /// All-different and tables. What it makes of a model fixes the order of `list` and the tree of
+    /// revision 1, so it must never change.
+    Base,
+    Full,
+}
+
+const BASE: &[(&str, &str)] = embedded!["library":
     "fzn_all_different_int.mzn",
     "fzn_table_bool.mzn",
     "fzn_table_bool_reif.mzn",
@@ -24,6 +33,64 @@ const LIBRARY: &[(&str, &str)] = embedded![
     "redefinitions.mzn",
     "redefinitions-2.0.mzn",
     "redefinitions-2.2.1.mzn",
+];
+
+const GLOBALS: &[(&str, &str)] = embedded!["globals":
+    "backtrail.mzn",
+    "backtrail_graphs.mzn",
+    "fzn_alldifferent_except_0.mzn",
+    "fzn_circuit.mzn",
+    "fzn_circuit_reif.mzn",
+    "fzn_connected.mzn",
+    "fzn_connected_reif.mzn",
+    "fzn_cumulative.mzn",
+    "fzn_disjunctive.mzn",
+    "fzn_disjunctive_strict.mzn",
+    "fzn_dpath_enum.mzn",
+    "fzn_dpath_enum_reif.mzn",
+    "fzn_dpath_int.mzn",
+    "fzn_dpath_int_reif.mzn",
+    "fzn_dtree_enum.mzn",
+    "fzn_dtree_enum_reif.mzn",
+    "fzn_dtree_int.mzn",
+    "fzn_dtree_int_reif.mzn",
+    "fzn_global_cardinality.mzn",
+    "fzn_global_cardinality_low_up.mzn",
+    "fzn_inverse.mzn",
+    "fzn_lex_less_bool.mzn",
+    "fzn_lex_less_int.mzn",
+    "fzn_lex_lesseq_bool.mzn",
+    "fzn_lex_lesseq_int.mzn",
+    "fzn_path_enum.mzn",
+    "fzn_path_enum_reif.mzn",
+    "fzn_path_int.mzn",
+    "fzn_path_int_reif.mzn",
+    "fzn_reachable_enum.mzn",
+    "fzn_reachable_enum_reif.mzn",
+    "fzn_reachable_int.mzn",
+    "fzn_reachable_int_reif.mzn",
+    "fzn_regular.mzn",
+    "fzn_regular_nfa.mzn",
+    "fzn_regular_nfa_reif.mzn",
+    "fzn_regular_nfa_set.mzn",
+    "fzn_regular_nfa_set_reif.mzn",
+    "fzn_regular_reif.mzn",
+    "fzn_regular_set.mzn",
+    "fzn_regular_set_reif.mzn",
+    "fzn_seq_precede_chain_int.mzn",
+    "fzn_seq_precede_chain_int_reif.mzn",
+    "fzn_steiner.mzn",
+    "fzn_steiner_reif.mzn",
+    "fzn_subcircuit.mzn",
+    "fzn_subcircuit_reif.mzn",
+    "fzn_tree_enum.mzn",
+    "fzn_tree_enum_reif.mzn",
+    "fzn_tree_int.mzn",
+    "fzn_tree_int_reif.mzn",
+    "fzn_value_precede_chain_int.mzn",
+    "fzn_value_precede_chain_int_reif.mzn",
+    "fzn_value_precede_int.mzn",
+    "fzn_value_precede_int_reif.mzn",
 ];
 
 /// Where MiniZinc looks for the user's own solvers.
@@ -38,17 +105,29 @@ pub(crate) fn user_folder() -> Result<PathBuf, Failure> {
 /// Writes a configuration that names `program`, and the library beside it. Returns the
 /// configuration's path.
 pub(crate) fn install(program: &Path, folder: &Path) -> Result<PathBuf, Failure> {
-    write(program, folder).map_err(|error| Failure::writing(folder.display(), &error))
+    write(Some(program), Library::Full, folder)
+        .map_err(|error| Failure::writing(folder.display(), &error))
 }
 
-fn write(program: &Path, folder: &Path) -> io::Result<PathBuf> {
-    let library = folder.join("backtrail");
-    fs::create_dir_all(&library)?;
-    LIBRARY.iter().try_for_each(|(name, text)| fs::write(library.join(name), text))?;
+/// Writes a configuration that serves only to compile, and returns its path.
+pub(super) fn for_compiling(library: Library, folder: &Path) -> Result<PathBuf, Failure> {
+    write(None, library, folder).map_err(|error| Failure::writing(folder.display(), &error))
+}
+
+fn write(program: Option<&Path>, library: Library, folder: &Path) -> io::Result<PathBuf> {
+    let files = folder.join("backtrail");
+    fs::create_dir_all(&files)?;
+    let globals = if library == Library::Full { GLOBALS } else { &[] };
+    BASE.iter().chain(globals).try_for_each(|(name, text)| fs::write(files.join(name), text))?;
 
     let mut configuration: Value = serde_json::from_str(CONFIGURATION)?;
     configuration["version"] = env!("CARGO_PKG_VERSION").into();
-    configuration["executable"] = serde_json::to_value(program)?;
+    configuration["executable"] =
+        serde_json::to_value(program.unwrap_or("fzn-backtrail".as_ref()))?;
+    if program.is_none() {
+        // MiniZinc would take an installed configuration of the same id instead, with its library.
+        configuration["id"] = "org.backtrail.compiling".into();
+    }
     let path = folder.join("backtrail.msc");
     fs::write(&path, format!("{configuration:#}\n"))?;
     Ok(path)

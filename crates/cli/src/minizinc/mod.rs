@@ -1,5 +1,7 @@
 //! What MiniZinc needs in order to compile a model for Backtrail, and having it do so.
 
-pub(crate) mod compiler;
+mod compiler;
+pub(crate) mod conflict;
 pub(crate) mod library;
-pub(crate) mod sources;
+pub(crate) mod program;
+mod sources;

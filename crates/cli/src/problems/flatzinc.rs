@@ -3,14 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use backtrail::Run;
-use backtrail_problems::Instance;
-use backtrail_problems::flatzinc::{self, Options, Program};
+use backtrail_problems::flatzinc;
 use clap::Subcommand;
 
 use super::{Batch, source};
 use crate::failure::Failure;
-use crate::minizinc::compiler::compile;
-use crate::minizinc::sources;
+use crate::minizinc::program::{self, Pinned};
 
 #[derive(Subcommand)]
 pub(crate) enum Problem {
@@ -21,14 +19,20 @@ pub(crate) enum Problem {
         file: PathBuf,
         /// The model's .dzn or .json data files
         data: Vec<PathBuf>,
+        #[arg(skip)]
+        pinned: Pinned,
     },
+}
+
+pub(super) fn is_minizinc(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "mzn")
 }
 
 impl Problem {
     pub(super) fn load(self, run: &Run) -> Result<Batch, Failure> {
-        let Self::Flatzinc { file, data } = self;
-        if file.extension().is_some_and(|extension| extension == "mzn") {
-            return compiled(&file, &data, run).map(Batch::from);
+        let Self::Flatzinc { file, data, pinned } = self;
+        if is_minizinc(&file) {
+            return program::load(&file, &data, pinned, run).map(Batch::from);
         }
         if !data.is_empty() {
             let name = file.display();
@@ -37,31 +41,5 @@ impl Problem {
             )));
         }
         source::read(&file, flatzinc::read).map(Batch::from)
-    }
-}
-
-fn compiled(model: &Path, data: &[PathBuf], run: &Run) -> Result<Instance, Failure> {
-    let folder =
-        tempfile::tempdir().map_err(|error| Failure::writing("a temporary folder", &error))?;
-    let flat = compile(model, data, folder.path(), run)?;
-    let sources = sources::read(model, data);
-    // MiniZinc unmarks an output that it has fixed, and then its helpers must not take their place.
-    let mut options = Options::default();
-    options.marked_only = true;
-    let parse = |text: &str| {
-        // A stop does not wait for the parser, so the folder goes first.
-        drop(folder);
-        Ok(match &sources {
-            Some(texts) => Program::read_compiled(
-                text,
-                &Vec::from_iter(texts.iter().map(String::as_str)),
-                options,
-            ),
-            None => Program::read(text, options),
-        })
-    };
-    match source::read(&flat, parse)? {
-        Ok(program) => Ok(program.instance().clone()),
-        Err(error) => Err(Failure::input(format!("{}, as FlatZinc: {error}", model.display()))),
     }
 }

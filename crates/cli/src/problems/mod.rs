@@ -2,18 +2,26 @@
 
 mod batch;
 mod classic;
+mod cnf;
+mod colouring;
 mod cover;
 mod flatzinc;
 mod model;
 mod paths;
 mod range;
 pub(crate) mod source;
+mod subgraphs;
+
+use std::path::PathBuf;
 
 use backtrail::Run;
+use backtrail_problems::Job;
 use clap::Subcommand;
 
 pub(crate) use self::batch::{Batch, Place};
 use crate::failure::Failure;
+use crate::minizinc::program::Pinned;
+use crate::options::Verb;
 
 #[derive(Subcommand)]
 pub(crate) enum Problem {
@@ -27,14 +35,43 @@ pub(crate) enum Problem {
     Cover(cover::Problem),
     #[command(flatten)]
     Flatzinc(flatzinc::Problem),
+    #[command(flatten)]
+    Colouring(colouring::Problem),
+    #[command(flatten)]
+    Subgraphs(subgraphs::Problem),
+    #[command(flatten)]
+    Cnf(cnf::Problem),
 }
 
 impl Problem {
+    /// Tells a MiniZinc model what the question is, which decides how it may be compiled.
+    pub(crate) fn asked(mut self, verb: Verb, job: &Job) -> Self {
+        if let Self::Flatzinc(flatzinc::Problem::Flatzinc { pinned, .. }) = &mut self {
+            *pinned = Pinned::by(verb, job);
+        }
+        self
+    }
+
+    /// The model and the data, if it is a MiniZinc model.
+    pub(crate) fn minizinc(&self) -> Option<(PathBuf, Vec<PathBuf>)> {
+        match self {
+            Self::Flatzinc(flatzinc::Problem::Flatzinc { file, data, .. })
+                if flatzinc::is_minizinc(file) =>
+            {
+                Some((file.clone(), data.clone()))
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn load(self, run: &Run) -> Result<Batch, Failure> {
         match self {
             Self::Classic(problem) => problem.load(),
             Self::Paths(problem) => problem.load(),
             Self::Model(problem) => problem.load(),
+            Self::Cnf(problem) => problem.load(),
+            Self::Subgraphs(problem) => problem.load(),
+            Self::Colouring(problem) => problem.load(),
             Self::Cover(problem) => problem.load(),
             Self::Flatzinc(problem) => problem.load(run),
         }

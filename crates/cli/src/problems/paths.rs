@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use backtrail_problems::paths::{self, GraphFormat, GraphOptions, MazeFormat, MazeOptions};
+use backtrail_problems::paths::{
+    self, GraphFormat, GraphOptions, MazeFormat, MazeOptions, NamedGraph, ReadOptions,
+};
 use backtrail_problems::{Cell, Size};
 use clap::{Args, Subcommand, ValueEnum};
 
@@ -92,9 +94,45 @@ pub(crate) struct Graph {
     /// Only routes through every vertex
     #[arg(long)]
     visit_all: bool,
+    /// The weight column is the objective of --best and --longest [default: the number of edges]
+    #[arg(long)]
+    weights: bool,
     /// What the file is, where that cannot be told: edges, counted, csv, arrows, adjacency, matrix, dimacs, mtx or tsplib
     #[arg(long, value_name = "NAME")]
     format: Option<GraphFormat>,
+}
+
+// The graph of a problem that is not about routes.
+#[derive(Args)]
+pub(crate) struct GraphSource {
+    /// An edge list, a CSV table, a matrix, or a DIMACS, PACE, Matrix Market or TSPLIB file; - for standard input
+    #[arg(required_unless_present = "grid")]
+    file: Option<PathBuf>,
+    /// A grid, instead of a file; its vertices are named R,C, counted from 0
+    #[arg(long, value_name = "RxC", conflicts_with = "file")]
+    grid: Option<Size>,
+    /// Every edge leads both ways, whatever the file says
+    #[arg(long, conflicts_with = "grid")]
+    undirected: bool,
+    /// What the file is, where that cannot be told: edges, counted, csv, arrows, adjacency, matrix, dimacs, mtx or tsplib
+    #[arg(long, value_name = "NAME", conflicts_with = "grid")]
+    format: Option<GraphFormat>,
+}
+
+impl GraphSource {
+    /// The graph, in which every edge has a weight if `weights` are wanted.
+    pub(super) fn load(self, weights: bool) -> Result<NamedGraph, Failure> {
+        if let Some(size) = self.grid {
+            return match weights {
+                true => Err(Failure::input("a grid has no weights; give a file that has them")),
+                false => Ok(NamedGraph::grid(size)?),
+            };
+        }
+        let (file, mut options) = (self.file.unwrap_or_default(), ReadOptions::default());
+        (options.format, options.extension) = (self.format, GraphFormat::of_path(&file));
+        (options.weights, options.undirected) = (weights, self.undirected);
+        source::read(&file, |text| NamedGraph::read(text, &options))
+    }
 }
 
 impl Problem {
@@ -132,8 +170,8 @@ impl Graph {
         let mut options = GraphOptions::default();
         (options.from, options.also_to, options.max_length) = (self.from, self.to, self.max_length);
         (options.directed, options.undirected) = (self.directed, self.undirected);
-        options.visit_all = self.visit_all;
-        options.format = self.format.or_else(|| GraphFormat::of_path(&self.file));
+        (options.visit_all, options.weights) = (self.visit_all, self.weights);
+        (options.format, options.extension) = (self.format, GraphFormat::of_path(&self.file));
         source::read(&self.file, |text| paths::graph(text, &options)).map(Batch::from)
     }
 }

@@ -20,7 +20,7 @@ const fn row(
     Row { small, endless, has_bits: false, has_objective: false }
 }
 
-const ROWS: [Row; 13] = [
+const ROWS: [Row; 16] = [
     Row { has_bits: true, ..row(("queens 6", "", 4), ("queens 24", "")) },
     Row { has_bits: true, ..row(("rooks - --k 2", "##\n##\n", 2), ("rooks - --k 16", "@rooks")) },
     row(("permutations 3", "", 6), ("permutations 30", "")),
@@ -42,6 +42,18 @@ const ROWS: [Row; 13] = [
         ("fill - --rule 'abs(a - b) > 1'", ".....\n.....\n.....\n.....\n"),
     ),
     row(("sudoku -", "12..\n34..\n....\n....\n", 12), ("sudoku -", "@sudoku")),
+    Row {
+        has_bits: true,
+        ..row(("cnf -", "p cnf 2 1\n1 2 0\n", 3), ("cnf -", "p cnf 90 1\n1 2 0\n"))
+    },
+    Row {
+        has_objective: true,
+        ..row(("subgraphs cycles --grid 3x3", "", 13), ("subgraphs cycles --grid 12x12", ""))
+    },
+    Row {
+        has_objective: true,
+        ..row(("colouring - --colours 3", "a b\n", 6), ("colouring --grid 9x9 --colours 4", ""))
+    },
     row(("cover -", "a b\na b\na\nb\n", 2), ("cover -", "@cover")),
     Row {
         has_objective: true,
@@ -125,6 +137,48 @@ fn every_verb_answers_in_every_form() {
             out(&format!("solve {} --help", problem.split(' ').next().unwrap()), "")
                 .contains("Example")
         );
+    }
+}
+
+#[test]
+fn questions_about_all_solutions_answer_in_every_form() {
+    let folder = tempfile::tempdir().unwrap();
+    for Row { small: (problem, text, count), has_objective, .. } in ROWS {
+        let ask = |verb: &str, options: &str| out(&format!("{verb} {problem} {options}"), text);
+        let listed = ask("list", "--style line");
+        let drawn = ask("sample", "--samples 5 --seed 1 --style line")
+            + &ask("solve", "--seed 1 --style line");
+        assert_eq!(
+            drawn.lines().filter(|&line| listed.lines().any(|own| own == line)).count(),
+            6,
+            "{problem}"
+        );
+        for verb in ["marginals", "count --histogram"] {
+            let (verb, option) = verb.split_once(' ').unwrap_or((verb, ""));
+            let path = folder.path().join(format!("{verb}.svg"));
+            let text = ask(verb, &format!("{option} --verify --output {}", path.display()));
+            let json = ask(verb, &format!("{option} --json"));
+            let lines: Vec<Value> =
+                json.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+            assert_eq!(
+                (lines.len() - 1, &lines[lines.len() - 1]["count"]),
+                (text.lines().count(), &count.to_string().into()),
+                "{problem}"
+            );
+            assert!(std::fs::read_to_string(path).unwrap().contains("style=\"fill:#"), "{problem}");
+        }
+        let everywhere = ask("marginals", "");
+        let everywhere =
+            everywhere.lines().filter_map(|line| line.strip_suffix(&format!(" {count}")));
+        assert!(ask("marginals", "--forced").lines().eq(everywhere), "{problem}");
+        assert_eq!(run(&format!("why {problem}"), text).code, 1, "{problem}");
+        if has_objective {
+            assert_eq!(ask("count", "--histogram --best").lines().count(), 1, "{problem}");
+            assert!(
+                ask("list", "--best --style line").contains(&ask("sample", "--best --style line")),
+                "{problem}"
+            );
+        }
     }
 }
 

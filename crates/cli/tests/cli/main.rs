@@ -1,6 +1,8 @@
 //! End-to-end tests, which drive the real program.
 
 mod classic;
+mod cnf;
+mod colouring;
 mod cover;
 mod docs;
 mod every_verb;
@@ -10,8 +12,10 @@ mod model;
 mod paths;
 mod process;
 mod program;
+mod questions;
 mod readers;
 mod released;
 mod stops;
+mod subgraphs;
 mod sweep;
 mod trace;

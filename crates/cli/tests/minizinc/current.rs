@@ -6,7 +6,7 @@ use std::{env, fs};
 use crate::driver::User;
 
 /// What the command says of a model, with the installed compiler and with the current one.
-fn answers(user: &User, verb: &str, model: &Path, flags: &[&str]) -> [String; 2] {
+pub(crate) fn answers(user: &User, verb: &str, model: &Path, flags: &[&str]) -> [String; 2] {
     let installed = env::var_os("PATH").unwrap();
     let npm = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/minizinc/npm");
     let current = env::join_paths([npm].into_iter().chain(env::split_paths(&installed))).unwrap();

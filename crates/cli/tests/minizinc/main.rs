@@ -2,6 +2,7 @@
 
 mod current;
 mod driver;
+mod globals;
 mod models;
 mod random;
 mod stored;

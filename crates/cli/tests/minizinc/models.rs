@@ -76,3 +76,18 @@ fn the_command_compiles_a_model_with_its_data() {
     let said = String::from_utf8(ended.stderr).unwrap();
     assert!(ended.status.code() == Some(2) && said.contains("must be defined"), "{said}");
 }
+
+#[test]
+#[ignore = "needs minizinc"]
+fn a_conflict_is_told_by_names_and_lines() {
+    let user = User::new();
+    let model = user.home().join("clash.mzn");
+    let text = "include \"own.mzn\";\nconstraint x < y;\nconstraint x != 2;\n\
+                constraint :: \"y is least\" y = 1;\nsolve satisfy;";
+    fs::write(&model, text).unwrap();
+    fs::write(user.home().join("own.mzn"), "var 1..3: x; var 1..3: y;").unwrap();
+    assert_eq!(
+        user.run(&mut user.backtrail("why", &model)),
+        "line 2: constraint x < y\ny is least\n"
+    );
+}

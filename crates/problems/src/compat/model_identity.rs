@@ -59,6 +59,8 @@ impl Model {
                     first => (18, vec![first]),
                 },
                 Operation::Predicate(test) => (19, test.name().bytes().map(i64::from).collect()),
+                // No model of that revision had one.
+                Operation::Global(global) => (20, global.numbers()),
             };
             numbers.0.push(tag);
             numbers.list(details);

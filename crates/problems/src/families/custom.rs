@@ -3,13 +3,18 @@
 use std::sync::Arc;
 
 use backtrail::{
-    Checkpoint, Count, Decision, Keyed, Objective, Optimal, Outcome, Problem, Reason, Search, Stop,
+    Checkpoint, Count, Decision, Keyed, Objective, Optimal, Outcome, Problem, Reason, Run, Search,
+    Stop,
 };
 use backtrail_view::{Depict, Layout, Mark, Scene, Tone, Tracer};
 use serde_json::Value;
 
 use crate::family::methods::{Walked, search};
-use crate::family::{Counting, Decisions, Family, Optimising, Solution, Tree};
+use crate::family::{
+    Counting, Decisions, Family, Offered, Optimising, Scope, Solution, Survey, Tree,
+};
+use crate::solvers::survey::descent::{self, Key};
+use crate::solvers::survey::{Draws, Histogram};
 use crate::{Estimate, Goal, InputError, Instance, Job, Style, show};
 
 const MEMO: &str = "memo";
@@ -34,7 +39,11 @@ impl Instance {
         P: Keyed,
     {
         let custom = Custom::new(problem, name, identity, has_objective);
-        Self::new(Custom { counter: Some(|problem| Box::new(Memoised(problem))), ..custom })
+        Self::new(Custom {
+            counter: Some(|problem| Box::new(Memoised(problem))),
+            key: Some(P::key),
+            ..custom
+        })
     }
 }
 
@@ -48,12 +57,13 @@ struct Custom<P> {
     has_objective: bool,
     optimum: Option<i64>,
     counter: Option<MakeCounter<P>>,
+    key: Option<Key<P>>,
 }
 
 impl<P> Custom<P> {
     fn new(problem: P, name: &str, identity: &[u8], has_objective: bool) -> Self {
         let (name, identity) = (name.into(), identity.iter().map(|&byte| byte.into()).collect());
-        Self { problem, name, identity, has_objective, optimum: None, counter: None }
+        Self { problem, name, identity, has_objective, optimum: None, counter: None, key: None }
     }
 }
 
@@ -100,6 +110,27 @@ where
 
     fn decision_name(&self, decision: Decision) -> String {
         format!("{}={}", decision.variable, decision.low)
+    }
+
+    fn histogram(&self, job: &Job) -> Offered<Histogram> {
+        if !self.has_objective {
+            return Ok(None);
+        }
+        let counts = parking_lot::Mutex::new(std::collections::BTreeMap::<i64, u64>::new());
+        let report = |problem: &P| *counts.lock().entry(problem.cost()).or_default() += 1;
+        let reporting = Reporting { problem: self.problem.clone(), report: &report };
+        job.search(reporting).for_each(|()| std::ops::ControlFlow::Continue(()))?;
+        Ok(Some(
+            counts
+                .into_inner()
+                .into_iter()
+                .map(|(cost, count)| (cost.into(), count.into()))
+                .collect(),
+        ))
+    }
+
+    fn survey<'a>(&'a self, scope: Scope<'a>, _: &Job) -> Offered<Box<dyn Survey + 'a>> {
+        Ok(scope.within.is_empty().then(|| Box::new(self) as _))
     }
 
     fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {
@@ -162,7 +193,14 @@ where
     }
 
     fn optimum(&self, job: &Job, _: bool) -> Outcome<Option<i64>> {
-        let reporting = Reporting { problem: self.problem.clone(), job };
+        // Branch and bound asks only for solutions that are better.
+        let report = |problem: &P| {
+            let (solution, cost) = (problem.solution(), problem.cost());
+            if !job.run.stop_handle().has_failed() {
+                job.improve(&solution, cost);
+            }
+        };
+        let reporting = Reporting { problem: self.problem.clone(), report: &report };
         let best = job.search(reporting).best().map_err(|stopped| stopped.with(()))?;
         Ok(best.map(|best| best.cost))
     }
@@ -172,11 +210,27 @@ where
     }
 }
 
-/// Branch and bound asks only for solutions that are better, so each goes to the job.
+impl<P: Objective<Cost = i64, Solution = Solution> + Clone> Survey for &Custom<P> {
+    fn name(&self) -> &'static str {
+        "descent"
+    }
+
+    fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {
+        let problem = self.problem.clone();
+        Ok(Some(match self.optimum {
+            Some(optimum) => {
+                descent::sample((Optimal::new(problem, optimum), None), samples, draws, run)?
+            }
+            None => descent::sample((problem, self.key), samples, draws, run)?,
+        }))
+    }
+}
+
+/// Shows the problem to `report` at each solution that is asked for.
 #[derive(Clone)]
 struct Reporting<'a, P> {
     problem: P,
-    job: &'a Job,
+    report: &'a (dyn Fn(&P) + Sync),
 }
 
 impl<P: Objective<Cost = i64, Solution = Solution>> Problem for Reporting<'_, P> {
@@ -201,10 +255,7 @@ impl<P: Objective<Cost = i64, Solution = Solution>> Problem for Reporting<'_, P>
     }
 
     fn solution(&self) {
-        let (solution, cost) = (self.problem.solution(), self.problem.cost());
-        if !self.job.run.stop_handle().has_failed() {
-            self.job.improve(&solution, cost);
-        }
+        (self.report)(&self.problem);
     }
 
     fn attach(&mut self, stop: Stop) {

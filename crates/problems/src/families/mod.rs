@@ -1,17 +1,20 @@
 //! Each problem as users name it: its reader, its translation for a solver, and its pictures.
 
 pub mod arrange;
+pub mod cnf;
+pub mod colouring;
 pub mod cover;
 mod custom;
 pub mod equation;
 pub mod fill;
 pub mod flatzinc;
 mod formula;
-mod graph;
+pub(crate) mod graph;
 mod knight;
 mod maze;
 pub mod model;
 pub mod queens;
 pub mod rooks;
 pub mod routes;
+pub mod subgraphs;
 pub mod sudoku;

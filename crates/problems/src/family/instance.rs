@@ -7,8 +7,9 @@ use backtrail::{Decision, Label};
 use backtrail_view::Scene;
 use serde_json::Value;
 
-use super::{Family, Restricted};
-use crate::Goal;
+use super::{Decimal, Family, restricted};
+use crate::read::quoted;
+use crate::{Goal, InputError};
 
 /// A validated problem of any family. Clones are cheap.
 ///
@@ -17,12 +18,12 @@ use crate::Goal;
 #[derive(Clone)]
 pub struct Instance {
     /// The problem as it was read.
-    original: Arc<dyn Family>,
+    pub(crate) original: Arc<dyn Family>,
     /// The same, kept to its optimal solutions or by decisions.
     pub(crate) family: Arc<dyn Family>,
     pub(crate) optimised: Option<Optimised>,
     /// Each decision, whether it holds, and whether it came after the optimum.
-    restrictions: Vec<(Decision, bool, bool)>,
+    pub(crate) restrictions: Vec<(Decision, bool, bool)>,
     remarks: Vec<String>,
     reading: Option<Arc<str>>,
 }
@@ -32,7 +33,9 @@ pub(crate) struct Optimised {
     pub(crate) goal: Goal,
     pub(crate) name: &'static str,
     /// `None` if there is no solution at all.
-    pub(crate) optimum: Option<i64>,
+    pub(crate) optimum: Option<i128>,
+    /// How many of its digits follow the decimal point.
+    pub(crate) places: u32,
 }
 
 impl Instance {
@@ -76,9 +79,16 @@ impl Instance {
         self.remarks.iter().cloned().chain(obstacle).collect()
     }
 
-    /// After [`best`](Self::best): what the optimum is called, and its value.
+    /// After [`best`](Self::best): what the optimum is called, and its value. A total weight may be
+    /// no `i64`; then only [`exact_optimum`](Self::exact_optimum) has it.
     pub fn optimum(&self) -> Option<(&'static str, i64)> {
-        self.optimised.and_then(|optimised| Some((optimised.name, optimised.optimum?)))
+        self.exact_optimum().and_then(|(name, value)| Some((name, value.to_i64()?)))
+    }
+
+    /// After [`best`](Self::best): what the optimum is called, and its value, whole or not.
+    pub fn exact_optimum(&self) -> Option<(&'static str, Decimal)> {
+        let Optimised { name, optimum, places, .. } = self.optimised?;
+        Some((name, Decimal::new(optimum?, places)))
     }
 
     /// One of this instance's solutions as plain data: lists, numbers and names.
@@ -124,12 +134,18 @@ impl Instance {
     /// It may, on a decision that is not this instance's.
     #[must_use]
     pub fn restricted(&self, decision: Decision, holds: bool) -> Self {
-        let mut restricted = self.clone();
-        let narrowed = self.family.narrowed(decision, holds);
-        restricted.family = narrowed
-            .unwrap_or_else(|| Arc::new(Restricted::new(self.family.clone(), decision, holds)));
-        restricted.restrictions.push((decision, holds, self.optimised.is_some()));
-        restricted
+        let mut kept = Self { family: restricted(&self.family, decision, holds), ..self.clone() };
+        kept.restrictions.push((decision, holds, self.optimised.is_some()));
+        kept
+    }
+
+    /// The decision that has this [name](Self::decision_name).
+    pub fn decision(&self, name: &str) -> Result<Decision, InputError> {
+        self.original.decision_named(name).ok_or_else(|| {
+            let first = self.decisions().next().map(|it| quoted(&self.decision_name(it)));
+            let hint = first.map_or(String::new(), |first| format!("; its first is {first}"));
+            InputError::new(format!("{} has no decision {}{hint}", self.title(), quoted(name)))
+        })
     }
 
     /// Whether it is known without a search that there is no solution.

@@ -30,9 +30,9 @@ pub enum Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
-    /// The shortest routes, or the best by a model's objective.
+    /// The shortest routes, the cheapest by weight, or the best by a model's objective.
     Best,
-    /// The longest routes.
+    /// The longest routes, or the dearest by weight.
     Longest,
 }
 
@@ -100,16 +100,31 @@ impl Job {
     }
 
     pub(crate) fn begin_optimising(&self, maximize: bool) {
-        self.record.begin(maximize);
+        self.begin_weighing(maximize, 0);
+    }
+
+    /// The same for an objective with so many decimal `places`.
+    pub(crate) fn begin_weighing(&self, maximize: bool, places: u32) {
+        self.record.begin(maximize, places);
     }
 
     /// Offers a solution with its objective. One that is no better than the last is dropped.
     pub(crate) fn improve(&self, solution: &[i64], value: i64) {
-        self.record.improve(solution, value);
+        self.record.improve(solution, value.into());
+    }
+
+    /// The same for a total weight, in its units.
+    pub(crate) fn improve_weight(&self, solution: &[i64], weight: i128) {
+        self.record.improve(solution, weight);
     }
 
     /// Notes that no solution is better than `bound`.
     pub(crate) fn bound(&self, bound: i64) {
+        self.record.bound(bound.into());
+    }
+
+    /// The same for a total weight, in its units.
+    pub(crate) fn bound_weight(&self, bound: i128) {
         self.record.bound(bound);
     }
 

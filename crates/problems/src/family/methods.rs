@@ -2,7 +2,7 @@
 
 use backtrail::{Checkpoint, Count, Counter, Outcome, Problem, Run, Search, Threads};
 
-use super::{Counting, Listing, Reader, Solution, Tree};
+use super::{Counting, Listing, Offered, Reader, Solution, Tree, shuffled};
 use crate::{Estimate, Job};
 
 /// The name of every family's plain search.
@@ -67,7 +67,11 @@ impl<P: Problem<Solution = Solution> + Clone + Send> Listing for Walked<P> {
     }
 }
 
-impl<P: Problem<Solution = Solution> + Clone + Send> Tree for Walked<P> {}
+impl<P: Problem<Solution = Solution> + Clone + Send> Tree for Walked<P> {
+    fn varied(self: Box<Self>, seed: u64, job: &Job) -> Offered<Solution> {
+        Ok(shuffled::first(&self.problem, seed, &job.run)?)
+    }
+}
 
 /// A counter that takes whole subtrees from the engine.
 pub(crate) struct Tuned<P> {

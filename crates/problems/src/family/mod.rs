@@ -3,12 +3,15 @@
 //! A family supplies its plain search and says how a solution is shown. Whatever else it offers is a
 //! faster way to the same answers, and is tested against the plain search.
 
+mod decimal;
 mod incumbent;
 mod instance;
 mod job;
 mod method_id;
 pub(crate) mod methods;
 mod restricted;
+mod shuffled;
+mod survey;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -17,14 +20,19 @@ use backtrail::{Checkpoint, Count, Decision, Outcome, Shard};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
+pub use self::decimal::Decimal;
 pub use self::incumbent::Incumbent;
 pub use self::instance::Instance;
 pub(crate) use self::instance::Optimised;
 pub use self::job::{Goal, Job, Method};
 pub use self::method_id::MethodId;
-pub(crate) use self::restricted::Restricted;
+pub(crate) use self::restricted::restricted;
+pub(crate) use self::survey::{
+    Offered, Premise, Premises, Restriction, Scope, Survey, Tally, one_bar,
+};
 pub(crate) use crate::solvers::Solution;
 use crate::solvers::cut::Cut;
+use crate::solvers::survey::Histogram;
 use crate::{Estimate, Style};
 
 /// The revision from which the shards of models and covers are [cut](Family::cut) on what was declared.
@@ -51,6 +59,61 @@ pub(crate) trait Family: Send + Sync {
 
     /// One of the [`decisions`](Self::decisions), as a user writes it.
     fn decision_name(&self, decision: Decision) -> String;
+
+    /// The decision that has this name.
+    fn decision_named(&self, name: &str) -> Option<Decision> {
+        self.decisions().find(|&decision| self.decision_name(decision) == name)
+    }
+
+    /// What sorts decisions into their own order.
+    fn decision_order(&self, decision: Decision) -> (i64, i64) {
+        (decision.variable.max(!decision.variable), decision.low)
+    }
+
+    /// The problem with nothing chosen, if its decisions have [places](Self::place) on that.
+    fn board(&self) -> Option<Scene> {
+        None
+    }
+
+    /// A decision's place on the board, and what it puts there, unless it only says that the place is used.
+    fn place(&self, decision: Decision) -> (usize, Option<String>) {
+        (!decision.variable as usize, None)
+    }
+
+    /// What a histogram sorts a solution by, in units of so many [decimal places](Self::value_places):
+    /// its objective, or else its size.
+    fn value(&self, solution: &[i64]) -> i128 {
+        solution.len() as i128
+    }
+
+    fn value_places(&self) -> u32 {
+        0
+    }
+
+    /// The histogram by counts alone, where a listing would be slow or could not tell the values.
+    fn histogram(&self, _job: &Job) -> Offered<Histogram> {
+        Ok(None)
+    }
+
+    /// A way to answer for all the solutions at once.
+    fn survey<'a>(&'a self, _scope: Scope<'a>, _job: &Job) -> Offered<Box<dyn Survey + 'a>> {
+        Ok(None)
+    }
+
+    /// Whether its fastest count meets every solution, so that a listing takes little longer.
+    fn counts_one_by_one(&self) -> bool {
+        false
+    }
+
+    /// A solution that varies with the seed, if there is a quicker way to one than the plain search.
+    fn varied(&self, _seed: u64, _job: &Job) -> Offered<Solution> {
+        Ok(None)
+    }
+
+    /// What a conflict may be made of, beside restrictions by decisions if it `is_restricted`.
+    fn premises(&self, _is_restricted: bool) -> Option<Box<dyn Premises + '_>> {
+        None
+    }
 
     /// The same instance with only the solutions for which one of its decisions `holds`, or fails,
     /// if its methods can take that in. Otherwise the solutions are filtered.
@@ -104,6 +167,17 @@ pub(crate) trait Family: Send + Sync {
 
     /// The objective for `goal`, if the instance has one.
     fn optimising(&self, _goal: Goal) -> Option<Box<dyn Optimising + '_>> {
+        None
+    }
+
+    /// The total weight as the objective for `goal`, if the instance has weights. It comes before
+    /// [`optimising`](Self::optimising).
+    fn weighing(&self, _goal: Goal) -> Option<Box<dyn Optimising<i128> + '_>> {
+        None
+    }
+
+    /// The chance of a solution, if the instance was given chances. It stands in place of a count.
+    fn probability(&self) -> Option<&dyn Probability> {
         None
     }
 
@@ -174,7 +248,12 @@ pub(crate) trait LineWriter: Listing {
 }
 
 /// A search tree, which can do both.
-pub(crate) trait Tree: Counting + Listing {}
+pub(crate) trait Tree: Counting + Listing {
+    /// A solution, if some short searches with their moves in random orders find one.
+    fn varied(self: Box<Self>, _seed: u64, _job: &Job) -> Offered<Solution> {
+        Ok(None)
+    }
+}
 
 /// A way to one solution, the same on every run.
 pub(crate) trait Finding {
@@ -197,18 +276,37 @@ pub(crate) trait Finding {
     fn accepts(&self, solution: &[i64]) -> bool;
 }
 
-/// An objective.
-pub(crate) trait Optimising {
+/// A way to the chance of a solution.
+pub(crate) trait Probability {
+    /// The name of the fastest way.
+    fn name(&self) -> &'static str;
+
+    /// The chance, by the plain search or the fastest way.
+    fn compute(&self, job: &Job, plain: bool) -> Outcome<Decimal>;
+}
+
+/// An objective, whose values are whole numbers of some unit.
+pub(crate) trait Optimising<Value = i64> {
     /// What the optimum is called, such as "shortest length".
     fn name(&self) -> &'static str;
 
     /// Whether more is better.
     fn maximizes(&self) -> bool;
 
+    /// How many of a value's digits follow the decimal point.
+    fn places(&self) -> u32 {
+        0
+    }
+
+    /// Does what both [`optimum`](Self::optimum) and [`keep_to`](Self::keep_to) need done first.
+    fn prepare(&self, _job: &Job) -> Outcome<()> {
+        Ok(())
+    }
+
     /// The optimum, by the plain search or the fastest way; `None` if there is no solution. Better
-    /// solutions on the way go to [`Job::improve`].
-    fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<i64>>;
+    /// solutions on the way go to [`Job::improve`] or [`Job::improve_weight`].
+    fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<Value>>;
 
     /// The same instance with only the solutions that reach `optimum`.
-    fn keep_to(&self, optimum: i64) -> Arc<dyn Family>;
+    fn keep_to(&self, optimum: Value) -> Arc<dyn Family>;
 }

@@ -41,6 +41,12 @@ impl Graph {
         &self.targets[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
     }
 
+    /// The places of a vertex's arcs among [all](Self::arcs).
+    #[inline]
+    pub(crate) fn places(&self, vertex: u32) -> std::ops::Range<usize> {
+        self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize
+    }
+
     /// A graph from one-way arcs, without its loops and repeats. Neighbours keep the arcs' order.
     pub(crate) fn from_arcs(
         vertices: usize,

@@ -46,7 +46,18 @@ impl Cut {
         depth: Option<u64>,
         run: &Run,
     ) -> Outcome<Self> {
-        let wanted = (u64::from(shard.count()) * BEGINNINGS_PER_SHARD).min(MOST_BEGINNINGS);
+        Self::with_beginnings(BEGINNINGS_PER_SHARD, solver, shard, depth, run)
+    }
+
+    /// The same with so many for each shard, for a method that loses much by each.
+    pub(crate) fn with_beginnings(
+        per_shard: u64,
+        solver: &mut impl Declared,
+        shard: Shard,
+        depth: Option<u64>,
+        run: &Run,
+    ) -> Outcome<Self> {
+        let wanted = (u64::from(shard.count()) * per_shard).min(MOST_BEGINNINGS);
         let (mut depths, most) = match depth {
             Some(depth) => (vec![depth], u64::MAX),
             None if shard.count() == 1 => (Vec::new(), 0),

@@ -1,12 +1,16 @@
 //! What does the work. A solver reads no text, draws nothing and knows no family.
 
 mod cache_policy;
+pub(crate) mod cnf;
 pub(crate) mod cover;
 pub(crate) mod cut;
-mod guided;
+pub(crate) mod frontier;
+pub(crate) mod guided;
 pub(crate) mod model;
 pub(crate) mod paths;
-mod turns;
+pub(crate) mod salesman;
+pub(crate) mod survey;
+pub(crate) mod turns;
 pub(crate) mod variables;
 
 use backtrail::{Problem, Run, Search, Threads};

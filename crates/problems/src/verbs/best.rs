@@ -2,31 +2,47 @@
 
 use backtrail::Summary;
 
-use crate::family::Optimised;
-use crate::family::Optimising;
+use crate::family::{Decimal, Optimised, Optimising};
 use crate::{Error, Goal, InputError, Instance, Job, Method};
 
 impl Instance {
     /// Finds the optimum, and returns the instance that has only the solutions that reach it.
-    /// A count that is being resumed takes the optimum from its checkpoint.
+    /// A count that is being resumed takes a whole optimum from its checkpoint.
     pub fn best(&self, goal: Goal, job: &Job) -> Result<Self, Error> {
-        let objective = self.family.optimising(goal).filter(|_| self.optimised.is_none());
-        let objective = objective.ok_or_else(|| {
-            let lacks = match goal {
-                Goal::Best => "no objective, so there is no best solution",
-                Goal::Longest => "no routes of different lengths, so there is no longest",
-            };
-            InputError::new(format!("{} has {lacks}", self.title()))
-        })?;
-        job.begin_optimising(objective.maximizes());
-        let optimum = match self.saved_optimum(goal, job)? {
-            Some(saved) => saved,
-            None => self.find_optimum(&*objective, job)?,
+        if self.has_probability() {
+            return Err(InputError::new("a probability is of all solutions, not the best").into());
+        }
+        if self.optimised.is_none() {
+            if let Some(weight) = self.family.weighing(goal) {
+                let units = |whole: i64| i128::from(whole).checked_mul(10i128.pow(weight.places()));
+                let saved = self.saved_optimum(goal, job)?.flatten().and_then(units);
+                return self.kept_to(&*weight, saved.map(Some), goal, job);
+            } else if let Some(objective) = self.family.optimising(goal) {
+                return self.kept_to(&*objective, self.saved_optimum(goal, job)?, goal, job);
+            }
+        }
+        let lacks = match goal {
+            Goal::Best => "no objective, so there is no best solution",
+            Goal::Longest => "no routes of different lengths, so there is no longest",
         };
-        optimum.into_iter().for_each(|optimum| job.bound(optimum));
-        let mut kept = self.clone();
-        kept.optimised = Some(Optimised { goal, name: objective.name(), optimum });
-        if let Some(optimum) = optimum {
+        Err(InputError::new(format!("{} has {lacks}", self.title())).into())
+    }
+
+    fn kept_to<V: Copy + Eq + Into<i128>>(
+        &self,
+        objective: &dyn Optimising<V>,
+        saved: Option<Option<V>>,
+        goal: Goal,
+        job: &Job,
+    ) -> Result<Self, Error> {
+        let places = objective.places();
+        job.begin_weighing(objective.maximizes(), places);
+        objective.prepare(job)?;
+        let found = saved.map_or_else(|| self.find_optimum(objective, job), Ok)?;
+        let (mut kept, optimum) = (self.clone(), found.map(Into::into));
+        optimum.into_iter().for_each(|optimum| job.bound_weight(optimum));
+        kept.optimised = Some(Optimised { goal, name: objective.name(), optimum, places });
+        if let Some(optimum) = found {
             kept.family = objective.keep_to(optimum);
         }
         Ok(kept)
@@ -44,14 +60,19 @@ impl Instance {
         Ok(Some(saved.optimum))
     }
 
-    fn find_optimum(&self, objective: &dyn Optimising, job: &Job) -> Result<Option<i64>, Error> {
+    fn find_optimum<V: Copy + Eq + Into<i128>>(
+        &self,
+        objective: &dyn Optimising<V>,
+        job: &Job,
+    ) -> Result<Option<V>, Error> {
         if job.is_plain() {
             return Ok(objective.optimum(job, true)?);
         }
         let fast = if self.is_hopeless() { None } else { objective.optimum(job, false)? };
         let plain = if job.method == Method::Verify { objective.optimum(job, true)? } else { fast };
         if fast != plain {
-            let [fast, plain] = [fast, plain].map(|o| o.map_or("none".into(), |o| o.to_string()));
+            let written = |value: V| Decimal::new(value.into(), objective.places()).to_string();
+            let [fast, plain] = [fast, plain].map(|value| value.map_or("none".into(), written));
             let name = objective.name();
             return Err(Error::Mismatch(format!("the {name} is {fast}, by backtracking {plain}")));
         }

@@ -67,6 +67,7 @@ impl Instance {
     }
 
     fn find(&self, finding: &dyn Finding, job: &Job) -> Result<Option<Solution>, Error> {
+        job.run.check()?;
         job.note("method", finding.name());
         let found = Vec::from_iter(finding.find(job)?);
         Ok(self.verified(finding, found, 1, job)?.pop())
@@ -74,6 +75,7 @@ impl Instance {
 
     /// Up to two solutions; `None` if it takes the listing to tell whether there is a second.
     fn find_two(&self, finding: &dyn Finding, job: &Job) -> Result<Option<Vec<Solution>>, Error> {
+        job.run.check()?;
         job.note("method", finding.name());
         if let Some(found) = finding.find_two(job)? {
             return self.verified(finding, found, 2, job).map(Some);

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
-from typing import NoReturn, SupportsIndex, TypeAlias
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
 Step: TypeAlias = tuple[str, list[int], object]
 
@@ -14,6 +14,15 @@ VARIABLES = ("int", "bool")
 
 class Steps(list[Step]):
     """What a model has been told, in order. A copy of a model shares the steps made before it."""
+
+    def __init__(self, earlier: Steps | None = None) -> None:
+        super().__init__(earlier or ())
+        # Copies share the codes, since an expression may pass from one to another.
+        self._codes: dict[Hashable, int] = {} if earlier is None else earlier._codes
+
+    def code(self, value: Hashable) -> int:
+        """The number that stands for a value of a choice."""
+        return self._codes.setdefault(value, len(self._codes))
 
     def record(self, operation: str, operands: Iterable[Operand], detail: object = None) -> Expr:
         earlier = [self._number(operand) for operand in operands]
@@ -33,6 +42,10 @@ class Steps(list[Step]):
     def _number(self, operand: Operand) -> int:
         if not isinstance(operand, Expr):
             return self.record("constant", [], operator.index(operand))._number
+        if not operand._is_number:
+            raise TypeError(
+                f"{operand!r} is a choice, not a number: compare it, or look it up with element"
+            )
         if operand._steps is self:
             return operand._number
         lacking = self._lacking(operand)
@@ -69,6 +82,7 @@ class Expr:
     __slots__ = ("_number", "_steps")
     # NumPy's scalars and arrays must leave the operators to this class.
     __array_priority__ = 100
+    _is_number = True
 
     def __init__(self, steps: Steps, number: int) -> None:
         self._steps, self._number = steps, number
@@ -116,7 +130,7 @@ class Expr:
         """The condition that `then` holds whenever this one does."""
         return ~self | then
 
-    def one_of(self, values: Iterable[int]) -> Expr:
+    def one_of(self, values: Iterable[Any]) -> Expr:
         """The condition that this is one of the values."""
         return self._steps.record("member", [self], runs(values))
 
@@ -147,62 +161,3 @@ def runs(values: Iterable[int]) -> list[tuple[int, int]]:
     if isinstance(values, range) and values.step == 1:
         return [(values.start, values.stop - 1)]
     return [(value, value) for value in map(operator.index, values)]
-
-
-def _apply(
-    operation: str,
-    operands: Iterable[Operand],
-    on_numbers: Callable[[list[int]], int],
-    detail: object = None,
-) -> Expr | int:
-    """The operation in the model of its operands, or its value if they are all numbers."""
-    operands = list(operands)
-    for operand in operands:
-        if isinstance(operand, Expr):
-            return operand._steps.combine(operation, operands, detail)
-    return on_numbers([operator.index(n) for n in operands if not isinstance(n, Expr)])
-
-
-def all_different(items: Iterable[Operand]) -> Expr | int:
-    """The condition that no two of the items are equal. They may be any expressions."""
-    return _apply("all_different", items, lambda numbers: len(set(numbers)) == len(numbers))
-
-
-def all_of(conditions: Iterable[Operand]) -> Expr | int:
-    """The condition that all of them hold."""
-    return _apply("all", conditions, all)
-
-
-def any_of(conditions: Iterable[Operand]) -> Expr | int:
-    """The condition that at least one of them holds."""
-    return _apply("any", conditions, any)
-
-
-def minimum(items: Iterable[Operand]) -> Expr | int:
-    """The least of the items."""
-    return _apply("min", items, min)
-
-
-def maximum(items: Iterable[Operand]) -> Expr | int:
-    """The greatest of the items."""
-    return _apply("max", items, max)
-
-
-def element(items: Iterable[Operand], index: Expr) -> Expr:
-    """`items[index]`. A comparison is false where the index is negative or past the end."""
-    return index._steps.combine("element", [index, *items])
-
-
-def table(items: Iterable[Operand], rows: Iterable[Sequence[int]]) -> Expr | int:
-    """The condition that the items are one of the rows."""
-    allowed = [[operator.index(value) for value in row] for row in rows]
-    return _apply("table", items, allowed.__contains__, allowed)
-
-
-def predicate(function: Callable[..., object], items: Iterable[Operand]) -> Expr | int:
-    """The condition that `function`, given the items' values, returns true.
-
-    Its answer must depend on its arguments alone. It may be asked about any combination of their
-    values, even one that other constraints rule out.
-    """
-    return _apply("predicate", items, lambda numbers: bool(function(*numbers)), function)

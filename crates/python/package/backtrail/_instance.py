@@ -1,8 +1,11 @@
 """The verbs."""
 
+import copy
 import os
+import random
 import sys
 from collections.abc import Callable, Generator, Iterable
+from decimal import Decimal
 from itertools import islice
 from typing import Any, Generic, TypeVar, Unpack
 
@@ -12,10 +15,12 @@ from ._options import (
     EstimateOptions,
     Limits,
     ListOptions,
+    Means,
     SolveOptions,
     checked,
 )
 from ._results import Estimate, Figure, Verdict
+from ._surveys import Histogram, Marginals, Names, decision_names
 from ._trace import Trace
 
 S = TypeVar("S")
@@ -34,6 +39,8 @@ class Instance(Generic[S]):
       `verify=True` runs the fastest and the plain one and compares them.
     """
 
+    _grows = False
+
     def _compiled(self, *, saving: bool = False) -> _native.Instance:
         """The native instance. If it is for `saving`, its identity must be exact."""
         raise NotImplementedError
@@ -44,16 +51,20 @@ class Instance(Generic[S]):
     def solve(
         self,
         *,
-        on_improve: Callable[[S, int], object] | None = None,
+        seed: int | None = None,
+        on_improve: Callable[[S, Any], object] | None = None,
         **options: Unpack[SolveOptions],
     ) -> S | None:
         """One solution, the same on every run, or None if there is none.
 
+        A `seed` varies it quickly, though not uniformly as `sample` does.
         With `best` or `longest`, `on_improve(solution, objective)` hears of each better solution
         on the way, and `Stopped` carries the last.
         """
         reporting = {"value": self._value, "on_improve": on_improve}
-        found = self._compiled().solve(checked("solve", options, SolveOptions) | reporting)
+        found = self._compiled().solve(
+            _seed(seed), checked("solve", options, SolveOptions) | reporting
+        )
         return self._value(found[0]) if found else None
 
     def solutions(
@@ -76,23 +87,77 @@ class Instance(Generic[S]):
         """The exact number of solutions, or of those in `shard=(i, n)`.
 
         With `checkpoint=path` the count is saved every `checkpoint_every` seconds, at a limit and
-        on Ctrl-C, and the same call resumes it.
+        on Ctrl-C, and the same call resumes it. An instance that was given a `probability` has
+        that in place of a count.
         """
         compiled = self._compiled(saving=options.get("checkpoint") is not None)
         return compiled.count(checked("count", options, CountOptions))
+
+    def probability(self, **options: Unpack[SolveOptions]) -> Decimal:
+        """The exact chance of a solution, for an instance that was given a `probability`."""
+        return self._compiled().probability(checked("probability", options, SolveOptions))
 
     def unique(self, **options: Unpack[SolveOptions]) -> Verdict[S]:
         """Whether there is exactly one solution, with up to two witnesses."""
         verdict, found = self._compiled().unique(checked("unique", options, SolveOptions))
         return Verdict(verdict, [self._value(witness) for witness in found])
 
+    def sample(
+        self, samples: int = 1, *, seed: int | None = None, **options: Unpack[Means]
+    ) -> list[S]:
+        """So many independent solutions, each drawn with exactly equal chance; none if unsolvable.
+
+        Without a `seed`, one is drawn from the module `random`.
+        """
+        if not 0 <= samples < 1 << 32:
+            raise ValueError(f"samples must be from 0 to 2**32 - 1, not {samples}")
+        seed = random.getrandbits(64) if seed is None else seed % (1 << 64)
+        found = self._compiled().sample(samples, seed, checked("sample", options, Means))
+        return [self._value(each) for each in found]
+
+    def marginals(self, **options: Unpack[SolveOptions]) -> Marginals:
+        """For each decision that some solution makes, such as "3,4" or "x=5", how many do."""
+        return Marginals(*self._compiled().marginals(checked("marginals", options, SolveOptions)))
+
+    def forced(self, **options: Unpack[SolveOptions]) -> Names | None:
+        """The decisions that every solution makes, or None if there is none. It counts nothing."""
+        found = self._compiled().forced(checked("forced", options, SolveOptions))
+        return None if found is None else Names(*found)
+
+    def histogram(self, **options: Unpack[SolveOptions]) -> Histogram:
+        """How many solutions have each objective, or else each size."""
+        return Histogram(*self._compiled().histogram(checked("histogram", options, SolveOptions)))
+
+    def why(self, **options: Unpack[SolveOptions]) -> Names | None:
+        """A minimal set of givens or constraints that cannot all hold; None if there is a solution.
+
+        It is empty if the rules alone have no solution.
+        """
+        found = self._compiled().why(checked("why", options, SolveOptions))
+        return None if found is None else Names(*found)
+
+    def given(
+        self, *decisions: Any, without: Iterable[Any] = (), **values: object
+    ) -> "Instance[S]":
+        """The problem with only the solutions that make some decisions, and none of `without`.
+
+        A decision is its name, as `marginals` has it, or a cell `(row, column)`. A dict gives
+        values to cells, letters or variables, as do keywords.
+        """
+        lacking = [without] if isinstance(without, str | dict) else without
+        named = [(name, True) for name in decision_names([*decisions, values])]
+        return _Given(self, named + [(name, False) for name in decision_names(lacking)])
+
     def optimum(
         self,
         *,
-        on_improve: Callable[[S, int], object] | None = None,
+        on_improve: Callable[[S, Any], object] | None = None,
         **options: Unpack[SolveOptions],
-    ) -> int | None:
-        """The best cost or shortest length (or with `longest`, the longest); None if unsolvable."""
+    ) -> int | Decimal | None:
+        """The best cost or shortest length (or with `longest`, the longest); None if unsolvable.
+
+        A total weight that is not whole is an exact `Decimal`.
+        """
         reporting = {"best": True, "value": self._value, "on_improve": on_improve}
         return self._compiled().optimum(checked("optimum", options, SolveOptions) | reporting)
 
@@ -109,6 +174,29 @@ class Instance(Generic[S]):
 
     def __repr__(self) -> str:
         return f"<backtrail: {self._compiled().title()}>"
+
+
+class _Given(Instance[S]):
+    def __init__(self, whole: Instance[S], decisions: list[tuple[str, bool]]) -> None:
+        # A model may be added to later.
+        self._whole, self._decisions = copy.copy(whole) if whole._grows else whole, decisions
+        self._native: _native.Instance | None = None
+        self._compiled()
+
+    def _compiled(self, *, saving: bool = False) -> _native.Instance:
+        if self._native is None or saving:
+            self._native = self._whole._compiled(saving=saving).given(self._decisions)
+        return self._native
+
+    def _value(self, found: Any) -> S:
+        return self._whole._value(found)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**self.__dict__, "_native": None}
+
+
+def _seed(seed: int | None) -> int | None:
+    return None if seed is None else seed % (1 << 64)
 
 
 def merge(checkpoints: Iterable[str | os.PathLike[str]]) -> int:

@@ -5,11 +5,16 @@ from __future__ import annotations
 import builtins
 import copy
 import operator
-from collections.abc import Callable, Iterable, Iterator
+import os
+import sys
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import Any, Self, SupportsIndex, TypeAlias
 
 from . import _native
-from ._expressions import VARIABLES, Expr, Operand, Step, Steps, predicate, runs
+from ._choices import Choice
+from ._conditions import predicate
+from ._expressions import VARIABLES, Expr, Operand, Step, Steps, runs
 from ._fingerprint import fingerprint
 from ._instance import Instance
 from ._results import SolutionDict
@@ -30,12 +35,25 @@ _CONDITIONS = frozenset(
         "all_different",
         "table",
         "predicate",
+        "all_different_except_zero",
+        "cardinality",
+        "inverse",
+        "circuit",
+        "subcircuit",
+        "connected",
+        "tree",
+        "path",
+        "regular",
+        "cumulative",
+        "disjunctive",
+        "lexicographic",
+        "value_precedence",
     ]
 )
 
 
 class Model(Instance[SolutionDict]):
-    """Integer variables and constraints on them. A solution maps each variable to its value.
+    """Variables and constraints on them. A solution maps each variable to its value.
 
     >>> m = Model()
     >>> x, y = m.int(0, 9, "x"), m.int(0, 9, "y")
@@ -44,9 +62,14 @@ class Model(Instance[SolutionDict]):
     [{'x': 2, 'y': 6}, {'x': 3, 'y': 4}]
     """
 
+    _grows = True
+
     def __init__(self) -> None:
         self._steps = Steps()
         self._variables = 0
+        # The values of each output that is a choice, by its position; and whether those are final.
+        self._choices: dict[builtins.int, dict[builtins.int, Any]] = {}
+        self._has_outputs = False
 
     def int(self, low: builtins.int, high: builtins.int, name: str | None = None) -> Expr:
         """A variable from `low` to `high`, both included. Unnamed ones are x0, x1 and so on."""
@@ -56,14 +79,40 @@ class Model(Instance[SolutionDict]):
         """A variable that takes one of the values."""
         return self._declare("int", name, runs(values))
 
+    def choice(self, values: Iterable[Hashable], name: str | None = None) -> Expr:
+        """A variable that takes one of any hashable values, such as strings or enum members.
+
+        It can be compared, and used in `all_different`, `table`, `regular`, `count`, `cardinality`,
+        `value_precedence`, `element` and `predicate`. Over plain integers it is `int_from`.
+        """
+        listed: list[Any] = list(values)
+        if listed and all(type(value) is builtins.int for value in listed):
+            return self.int_from(listed, name)
+        by_code = {self._steps.code(value): value for value in dict.fromkeys(listed)}
+        if not self._has_outputs:
+            self._choices[self._variables] = by_code
+        code = self._declare("int", name, runs(by_code))
+        self._steps.record("names", [code], [(at, str(value)) for at, value in by_code.items()])
+        return Choice(code, by_code)
+
     def bool(self, name: str | None = None) -> Expr:
         """A variable that is False or True, and counts as 0 or 1."""
         return self._declare("bool", name, [])
 
     def add(
-        self, constraint: Conditions | Callable[..., object], over: Iterable[Operand] | None = None
+        self,
+        constraint: Conditions | Callable[..., object],
+        over: Iterable[Operand] | None = None,
+        *,
+        name: str | None = None,
     ) -> None:
-        """Require a condition, each of many, or that a function of the variables `over` is true."""
+        """Require a condition, each of many, or that a function of the variables `over` is true.
+
+        `why` calls it by its `name`, or else by the caller's file and line.
+        """
+        if name is None:
+            caller = sys._getframe(1)
+            name = f"{os.path.basename(caller.f_code.co_filename)}:{caller.f_lineno}"
         if callable(constraint) != (over is not None):
             raise TypeError("give a condition alone, or a function and its variables")
         if callable(constraint):
@@ -72,7 +121,7 @@ class Model(Instance[SolutionDict]):
         conditions, length = list(_flattened(constraint)), len(self._steps)
         try:
             for condition in conditions:
-                self._steps.record("require", [condition])
+                self._steps.record("require", [condition], str(name))
         except (TypeError, ValueError):
             del self._steps[length:]
             raise
@@ -83,7 +132,7 @@ class Model(Instance[SolutionDict]):
 
     def __copy__(self) -> Self:
         fork = object.__new__(type(self))
-        vars(fork).update(vars(self), _steps=Steps(self._steps))
+        vars(fork).update(vars(self), _steps=Steps(self._steps), _choices=dict(self._choices))
         return fork
 
     def minimize(self, objective: Operand) -> None:
@@ -96,7 +145,10 @@ class Model(Instance[SolutionDict]):
 
     def outputs(self, variables: Iterable[Expr]) -> None:
         """Make a solution consist of these variables. The others need only have values that fit."""
-        self._steps.record("outputs", variables)
+        shown = list(variables)
+        self._steps.record("outputs", [it._code if isinstance(it, Choice) else it for it in shown])
+        self._choices = {at: it._values for at, it in enumerate(shown) if isinstance(it, Choice)}
+        self._has_outputs = True
 
     def _declare(self, kind: str, name: str | None, values: object) -> Expr:
         name = f"x{self._variables}" if name is None else name
@@ -126,7 +178,13 @@ class Model(Instance[SolutionDict]):
             ) from None
 
     def _value(self, found: _native.Found) -> SolutionDict:
-        return _Solution(found)
+        solution = _Solution(found)
+        if self._choices:
+            names = list(solution)
+            solution._codes = {names[at]: solution[names[at]] for at in self._choices}
+            for at, values in self._choices.items():
+                solution[names[at]] = values[solution[names[at]]]
+        return solution
 
     def __repr__(self) -> str:
         return f"<backtrail: model of {self._variables} variables>"
@@ -134,6 +192,9 @@ class Model(Instance[SolutionDict]):
 
 class _Solution(SolutionDict):
     """A model's solution, which also gives the value of any expression in its variables."""
+
+    # The solver's number for each output that is a choice.
+    _codes: Mapping[str | None, int] = MappingProxyType({})
 
     def __missing__(self, key: object) -> Any:
         if not isinstance(key, Expr) or key.name is not None:
@@ -143,7 +204,8 @@ class _Solution(SolutionDict):
         for number in key._parts(lambda _: False):
             operation, earlier, detail = key._steps[number]
             if operation in VARIABLES:
-                value = self[Expr(key._steps, number)]
+                variable = Expr(key._steps, number)
+                value = self._codes.get(variable.name, self[variable])
                 made[number] = fixed.int(value, value)
             else:
                 made[number] = fixed._steps.record(operation, [made[at] for at in earlier], detail)
@@ -155,6 +217,8 @@ class _Solution(SolutionDict):
                 "exponent or indexes out of range"
             )
         (value,) = solution.values()
+        if isinstance(key, Choice):
+            return key._values[value]
         return bool(value) if key._steps[key._number][0] in _CONDITIONS else value
 
 

@@ -1,13 +1,11 @@
 """Mazes, graphs and knight's tours."""
 
 import operator
-import warnings
 from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import Any, Literal
 
 from . import _native
-from ._errors import Remark
 from ._family import (
     Cell,
     Family,
@@ -16,10 +14,10 @@ from ._family import (
     as_data,
     as_members,
     is_source,
-    labels,
     path_of,
     text_of,
 )
+from ._graphs import edges_of, file_weights
 from ._instance import Instance
 from ._results import SolutionList
 
@@ -75,6 +73,7 @@ def graph(
     max_length: int | None = None,
     directed: bool | None = None,
     visit_all: bool = False,
+    weights: bool | str = False,
     format: str | None = None,
 ) -> Instance[SolutionList[Any]]:
     """Routes through a graph, each a list of vertices.
@@ -84,7 +83,10 @@ def graph(
 
     Without `goal`, a route ends anywhere; with no `start` either, it starts anywhere. With several
     `goals`, it ends at the first that it enters. `directed` is false unless a networkx graph or the
-    file says otherwise. Weights are ignored, with a `Remark`.
+    file says otherwise.
+
+    With `weights`, the total weight is the objective of `best` and `longest`. Edges are then
+    triples, and it may name a networkx attribute. Otherwise weights are ignored, with a `Remark`.
     """
     if isinstance(goals, str):
         raise ValueError(f"goals is a list of vertices; for one, write goal={goals!r}")
@@ -93,25 +95,16 @@ def graph(
         settings = (max_length, bool(directed), visit_all)
         named = [None if end is None else str(end) for end in (start, goal)]
         reading = (directed is not None and not directed, format, path_of(edges))
-        more = (settings, [str(end) for end in goals], reading)
+        more = (settings, [str(end) for end in goals], reading, file_weights(weights))
         return Family(as_data, _native.graph_text, text_of(edges), *named, *more)
     if format is not None:
         raise ValueError("format is for a text or a path")
 
-    vertices: list[Hashable] = []
+    names, pairs, values = edges_of(edges, weights)
     if hasattr(edges, "is_directed"):
-        if any(weight != 1 for *_, weight in edges.edges(data="weight", default=1)):
-            warnings.warn("ignored the weights; every edge has length 1", Remark, stacklevel=2)
-        vertices, one_way, edges = list(edges.nodes), edges.is_directed(), list(edges.edges())
-        if directed and not one_way:
-            edges += [(b, a) for a, b in edges]
-        directed = one_way if directed is None else directed
-    pairs = [tuple(edge) for edge in edges]
-    for pair in pairs:
-        if len(pair) != 2:
-            raise ValueError(f"an edge is a pair of vertices, not {pair!r}")
-        vertices += pair
-    names = labels(vertices)
+        if directed and not edges.is_directed():
+            pairs, values = pairs + [(b, a) for a, b in pairs], values and values * 2
+        directed = edges.is_directed() if directed is None else directed
     numbers = {vertex: number for number, vertex in enumerate(names)}
     for role, end in (("start", start), ("goal", goal), *(("goal", end) for end in goals)):
         if end is not None and end not in numbers:
@@ -120,10 +113,11 @@ def graph(
         partial(as_members, list(names)),
         _native.graph,
         list(names.values()),
-        [(numbers[a], numbers[b]) for a, b in pairs],
+        pairs,
         *(None if end is None else numbers[end] for end in (start, goal)),
         (max_length, bool(directed), visit_all),
         [numbers[end] for end in goals],
+        values,
     )
 
 

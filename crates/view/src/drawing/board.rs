@@ -2,7 +2,7 @@
 
 use super::{Drawing, Kind, MARGIN, Shape, class, path};
 use crate::markup::label;
-use crate::{Mark, Tone};
+use crate::{Fill, Mark, Tone};
 
 const SIDE: usize = 48;
 /// The room for the numbers of the rows and columns.
@@ -138,4 +138,10 @@ pub(super) fn glyph(text: &str, tone: Tone) -> String {
         Tone::Plain | Tone::Wall => "name",
     };
     shape + &label(text, ink, (0.0, 0.0), size, room)
+}
+
+pub(super) fn filled(text: &str, fill: Fill) -> String {
+    let square = Shape { width: SIDE as f32, height: SIDE as f32, radius: 0.0 };
+    square.filled((0.0, 0.0), "filled", Some(fill))
+        + &label(text, "on-fill", (0.0, 0.0), 20.0, 42.0)
 }

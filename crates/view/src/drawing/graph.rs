@@ -1,15 +1,35 @@
 //! A graph: named vertices, and straight edges between them.
 
 use super::{Drawing, Kind, MARGIN, Point, Shape, class, path, stress};
-use crate::Tone;
 use crate::markup::{label, text_width};
+use crate::{Mark, Tone};
 
 const HEIGHT: f32 = 40.0;
 const WIDEST: f32 = 130.0;
 const FONT: f32 = 16.0;
 const BADGE: f32 = 10.0;
 
-pub(super) fn draw(names: &[String], edges: &[(usize, usize)], directed: bool) -> Drawing {
+/// An edge's place is at its second vertex, so that a line to it from the first lies on the edge.
+pub(super) fn draw_subgraph(
+    names: &[String],
+    edges: &[(usize, usize)],
+    columns: Option<usize>,
+) -> Drawing {
+    let mut drawing = Drawing { kind: Kind::Subgraph, ..draw(names, edges, false, columns) };
+    for &(_, second) in edges {
+        let centre = drawing.centres[..names.len()].get(second).copied();
+        drawing.centres.push(centre.unwrap_or_default());
+    }
+    drawing
+}
+
+/// The vertices stand in so many `columns`, or else where their edges pull them.
+pub(super) fn draw(
+    names: &[String],
+    edges: &[(usize, usize)],
+    directed: bool,
+    columns: Option<usize>,
+) -> Drawing {
     let edges: Vec<_> =
         edges.iter().copied().filter(|&(a, b)| a != b && a.max(b) < names.len()).collect();
     let widest = names.iter().map(|name| text_width(name, FONT) + 14.0).fold(HEIGHT, f32::max);
@@ -18,7 +38,13 @@ pub(super) fn draw(names: &[String], edges: &[(usize, usize)], directed: bool) -
     let unit = (place.width + 56.0, f32::midpoint(place.width, HEIGHT) + 56.0);
     let border = (place.width / 2.0 + MARGIN + BADGE, HEIGHT / 2.0 + MARGIN + BADGE);
     let scaled = |(x, y): Point| ((border.0 + x * unit.0).round(), (border.1 + y * unit.1).round());
-    let centres: Vec<_> = stress::positions(names.len(), &edges).into_iter().map(scaled).collect();
+    let positions = match columns.filter(|&columns| columns > 0) {
+        Some(columns) => {
+            (0..names.len()).map(|at| ((at % columns) as f32, (at / columns) as f32)).collect()
+        }
+        None => stress::positions(names.len(), &edges),
+    };
+    let centres: Vec<_> = positions.into_iter().map(scaled).collect();
     let (right, bottom) = centres.iter().fold(border, |(r, b), &(x, y)| (r.max(x), b.max(y)));
 
     let (mut lines, mut arrows) = (String::new(), String::new());
@@ -64,10 +90,11 @@ fn arrow(from: Point, to: Point, place: Shape) -> String {
 }
 
 /// The vertex in the mark's tone, with the mark's text on a badge.
-pub(super) fn glyph(place: Shape, text: &str, tone: Tone) -> String {
+pub(super) fn glyph(place: Shape, &Mark { ref text, tone, fill, .. }: &Mark) -> String {
     // As on a board, what is given has corners.
     let radius = if tone == Tone::Given { 6.0 } else { place.radius };
-    let vertex = Shape { radius, ..place }.at((0.0, 0.0), &format!("place {}", class(tone)));
+    let vertex =
+        Shape { radius, ..place }.filled((0.0, 0.0), &format!("place {}", class(tone)), fill);
     if text.is_empty() {
         return vertex;
     }

@@ -11,7 +11,7 @@ mod table;
 use serde::Serialize;
 
 use crate::markup::svg_file;
-use crate::{Layout, Mark, Scene, Tone};
+use crate::{Fill, Layout, Mark, Scene, Tone};
 
 type Point = (f32, f32);
 
@@ -22,6 +22,8 @@ const MARGIN: f32 = 12.0;
 enum Kind {
     Board,
     Graph,
+    #[serde(rename = "graph")]
+    Subgraph,
     Table,
 }
 
@@ -34,11 +36,16 @@ struct Shape {
 }
 
 impl Shape {
-    fn at(self, (x, y): Point, class: &str) -> String {
+    fn at(self, centre: Point, class: &str) -> String {
+        self.filled(centre, class, None)
+    }
+
+    fn filled(self, (x, y): Point, class: &str, fill: Option<Fill>) -> String {
+        let style = fill.map_or(String::new(), |fill| format!(" {}", fill.style()));
         let Self { width, height, radius } = self;
         let (x, y) = (x - width / 2.0, y - height / 2.0);
         format!(
-            r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/>"#
+            r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"{style}/>"#
         )
     }
 }
@@ -64,7 +71,10 @@ impl Drawing {
             &Layout::Board { rows, columns, checkered, boxes, ref fences } => {
                 board::Board { rows, columns, checkered, boxes, fences }.draw(scene.marks(), texts)
             }
-            Layout::Graph { names, edges, directed } => graph::draw(names, edges, *directed),
+            Layout::Graph { names, edges, directed } => graph::draw(names, edges, *directed, None),
+            Layout::Subgraph { names, edges, columns } => {
+                graph::draw_subgraph(names, edges, *columns)
+            }
             Layout::Table { labels } => table::draw(labels, texts),
         }
     }
@@ -82,11 +92,14 @@ impl Drawing {
         self.centres[place]
     }
 
-    pub(crate) fn glyph(&self, text: &str, tone: Tone) -> String {
-        match self.kind {
-            Kind::Board => board::glyph(text, tone),
-            Kind::Graph => graph::glyph(self.place, text, tone),
-            Kind::Table => table::glyph(self.place, text, tone),
+    pub(crate) fn glyph(&self, mark: &Mark) -> String {
+        let (text, tone) = (&mark.text[..], mark.tone);
+        match (self.kind, mark.fill) {
+            (Kind::Board, Some(fill)) => board::filled(text, fill),
+            (Kind::Board, None) => board::glyph(text, tone),
+            (Kind::Subgraph, None) if text.is_empty() && tone == Tone::Plain => String::new(),
+            (Kind::Graph | Kind::Subgraph, _) => graph::glyph(self.place, mark),
+            (Kind::Table, _) => table::glyph(self.place, mark),
         }
     }
 }
@@ -110,7 +123,16 @@ fn path(class: &str, steps: &str) -> String {
     }
 }
 
+/// What stands on the middle of an edge that has a fill.
+const EDGE_TAG: Shape = Shape { width: 26.0, height: 20.0, radius: 6.0 };
+
 impl Scene {
+    /// The first vertex of a place that is an edge.
+    fn first_end(&self, place: usize) -> Option<usize> {
+        let Layout::Subgraph { names, edges, .. } = self.layout() else { return None };
+        Some(edges.get(place.checked_sub(names.len())?)?.0).filter(|&first| first < names.len())
+    }
+
     /// The scene as an SVG file.
     ///
     /// ```
@@ -125,10 +147,17 @@ impl Scene {
         let (mut route, mut glyphs) = (String::new(), String::new());
         for (place, mark) in Drawing::marks_above_backdrop(self) {
             let (x, y) = drawing.centre(place);
+            if let Some(first) = self.first_end(place).filter(|_| mark.fill.is_some()) {
+                let (first_x, first_y) = drawing.centre(first);
+                let middle = (first_x.midpoint(x), first_y.midpoint(y));
+                glyphs += &EDGE_TAG.filled(middle, "", mark.fill);
+                glyphs += &crate::markup::label(&mark.text, "", middle, 12.0, EDGE_TAG.width);
+                continue;
+            }
             if let Some((from_x, from_y)) = mark.from.and_then(|from| drawing.centres.get(from)) {
                 route += &format!("M{from_x} {from_y}L{x} {y}");
             }
-            let glyph = drawing.glyph(&mark.text, mark.tone);
+            let glyph = drawing.glyph(mark);
             glyphs += &format!("<g transform=\"translate({x} {y})\">{glyph}</g>\n");
         }
         svg_file(

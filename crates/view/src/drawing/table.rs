@@ -1,8 +1,8 @@
 //! A table: a card for each entry, with its label above its value, in rows that wrap.
 
 use super::{Drawing, Kind, MARGIN, Shape, class};
-use crate::Tone;
 use crate::markup::{label, text_width};
+use crate::{Mark, Tone};
 
 const HEIGHT: f32 = 58.0;
 const WIDEST: f32 = 260.0;
@@ -44,12 +44,12 @@ pub(super) fn draw<'a>(labels: &[String], texts: impl Iterator<Item = &'a str>) 
     }
 }
 
-pub(super) fn glyph(place: Shape, text: &str, tone: Tone) -> String {
+pub(super) fn glyph(place: Shape, &Mark { ref text, tone, fill, .. }: &Mark) -> String {
     let (ink, size) = match tone {
         Tone::Chosen | Tone::Given => ("strong", VALUE_FONT),
         Tone::Plain => ("name", OPEN_FONT),
         Tone::Faint | Tone::Wall => ("muted", OPEN_FONT),
     };
-    let card = place.at((0.0, 0.0), &format!("place {}", class(tone)));
+    let card = place.filled((0.0, 0.0), &format!("place {}", class(tone)), fill);
     card + &label(text, ink, (0.0, 10.0), size, place.width - PADDING)
 }

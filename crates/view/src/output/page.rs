@@ -16,7 +16,7 @@ use serde::Serialize;
 use super::Output;
 use crate::drawing::Drawing;
 use crate::markup::{DRAWING_STYLE, PALETTE, escaped, portable_style};
-use crate::{Event, Layout, Mark, Scene, Summary, Tally, Tone};
+use crate::{Event, Layout, Mark, Scene, Summary, Tally};
 
 const BODY: &str = include_str!("../../page/body.html");
 const PAGE_STYLE: &str = include_str!("../../page/page.css");
@@ -45,7 +45,7 @@ pub(crate) struct Page {
     /// Each event as its kind and then its fields. A list is its length and then its items.
     events: Vec<u32>,
     texts: Numbering<String>,
-    looks: Numbering<(String, Tone)>,
+    looks: Numbering<Mark>,
     /// The places that events mention.
     places: BTreeSet<usize>,
     text_bytes: usize,
@@ -105,9 +105,9 @@ impl Page {
         let places = self.scene.marks().len();
         changes.retain(|&(place, _)| place < places);
         self.events.push(changes.len() as u32);
-        for (place, Mark { text, tone, from }) in changes {
-            let bytes = Self::ENTRY_BYTES + text.len();
-            let (look, is_new) = self.looks.number((text, tone));
+        for (place, mut mark) in changes {
+            let (bytes, from) = (Self::ENTRY_BYTES + mark.text.len(), mark.from.take());
+            let (look, is_new) = self.looks.number(mark);
             self.text_bytes += if is_new { bytes } else { 0 };
             let from = from.filter(|&from| from < places);
             self.events.extend([place as u32, look, from.map_or(0, |from| from as u32 + 1)]);
@@ -121,7 +121,7 @@ impl Page {
         let marks = Drawing::marks_above_backdrop(&self.scene);
         self.push_changes(marks.map(|(place, mark)| (place, mark.clone())).collect());
         let looks = self.looks.into_values();
-        let drawing = Drawing::new(&self.scene, looks.iter().map(|(text, _)| text.as_str()));
+        let drawing = Drawing::new(&self.scene, looks.iter().map(|look| look.text.as_str()));
         let data = Data {
             title,
             cut: summary.cut_notice(),
@@ -130,7 +130,7 @@ impl Page {
             texts: self.texts.into_values(),
             start: self.events,
             events,
-            glyphs: looks.iter().map(|(text, tone)| drawing.glyph(text, *tone)).collect(),
+            glyphs: looks.iter().map(|look| drawing.glyph(look)).collect(),
             centres: self.places.into_iter().map(|place| (place, drawing.centre(place))).collect(),
             scene: (!self.scene.marks().is_empty()).then_some(&drawing),
             style: portable_style(),

@@ -8,6 +8,7 @@ mod items;
 mod line;
 mod search;
 mod successor;
+mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +20,11 @@ pub use self::items::Items;
 use self::search::Choosing;
 use self::successor::Successors;
 use crate::family::methods::{Formula, Walked};
-use crate::family::{Counting, Decisions, Family, LineWriter, Listing, Tree};
+use crate::family::{
+    Counting, Decisions, Family, LineWriter, Listing, Offered, Restriction, Scope, Solution,
+    Survey, Tree,
+};
+use crate::solvers::survey::Draws;
 use crate::solvers::variables::Variable;
 use crate::{Instance, Job, Style, show};
 
@@ -126,6 +131,17 @@ impl Family for Arrangements {
             Variable::Copies(kind) if decision.low == 1 => self.items.name(kind).into(),
             Variable::Copies(kind) => format!("{} (copy {})", self.items.name(kind), decision.low),
         }
+    }
+
+    fn survey<'a>(&'a self, scope: Scope<'a>, _: &Job) -> Offered<Box<dyn Survey + 'a>> {
+        let within = Restriction::decisions(scope.within);
+        Ok(within
+            .and_then(|within| survey::Rest::new(self, &within))
+            .map(|rest| Box::new(rest) as _))
+    }
+
+    fn varied(&self, seed: u64, _: &Job) -> Offered<Solution> {
+        Ok(survey::Rest::new(self, &[]).map(|rest| rest.shuffled(&mut Draws::new(seed))))
     }
 
     fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {

@@ -6,6 +6,7 @@
 
 mod builder;
 mod reader;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -19,7 +20,10 @@ use serde_json::Value;
 pub use self::builder::Builder;
 pub use self::reader::read;
 use crate::family::methods::{TURNS, Tuned, Walked};
-use crate::family::{Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Solution, Tree};
+use crate::family::{
+    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Premises, Scope,
+    Solution, Survey, Tree,
+};
 use crate::read::quoted;
 use crate::solvers::cover::counter::MemoCounter;
 use crate::solvers::cover::decisions::{self, ByItem};
@@ -82,6 +86,18 @@ impl Family for Cover {
 
     fn decision_name(&self, decision: Decision) -> String {
         self.matrix.text(!decision.variable as u32)
+    }
+
+    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
+        if !scope.are_many || !scope.within.is_empty() {
+            return Ok(None);
+        }
+        Ok(survey::Recorded::new(&self.matrix, job)?.map(|recorded| Box::new(recorded) as _))
+    }
+
+    /// An option that is required would be lost with its items.
+    fn premises(&self, is_restricted: bool) -> Option<Box<dyn Premises + '_>> {
+        (!is_restricted).then(|| Box::new(self) as _)
     }
 
     /// An option is taken once it is the last of an item that is covered exactly once.

@@ -243,6 +243,10 @@ impl Presentation for Puzzle {
         self.names[output].clone()
     }
 
+    fn constraint_name(&self, constraint: usize) -> Option<String> {
+        self.lines.get(constraint).map(|line| line.formula.text.clone())
+    }
+
     fn breach(&self, constraint: usize) -> String {
         match self.lines.get(constraint) {
             Some(line) => format!("{} can no longer hold", read::quoted(&line.formula.text)),

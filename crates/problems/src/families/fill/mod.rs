@@ -13,6 +13,7 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use self::reader::Square;
+use super::model::Written;
 use crate::families::formula::{Digit, Formula};
 use crate::families::model::{Expr, Model, Modelled, Prepared, Presentation};
 use crate::read::Grid;
@@ -99,8 +100,9 @@ impl Fill {
             values.start(),
             values.end()
         );
-        let prepared = Prepared::new(self.model(&mut board, values)?)?;
-        let instance = Instance::new(Modelled::new(Puzzle { prepared, input, board }));
+        let prepared = Prepared::new(self.model(&mut board, values.clone())?)?;
+        let puzzle = Puzzle { prepared, input, board, rules: self.clone(), values };
+        let instance = Instance::new(Modelled::new(puzzle));
         Ok(instance.with_remarks(remarks).with_reading(reading))
     }
 
@@ -146,6 +148,7 @@ impl Fill {
     }
 }
 
+#[derive(Clone)]
 struct Board {
     grid: Grid<Square>,
     /// The squares that are cells.
@@ -196,6 +199,8 @@ struct Puzzle {
     prepared: Prepared,
     input: Vec<i64>,
     board: Board,
+    rules: Fill,
+    values: RangeInclusive<i64>,
 }
 
 impl Presentation for Puzzle {
@@ -217,6 +222,27 @@ impl Presentation for Puzzle {
 
     fn name(&self, output: usize) -> String {
         format!("cell {}", self.board.size().cell(self.place(output)))
+    }
+
+    fn written(&self) -> Written {
+        let (mut board, mut givens) = (self.board.clone(), Vec::new());
+        for (output, &square) in self.board.squares.iter().enumerate() {
+            if let Square::Given(value) =
+                std::mem::replace(&mut board.grid.cells[square], Square::Open)
+            {
+                givens.push((output, value));
+            }
+        }
+        // Arithmetic that the givens kept in range may not be without them. They are then rules.
+        match self.rules.model(&mut board, self.values.clone()).ok().filter(|it| it.check().is_ok())
+        {
+            Some(model) => Written { model, givens, constraints: Vec::new() },
+            None => Written {
+                model: self.prepared.model.clone(),
+                givens: Vec::new(),
+                constraints: Vec::new(),
+            },
+        }
     }
 
     fn breach(&self, constraint: usize) -> String {

@@ -2,6 +2,7 @@
 //!
 //! Each also comes with the suffix `_reif` or `_imp` and a Boolean as its last argument.
 
+use super::globals::Global;
 use super::syntax::{Call, Control, Function, Meaning, Sort, Value};
 use crate::families::model::Comparison;
 use crate::read::quoted;
@@ -11,6 +12,7 @@ enum Parameter {
     One(Sort),
     Many(Sort),
     Constants(Sort),
+    Number,
     Set,
 }
 
@@ -27,6 +29,7 @@ impl Parameter {
             (Self::One(wanted), Value::Scalar(sort, _)) => wanted == *sort,
             (Self::Many(sort), Value::Array(array)) => array.holds(sort),
             (Self::Constants(sort), Value::Array(array)) => array.holds(sort) && array.is_constant,
+            (Self::Number, Value::Scalar(Sort::Integer, term)) => term.constant().is_some(),
             (Self::Set, Value::Set(_)) => true,
             _ => false,
         }
@@ -40,6 +43,7 @@ impl Parameter {
             Self::Many(Sort::Boolean) => "an array of Booleans",
             Self::Constants(Sort::Integer) => "an array of constant integers",
             Self::Constants(Sort::Boolean) => "an array of constant Booleans",
+            Self::Number => "a constant integer",
             Self::Set => "a constant set of integers",
         }
     }
@@ -65,6 +69,33 @@ fn comparing(name: &str) -> Option<Signature> {
         "bool_lin" => (Meaning::Linear(comparison), &[NUMBERS, BOOLS, INT]),
         _ => return None,
     })
+}
+
+fn global(name: &str) -> Option<Signature> {
+    use Parameter::{Number, Set};
+    let (less, at_most) = (Global::Lex(Comparison::Less), Global::Lex(Comparison::AtMost));
+    let (global, parameters): (_, &[_]) = match name.strip_prefix("backtrail_")? {
+        "all_different_except_0" => (Global::DistinctExceptZero, &[INTS]),
+        "cardinality" => (Global::Cardinality, &[INTS, NUMBERS, INTS]),
+        "inverse" => (Global::Inverse, &[INTS, Number, INTS, Number]),
+        "circuit" => (Global::Circuit, &[INTS, Number]),
+        "subcircuit" => (Global::Subcircuit, &[INTS, Number]),
+        "connected" => (Global::Connected, &[NUMBERS, NUMBERS, BOOLS, BOOLS]),
+        "tree" => (Global::Tree, &[NUMBERS, NUMBERS, BOOLS, BOOLS]),
+        "path" => (Global::Path, &[NUMBERS, NUMBERS, BOOLS, BOOLS, Number, Number]),
+        "regular" => (Global::Regular, &[INTS, Set, NUMBERS, Number, Set]),
+        "regular_nfa" => (Global::RegularNfa, &[INTS, NUMBERS, Number, Set]),
+        "cumulative" => (Global::Cumulative, &[INTS, INTS, INTS, INT]),
+        "disjunctive" => (Global::Disjunctive { is_strict: false }, &[INTS, INTS]),
+        "disjunctive_strict" => (Global::Disjunctive { is_strict: true }, &[INTS, INTS]),
+        "lex_less_int" => (less, &[INTS, INTS]),
+        "lex_lesseq_int" => (at_most, &[INTS, INTS]),
+        "lex_less_bool" => (less, &[BOOLS, BOOLS]),
+        "lex_lesseq_bool" => (at_most, &[BOOLS, BOOLS]),
+        "value_precede_chain" => (Global::Precedence, &[NUMBERS, INTS]),
+        _ => return None,
+    };
+    Some((Meaning::Global(global), parameters))
 }
 
 fn signature(name: &str) -> Option<Signature> {
@@ -100,7 +131,7 @@ fn signature(name: &str) -> Option<Signature> {
         "fzn_all_different_int" | "all_different_int" => (Meaning::AllDifferent, &[INTS]),
         "backtrail_table_int" | "fzn_table_int" => (Meaning::Table, &[INTS, NUMBERS]),
         "backtrail_table_bool" | "fzn_table_bool" => (Meaning::Table, &[BOOLS, TRUTHS]),
-        _ => return comparing(name),
+        _ => return comparing(name).or_else(|| global(name)),
     })
 }
 
@@ -164,6 +195,7 @@ impl<'a> Builtin<'a> {
                 let (columns, values) = (length(0), length(1));
                 return Err(format!("{name} has {values} values, which are not rows of {columns}"));
             }
+            Meaning::Global(global) => global.check(name, &arguments)?,
             // These alone have their result first.
             Meaning::Function(Function::Min | Function::Max) if arguments.len() == 2 => {
                 arguments.reverse();

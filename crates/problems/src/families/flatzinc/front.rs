@@ -52,6 +52,10 @@ impl Presentation for Flat {
         self.outputs.text(output, value)
     }
 
+    fn constraint_name(&self, constraint: usize) -> Option<String> {
+        self.origins.get(constraint).map(|(predicate, line)| format!("line {line}: {predicate}"))
+    }
+
     fn breach(&self, constraint: usize) -> String {
         let (predicate, line) = &self.origins[constraint];
         format!("{predicate} on line {line} can no longer hold")

@@ -119,6 +119,7 @@ impl Writer {
             Meaning::Or => return self.over(arguments, Model::any),
             Meaning::Xor => return self.over(arguments, Model::xor),
             Meaning::AllDifferent => return self.over(arguments, Model::all_different),
+            Meaning::Global(global) => return global.condition(arguments, self),
             Meaning::Clause => return self.clause(arguments),
             Meaning::Table => return self.table(&arguments[0], arguments[1].terms()),
             Meaning::Member => {

@@ -4,6 +4,7 @@
 
 mod builtins;
 mod front;
+mod globals;
 mod meaning;
 mod outputs;
 mod parser;
@@ -21,7 +22,7 @@ use backtrail::{Outcome, Run};
 
 use self::front::Flat;
 use self::outputs::Outputs;
-use self::syntax::File;
+use self::syntax::{File, Meaning};
 use self::unbounded::{Cut, Cuts, Guarded};
 use crate::families::model::source::{self, Comments};
 use crate::families::model::{Modelled, Prepared};
@@ -87,6 +88,8 @@ pub struct Program {
     family: Modelled,
     outputs: Arc<Outputs>,
     has_objective: bool,
+    has_whole_globals: bool,
+    prepared: Arc<Prepared>,
     /// If a variable is cut short, what confirms an optimum.
     guarded: Option<Guarded>,
     listing_remarks: Vec<String>,
@@ -134,6 +137,7 @@ impl Program {
             source,
             givens: Vec::new(),
         };
+        let prepared = front.prepared.clone();
         let cuts = Cuts::new(file, &translated.cuts);
         let remarks = file.remarks.iter().cloned().chain(cuts.as_ref().map(Cuts::remark));
         let widened = cuts.as_ref().map(Cuts::widened).unwrap_or_default();
@@ -145,6 +149,8 @@ impl Program {
             family,
             outputs,
             has_objective: file.objective.is_some(),
+            has_whole_globals: file.calls.iter().any(|it| matches!(it.meaning, Meaning::Global(_))),
+            prepared,
             guarded,
             listing_remarks: file.listing_remarks.clone(),
         };
@@ -164,6 +170,26 @@ impl Program {
     /// Whether it minimises or maximises.
     pub fn has_objective(&self) -> bool {
         self.has_objective
+    }
+
+    /// Whether it calls a global constraint other than all-different and a table.
+    #[doc(hidden)]
+    pub fn has_whole_globals(&self) -> bool {
+        self.has_whole_globals
+    }
+
+    /// Whether a solution consists of the same variables as in another compilation of the model.
+    #[doc(hidden)]
+    pub fn has_outputs_of(&self, other: &Self) -> bool {
+        self.outputs == other.outputs
+    }
+
+    /// Whether another compilation of the model is sure to list the solutions in the same order.
+    #[doc(hidden)]
+    pub fn lists_like(&self, other: &Self) -> bool {
+        let orders = [self, other].map(|program| program.prepared.model.static_order());
+        self.has_outputs_of(other)
+            && matches!(orders, [Some(own), Some(theirs)] if own.agrees_with(&theirs))
     }
 
     /// Hands `reader` ever better solutions, each with its objective. It returns the last objective,

@@ -8,8 +8,10 @@ use serde_json::Value;
 use super::syntax::{Indexes, Output, Sort};
 use crate::show;
 
+#[derive(PartialEq)]
 pub(super) struct Outputs(Vec<Shown>);
 
+#[derive(PartialEq)]
 struct Shown {
     name: String,
     sort: Sort,

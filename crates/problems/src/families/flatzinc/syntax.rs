@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::globals::Global;
 use crate::families::model::{Comparison, ValueChoice, Values, VariableChoice};
 use crate::solvers::model::search::heuristics::Heuristics;
 
@@ -134,6 +135,7 @@ pub(super) enum Meaning {
     Xor,
     AllDifferent,
     Table,
+    Global(Global),
     /// The last argument is this function of the others.
     Function(Function),
 }

@@ -18,9 +18,9 @@ fn halves<'a>(row: &Row<'a>) -> Option<(&'a str, &'a str)> {
 }
 
 /// Whether the top rows, but for a title, are each a vertex, a colon and its neighbours.
-pub(super) fn has_colons(top: &[Row]) -> bool {
+pub(super) fn has_colons(top: &[Row], weights: bool) -> bool {
     let lists = &top[usize::from(top.len() > 1)..];
-    lists.iter().all(|row| halves(row).is_some_and(|(_, rest)| !rest.contains(": ")))
+    lists.iter().all(|row| halves(row).is_some_and(|(_, rest)| weights || !rest.contains(": ")))
         && lists.iter().filter_map(halves).any(|(vertex, _)| !has_spaces(vertex))
 }
 
@@ -28,14 +28,21 @@ fn has_spaces(name: &str) -> bool {
     name.contains(outside(true, char::is_whitespace))
 }
 
-/// Whether a name is followed by a number, as in `b(3)`, `b[3]`, `b:3`, `b=3` and `b 3`.
-fn has_weight(entry: &str) -> bool {
-    let parts = entry.trim_end_matches([')', ']']).rsplit_once(['(', '[', ':', '=', ' ']);
-    parts.is_some_and(|(name, weight)| !name.is_empty() && number(weight.trim()).is_some())
+/// A name and the number after it, as in `b(3)`, `b[3]`, `b:3`, `b=3` and `b 3`.
+fn with_weight(entry: &str) -> Option<(&str, &str)> {
+    let (name, weight) =
+        entry.trim_end_matches([')', ']']).rsplit_once(['(', '[', ':', '=', ' '])?;
+    let name = name.trim_end_matches([' ', ':', '=']);
+    (!name.is_empty() && !name.starts_with(['(', '[']) && number(weight).is_some())
+        .then(|| (unquoted(name), weight))
 }
 
-/// Unless the format `is_given`, what may be a neighbour with a weight is refused.
-pub(super) fn read(text: &str, is_given: bool) -> Result<File, InputError> {
+fn has_weight(entry: &str) -> bool {
+    with_weight(entry).is_some()
+}
+
+/// Unless `weights` are wanted or the format `is_given`, what may be a neighbour with one is refused.
+pub(super) fn read(text: &str, is_given: bool, weights: bool) -> Result<File, InputError> {
     let (mut file, mut names) = (File::new("adjacency list"), Names::default());
     let mut rows = rows(read::lines(text)).peekable();
     let colons = rows.clone().take(2).any(|row| halves(&row).is_some());
@@ -43,8 +50,9 @@ pub(super) fn read(text: &str, is_given: bool) -> Result<File, InputError> {
     let are_spaced =
         colons && rows.clone().any(|row| halves(&row).is_some_and(|(v, _)| has_spaces(v)));
     // Where a vertex is called `room 3`, a neighbour may be too.
-    let may_be_weighted = !is_given
-        && !rows.clone().any(|row| halves(&row).is_some_and(|(v, _)| has_weight(unquoted(v))));
+    let has_number = |row: Row| has_weight(halves(&row).map_or(row.fields[0], |it| unquoted(it.0)));
+    let are_numbered = rows.clone().any(has_number);
+    let may_be_weighted = !is_given && !weights && !are_numbered;
     if let Some(title) = rows.next_if(|row| colons && halves(row).is_none() && row.has_word()) {
         file.skip_title(&title.line);
     }
@@ -64,9 +72,22 @@ pub(super) fn read(text: &str, is_given: bool) -> Result<File, InputError> {
             _ => (row.fields[0], row.clone()),
         };
         let from = names.number(line, vertex)?;
-        let whole = (are_spaced && list.separator == ' ').then(|| unquoted(list.text));
+        // So is `b 3` or `b (3)`, where weights are wanted.
+        let is_one = weights && colons && list.fields.len() == 2 && !has_weight(list.fields[0]);
+        let whole = ((are_spaced || is_one) && list.separator == ' ').then(|| unquoted(list.text));
         let parted = list.all().skip(usize::from(!colons)).take_while(|_| whole.is_none());
         for neighbour in whole.into_iter().filter(|name| !name.is_empty()).chain(parted) {
+            let (neighbour, weight) = match with_weight(neighbour).filter(|_| weights) {
+                Some((name, weight)) => (name, Some(weight)),
+                None => (neighbour, None),
+            };
+            // `1: 2 3` and `room 1: room 2` are lists without weights.
+            let is_bare = |weight| line.text.contains(&format!("{neighbour} {weight}"));
+            if (are_numbered || is_one && number(neighbour).is_some())
+                && weight.is_some_and(is_bare)
+            {
+                return Err(line.error("write each neighbour with its weight in brackets, as b(3)"));
+            }
             if neighbour.starts_with('{')
                 || (colons && neighbour.starts_with('(') != vertex.starts_with('('))
             {
@@ -75,14 +96,14 @@ pub(super) fn read(text: &str, is_given: bool) -> Result<File, InputError> {
                     quoted(neighbour)
                 )));
             }
-            if colons && may_be_weighted && has_weight(neighbour) {
+            if may_be_weighted && has_weight(neighbour) {
                 return Err(line.error(format!(
-                    "{} looks like a neighbour with a weight; take the weights out, or give \
+                    "{} looks like a neighbour with a weight; give --weights, or \
                      --format adjacency if it is a name",
                     quoted(neighbour)
                 )));
             }
-            file.add_edge(line, (from, names.number(line, neighbour)?), None)?;
+            file.add_edge(line, (from, names.number(line, neighbour)?), weight)?;
         }
     }
     if colons && !file.is_symmetric() {

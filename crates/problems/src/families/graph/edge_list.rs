@@ -55,6 +55,10 @@ pub(super) fn read(text: &str, format: Option<GraphFormat>) -> Result<File, Inpu
         if !fits || (!is_sure && has_punctuation(&row)) {
             return Err(unexpected(&row, is_weighted));
         }
+        if is_weighted && !row.has_data() && file.weight_remark.is_none() {
+            let line = row.line.number;
+            file.weight_remark = Some(format!("line {line}: the first number is the weight"));
+        }
         let (left, right) = names.edge(&row.line, row.fields[0], row.fields[1])?;
         file.add_edge(
             &row.line,

@@ -28,8 +28,12 @@ pub(super) struct File {
     pub(super) names: Vec<String>,
     pub(super) edges: Vec<(u32, u32)>,
     pub(super) weights: Weights,
-    /// The line of the first edge.
-    pub(super) first_line: usize,
+    /// Why the weights cannot be used, if they are wanted.
+    pub(super) weight_fault: Option<InputError>,
+    /// The remark to make if they are used.
+    pub(super) weight_remark: Option<String>,
+    /// The line of each edge.
+    pub(super) lines: Vec<u32>,
     pub(super) direction: Direction,
     /// The remark to make if no option settles the direction.
     pub(super) direction_remark: Option<String>,
@@ -52,14 +56,16 @@ impl File {
         weight: Option<&str>,
     ) -> Result<(), InputError> {
         check_size(0, self.edges.len() + 1).map_err(|limit| line.error(limit))?;
-        if self.edges.is_empty() {
-            self.first_line = line.number;
-        }
+        self.lines.push(line.number as u32);
         if let Some(weight) = weight {
-            self.weights.push(self.edges.len(), line.number, weight);
+            self.weights.push(self.edges.len(), weight);
         }
         self.edges.push((from, to));
         Ok(())
+    }
+
+    pub(super) fn line_of(&self, edge: usize) -> usize {
+        self.lines.get(edge).map_or(0, |&line| line as usize)
     }
 
     /// Names the vertices 1 to `vertices`, as `line` announces.
@@ -123,6 +129,7 @@ impl File {
             let (from, to) = self.edges[edge];
             self.weights.repeat(edge, self.edges.len());
             self.edges.push((to, from));
+            self.lines.push(self.lines[edge]);
         }
     }
 }

@@ -26,7 +26,7 @@ pub enum GraphFormat {
     Dimacs,
     /// `mtx`: Matrix Market.
     MatrixMarket,
-    /// `tsplib`: TSPLIB's type HCP.
+    /// `tsplib`: TSPLIB's types TSP, ATSP and HCP.
     Tsplib,
 }
 

@@ -1,10 +1,10 @@
 //! Adjacency matrices. Their vertices count from 0, unless the rows or the columns have labels.
 
 use super::file::{File, MOST_TITLES};
-use super::header;
 use super::names::Names;
 use super::rows::Row;
 use super::weights::number;
+use super::{header, totals};
 use crate::InputError;
 use crate::read::quoted;
 
@@ -115,12 +115,22 @@ impl<'a> Matrix<'a> {
             if names.number(line, name)? as usize != from {
                 return Err(line.error(format!("two rows are called {}", quoted(name))));
             }
+            if !is_sure && from + 1 == self.rows.len() && totals::is_label(name) {
+                return Err(line.error(
+                    "this row and its column may hold totals; take them out, or give --format matrix",
+                ));
+            }
             for (to, entry) in self.entries(from).enumerate() {
                 let fault =
                     |cause| line.error(format!("entry {} is {}; {cause}", to + 1, quoted(entry)));
                 match number(entry).filter(|value| !value.is_nan()) {
                     None => return Err(fault("expected a number, with 0 for no edge")),
-                    Some(0.0) => has_zero |= from != to,
+                    Some(0.0) if from == to || has_zero => {}
+                    Some(0.0) => {
+                        has_zero = true;
+                        let remark = format!("line {}: 0 is taken as no edge", line.number);
+                        file.weight_remark = Some(remark);
+                    }
                     Some(f64::INFINITY) => has_infinity |= from != to,
                     Some(..0.0) if !is_sure => {
                         return Err(fault(

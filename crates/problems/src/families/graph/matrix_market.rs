@@ -58,6 +58,10 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
     let Banner { is_dense, parts, triangle } =
         Banner::parse(&top).ok_or_else(|| top.error(expected))?;
     let mut file = File::new("Matrix Market");
+    if parts == 2 || triangle == Some(1) {
+        let cause = "a complex or skew-symmetric matrix gives an edge no one weight";
+        file.weight_fault = Some(top.error(cause));
+    }
     rows(read::lines(text).take(top.number)).for_each(|title| file.skip_title(&title.line));
 
     let mut rows = rows(read::lines(text).skip(top.number));

@@ -4,6 +4,8 @@ mod adjacency;
 mod arrows;
 mod dimacs;
 mod edge_list;
+mod edges;
+mod exact;
 mod file;
 mod foreign;
 mod format;
@@ -18,7 +20,9 @@ mod sizes;
 mod table;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod tsplib;
+mod undirected;
 mod weights;
 
 use std::borrow::Cow;
@@ -26,13 +30,15 @@ use std::borrow::Cow;
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
-use self::file::{Direction, check_size};
+use self::edges::{Edges, check_vertex};
+pub(crate) use self::exact::ExactWeights;
+use self::file::Direction;
 pub use self::format::GraphFormat;
-use self::names::composed;
+pub use self::undirected::{NamedGraph, ReadOptions};
 use crate::families::routes::methods::Routes;
 use crate::families::routes::presentation::Presentation;
+use crate::family::Decimal;
 use crate::graph::Graph;
-use crate::read::{counted, quoted};
 use crate::solvers::paths::problem::PathProblem;
 use crate::solvers::paths::query::{Ends, Query};
 use crate::{InputError, Instance, show};
@@ -58,8 +64,12 @@ pub struct GraphOptions<Vertex = String> {
     pub undirected: bool,
     /// Whether a route must visit every vertex.
     pub visit_all: bool,
+    /// Whether a text's weights are the objective. Otherwise they are ignored.
+    pub weights: bool,
     /// What the text is, where that cannot be told.
     pub format: Option<GraphFormat>,
+    /// What the file's [extension](GraphFormat::of_path) says. Unlike `format`, it settles no doubt.
+    pub extension: Option<GraphFormat>,
 }
 
 impl<Vertex> GraphOptions<Vertex> {
@@ -79,13 +89,9 @@ impl<Vertex> GraphOptions<Vertex> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn graph(text: &str, options: &GraphOptions) -> Result<Instance, InputError> {
-    let mut file = reader::read(text, options.format)?;
-    let find = |name: &String, role| {
-        let wanted = composed(name);
-        file.names.iter().position(|known| composed(known) == wanted).ok_or_else(|| {
-            InputError::new(format!("the {role} {} is not a vertex of the graph", quoted(name)))
-        })
-    };
+    let &GraphOptions { format, extension, undirected, weights, .. } = options;
+    let mut file = reader::read(text, &ReadOptions { format, extension, weights, undirected })?;
+    let find = |name: &String, role| names::find(&file.names, name, role);
     let from = options.from.as_ref().map(|name| find(name, "start")).transpose()?;
     let goals: Vec<_> = options.goals().map(|name| find(name, "goal")).collect::<Result<_, _>>()?;
     let is_settled = options.directed || options.undirected;
@@ -97,7 +103,7 @@ pub fn graph(text: &str, options: &GraphOptions) -> Result<Instance, InputError>
         directed: options.directed || (!is_settled && file.direction == Direction::Directed),
         undirected: options.undirected,
         visit_all: options.visit_all,
-        format: None,
+        ..GraphOptions::default()
     };
     // An edge that is named is no title, and one that no route can use does no harm.
     let ends = || options.from.iter().chain(options.goals());
@@ -107,11 +113,12 @@ pub fn graph(text: &str, options: &GraphOptions) -> Result<Instance, InputError>
     {
         return Err(doubt);
     }
-    if options.directed && file.direction == Direction::Undirected {
-        file.edges = file.edges.iter().flat_map(|&(from, to)| [(from, to), (to, from)]).collect();
+    let mut edges = Edges::of_file(&mut file, weights)?;
+    if options.directed {
+        edges.open_both_ways(file.direction);
     }
     file.remarks.extend(file.direction_remark.filter(|_| !is_settled));
-    Ok(instance(file.kind, file.names, &file.edges, &options)?.with_remarks(file.remarks))
+    Ok(instance(file.kind, edges, &options)?.with_remarks(file.remarks))
 }
 
 /// A graph whose vertices are numbered as their `names` are, from 0. Its solutions are lists of those
@@ -131,25 +138,33 @@ pub fn graph_from_edges(
     edges: &[(usize, usize)],
     options: &GraphOptions<usize>,
 ) -> Result<Instance, InputError> {
-    check_size(names.len(), edges.len()).map_err(InputError::new)?;
-    let ends = options.from.iter().chain(options.goals()).copied();
-    let mut used = edges.iter().flat_map(|&(from, to)| [from, to]).chain(ends);
-    if let Some(vertex) = used.find(|&vertex| vertex >= names.len()) {
-        let vertices = names.len();
-        return Err(InputError::new(format!(
-            "there is no vertex {vertex} among the {vertices}, which count from 0"
-        )));
-    }
-    let edges: Vec<_> = edges.iter().map(|&(from, to)| (from as u32, to as u32)).collect();
-    instance("edges", names, &edges, options)
+    instance("edges", Edges::numbered(names, edges, None)?, options)
+}
+
+/// The same with a weight for each edge, whose total is the objective.
+pub fn graph_from_weighted_edges(
+    names: Vec<String>,
+    edges: &[(usize, usize)],
+    weights: &[Decimal],
+    options: &GraphOptions<usize>,
+) -> Result<Instance, InputError> {
+    instance("edges", Edges::numbered(names, edges, Some(weights))?, options)
 }
 
 fn instance(
     kind: &str,
-    names: Vec<String>,
-    edges: &[(u32, u32)],
+    mut edges: Edges,
     options: &GraphOptions<usize>,
 ) -> Result<Instance, InputError> {
+    if edges.weights.is_some() {
+        edges.simplify(options.directed, ", or give --directed")?;
+    }
+    let Edges { names, ends: edges, weights, .. } = edges;
+    options
+        .from
+        .iter()
+        .chain(options.goals())
+        .try_for_each(|&end| check_vertex(end, names.len()))?;
     let &GraphOptions { directed, visit_all, .. } = options;
     if directed && options.undirected {
         return Err(InputError::new("a graph cannot be both directed and undirected"));
@@ -174,35 +189,34 @@ fn instance(
     let max_length = options.max_length.and_then(|most| most.try_into().ok());
     let query = Query { ends, visit_all, max_length };
     let graph = Graph::from_arcs(names.len(), arcs);
-    let reading = format!(
-        "{kind}, {}, {}, {}",
-        counted(names.len(), "vertex", "vertices"),
-        counted(graph.arcs().count() / ways, "edge", "edges"),
-        if directed { "directed" } else { "undirected" }
-    );
+    let reading = undirected::reading(kind, names.len(), graph.arcs().count() / ways, directed);
+    let weights = weights.map(|weights| {
+        // Arcs keep their order within each vertex.
+        let (mut next, mut units) = (vec![0; names.len()], vec![0; edges.len() * ways]);
+        for (&(from, to), &weight) in edges.iter().zip(&weights.units) {
+            for &end in &[from, to][..ways] {
+                units[graph.places(end).start + next[end as usize]] = weight;
+                next[end as usize] += 1;
+            }
+        }
+        ExactWeights { units, ..weights }
+    });
     let problem = PathProblem::new(graph, directed, query);
-    Ok(Routes::instance(problem, NamedGraph { names, visit_all }).with_reading(reading))
+    Ok(Routes::weighted(problem, NamedRoutes { names, visit_all }, weights).with_reading(reading))
 }
 
-struct NamedGraph {
+struct NamedRoutes {
     names: Vec<String>,
     visit_all: bool,
 }
 
-impl NamedGraph {
-    /// A name as it is written in a route: in quotes if it could be taken for several.
+impl NamedRoutes {
     fn written(&self, vertex: i64) -> Cow<'_, str> {
-        let name = &self.names[vertex as usize];
-        let is_odd = |c: char| c.is_whitespace() || c.is_control() || c == '"';
-        if name.is_empty() || name.contains(is_odd) {
-            Value::from(&name[..]).to_string().into()
-        } else {
-            name.into()
-        }
+        names::written(&self.names[vertex as usize])
     }
 }
 
-impl Presentation for NamedGraph {
+impl Presentation for NamedRoutes {
     fn title(&self) -> String {
         let vertices = self.names.len();
         let what = if self.visit_all { "graph tour" } else { "graph" };

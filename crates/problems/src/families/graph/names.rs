@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
+use serde_json::Value;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::file::check_size;
@@ -58,6 +59,24 @@ pub(super) fn composed(name: &str) -> Cow<'_, str> {
         name.into()
     } else {
         name.nfc().collect::<String>().into()
+    }
+}
+
+/// The number of the vertex that a user names. `role` says what it is, for the message.
+pub(super) fn find(names: &[String], name: &str, role: &str) -> Result<usize, InputError> {
+    let (wanted, same) = (composed(name), names.iter().position(|known| known == name));
+    same.or_else(|| names.iter().position(|known| composed(known) == wanted)).ok_or_else(|| {
+        InputError::new(format!("the {role} {} is not a vertex of the graph", quoted(name)))
+    })
+}
+
+/// A name as it is written in a line: in quotes if it could be taken for several.
+pub(super) fn written(name: &str) -> Cow<'_, str> {
+    let is_odd = |c: char| c.is_whitespace() || c.is_control() || c == '"';
+    if name.is_empty() || name.contains(is_odd) {
+        Value::from(name).to_string().into()
+    } else {
+        name.into()
     }
 }
 

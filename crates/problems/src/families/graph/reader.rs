@@ -4,8 +4,8 @@ use super::file::{Direction, File};
 use super::matrix::Matrix;
 use super::rows::{Row, rows};
 use super::{
-    GraphFormat, adjacency, arrows, dimacs, edge_list, foreign, matrix_market, names, pasted,
-    table, tsplib,
+    GraphFormat, ReadOptions, adjacency, arrows, dimacs, edge_list, foreign, matrix_market, names,
+    pasted, table, totals, tsplib,
 };
 use crate::InputError;
 use crate::read;
@@ -14,13 +14,20 @@ use crate::read::{Line, quoted};
 /// How much of a file is looked at for a signature.
 const TELLING_LINES: usize = 64;
 
-pub(super) fn read(text: &str, given: Option<GraphFormat>) -> Result<File, InputError> {
+pub(super) fn read(text: &str, options: &ReadOptions) -> Result<File, InputError> {
+    let (given, weights) = (options.format, options.weights);
     let top: Vec<_> = rows(read::lines(text)).take(TELLING_LINES).collect();
     // A title comes first and a bracket may close alone, so the last row of names tells the most.
     let telling = top.iter().rev().find(|row| row.text.contains(char::is_alphanumeric));
-    let format = match given {
-        None => by_signature(text, &top, telling)?,
-        _ => given,
+    let format = match given.or(options.extension) {
+        None => by_signature(text, &top, telling, weights)?,
+        known => known,
+    };
+    let (text, totals) = match format {
+        None | Some(GraphFormat::Edges | GraphFormat::Csv | GraphFormat::Matrix) => {
+            totals::without(text, given == Some(GraphFormat::Edges))?
+        }
+        _ => (text, None),
     };
     let is_pasted =
         telling.is_some_and(|row| pasted::is_part(row, given == Some(GraphFormat::Edges)));
@@ -34,19 +41,22 @@ pub(super) fn read(text: &str, given: Option<GraphFormat>) -> Result<File, Input
         }
         None | Some(GraphFormat::Matrix) => match matrix(read::lines(text), format)? {
             Some(file) => file,
-            None if table::is_table(text)? => table::read(text)?,
+            None if table::is_table(text)? => table::read(text, weights)?,
             None => edge_list::read(text, None)?,
         },
-        Some(GraphFormat::Edges) if table::is_table(text) == Ok(true) => table::read(text)?,
+        Some(GraphFormat::Edges) if table::is_table(text) == Ok(true) => {
+            table::read(text, weights)?
+        }
         Some(GraphFormat::Edges | GraphFormat::Counted) => edge_list::read(text, format)?,
-        Some(GraphFormat::Csv) => table::read(text)?,
-        Some(GraphFormat::Arrows) => arrows::read(text)?,
-        Some(GraphFormat::Adjacency) => adjacency::read(text, given.is_some())?,
+        Some(GraphFormat::Csv) => table::read(text, weights)?,
+        Some(GraphFormat::Arrows) => arrows::read(text, weights)?,
+        Some(GraphFormat::Adjacency) => adjacency::read(text, given.is_some(), weights)?,
         Some(GraphFormat::Dimacs) => dimacs::read(text)?,
         Some(GraphFormat::MatrixMarket) => matrix_market::read(text)?,
         Some(GraphFormat::Tsplib) => tsplib::read(text)?,
     };
-    add_remarks(text, &mut file);
+    file.remarks.extend(totals);
+    add_remarks(text, weights, &mut file);
     Ok(file)
 }
 
@@ -55,6 +65,7 @@ fn by_signature(
     text: &str,
     top: &[Row],
     telling: Option<&Row>,
+    weights: bool,
 ) -> Result<Option<GraphFormat>, InputError> {
     let lines: Vec<_> =
         read::lines(text).filter(|line| !line.is_blank()).take(TELLING_LINES).collect();
@@ -66,9 +77,9 @@ fn by_signature(
         GraphFormat::Tsplib
     } else {
         foreign::refuse(top)?;
-        if telling.is_some_and(|row| arrows::parts(row).is_some()) {
+        if telling.is_some_and(|row| arrows::parts(row, weights).is_some()) {
             GraphFormat::Arrows
-        } else if adjacency::has_colons(top) {
+        } else if adjacency::has_colons(top, weights) {
             GraphFormat::Adjacency
         } else {
             return Ok(None);
@@ -93,16 +104,18 @@ fn matrix<'a>(
 }
 
 /// What any format may leave to be said.
-fn add_remarks(text: &str, file: &mut File) {
-    if let Some(weight) = file.weights.iter().find(|weight| weight.value() != Some(1.0)) {
-        let (line, example) = (weight.line, quoted(weight.text));
+fn add_remarks(text: &str, weights: bool, file: &mut File) {
+    if weights {
+        file.remarks.extend(file.weight_remark.take());
+    } else if let Some(weight) = file.weights.iter().find(|weight| weight.value() != Some(1.0)) {
+        let (line, example) = (file.line_of(weight.edge), quoted(weight.text));
         let remark =
             format!("line {line}: ignored the weights, such as {example}; every edge has length 1");
         file.remarks.push(remark);
     }
     file.remarks.extend(names::lookalikes(&file.names));
     file.remarks.extend(names::missing_value(&file.names));
-    let mut above = read::lines(text).take_while(|line| line.number < file.first_line);
+    let mut above = read::lines(text).take_while(|line| line.number < file.line_of(0));
     if file.direction == Direction::Unstated
         && let Some(line) = above.find(says_directed)
     {

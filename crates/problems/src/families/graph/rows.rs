@@ -77,7 +77,12 @@ impl<'a> Row<'a> {
         if !data.starts_with('{') {
             return Some(data);
         }
-        self.text.split_once("'weight':")?.1.split([',', '}']).next().map(str::trim)
+        let (_, rest) =
+            ["'weight':", "\"weight\":"].iter().find_map(|key| self.text.split_once(key))?;
+        let value = rest.split([',', '}']).next()?.trim();
+        // As in `np.float64(1.5)` and `Decimal('1.5')`.
+        let inner = value.strip_suffix(')').and_then(|call| call.split_once('('));
+        Some(inner.map_or(value, |(_, inner)| inner).trim_matches(['\'', '"']))
     }
 
     pub(super) fn is_edge(&self) -> bool {

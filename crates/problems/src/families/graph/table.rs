@@ -97,6 +97,8 @@ struct Columns {
     source: usize,
     target: usize,
     weight: Option<usize>,
+    /// Whether another column has as good a claim to hold the weights.
+    is_doubtful: bool,
     /// Gephi's `Type`.
     kind: Option<usize>,
 }
@@ -106,13 +108,15 @@ impl Columns {
         let first = usize::from(header::is_index(headings.first()?));
         let (source, target) = header::ends(headings).unwrap_or((first, first + 1));
         let named = |name: &str| headings.iter().position(|h| h.eq_ignore_ascii_case(name));
-        let weight = named("weight").or_else(|| headings.iter().position(|h| header::is_weight(h)));
         let (count, kind) = (headings.len(), named("type"));
-        (target < count).then_some(Self { count, source, target, weight, kind })
+        let mut claims = (0..count).filter(|&at| header::is_weight(headings[at]));
+        let weight = named("weight").or_else(|| claims.next());
+        let is_doubtful = named("weight").is_none() && claims.next().is_some();
+        (target < count).then_some(Self { count, source, target, weight, is_doubtful, kind })
     }
 }
 
-pub(super) fn read(text: &str) -> Result<File, InputError> {
+pub(super) fn read(text: &str, weights: bool) -> Result<File, InputError> {
     let mut file = File::new("table");
     let Some(header) = find_header(text).or_else(|| rows(read::lines(text)).next()) else {
         return Ok(file);
@@ -134,6 +138,23 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
     let at = header.line.number;
     file.remarks
         .push(format!("line {at}: the ends of an edge are the columns {source} and {target}"));
+    // A header that names no weight may leave just one column for it.
+    let mut others = (0..columns.count).filter(|&at| {
+        ![Some(columns.source), Some(columns.target), columns.kind].contains(&Some(at))
+            && !header::is_index(headings[at])
+            && !header::is_identifier(headings[at])
+    });
+    let weight = columns.weight.or(others.next().filter(|_| others.next().is_none()));
+    match weight.filter(|_| !columns.is_doubtful).map(|column| quoted(headings[column])) {
+        Some(name) => {
+            file.weight_remark = Some(format!("line {at}: the weights are the column {name}"))
+        }
+        None => {
+            let cause = "this header does not say which column holds the weights; call it weight";
+            file.weight_fault = Some(header.line.error(cause));
+        }
+    }
+    let weight = weight.filter(|_| weights || columns.weight.is_some());
 
     let (mut names, mut record) = (Names::default(), StringRecord::new());
     // For each edge, what its type says. The column may be about something else.
@@ -168,7 +189,7 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
         if columns.target < columns.source {
             names.number(&line, to)?;
         }
-        let weight = columns.weight.map(cell).filter(|weight| !weight.is_empty());
+        let weight = weight.map(cell).filter(|weight| !weight.is_empty());
         file.add_edge(&line, names.edge(&line, from, to)?, weight)?;
         match columns.kind.map(cell) {
             Some(kind) if kind.eq_ignore_ascii_case("directed") => one_way.push(true),

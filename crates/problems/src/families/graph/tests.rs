@@ -203,8 +203,9 @@ fn weights_keep_their_text_and_line() {
         ("# c\nweight,from,to,note\r\n\r\n1.50,a,b,\"x\ny\"\n2,b,c,\n", [4, 6]),
         ("p sp 3 2\na 1 2 1.50\na 2 3 2\n", [2, 3]),
     ] {
-        let file = reader::read(text, None).unwrap();
-        let weights: Vec<_> = file.weights.iter().map(|w| (w.edge, w.line, w.text)).collect();
+        let file = reader::read(text, &Default::default()).unwrap();
+        let weights: Vec<_> =
+            file.weights.iter().map(|w| (w.edge, file.line_of(w.edge), w.text)).collect();
         assert_eq!(weights, [(0, lines[0], "1.50"), (1, lines[1], "2")], "{text}");
     }
 }
@@ -258,7 +259,7 @@ fn faults_name_their_line() {
         (&format!("{tsplib}\n1 2\n"), 3, "cut short"),
         (&format!("{tsplib}\n1 2 1\n-1\n"), 4, "two vertices"),
         (&format!("{tsplib}\n1 2\n-1\nFIXED_EDGES_SECTION\n1 2\n-1\n"), 6, "fixed edges"),
-        ("TYPE : TSP\nDIMENSION : 2\nNODE_COORD_SECTION\n1 0 0\n2 1 1\n", 1, "only HCP"),
+        ("TYPE : CVRP\nDIMENSION : 2\nNODE_COORD_SECTION\n1 0 0\n2 1 1\n", 1, "ATSP and HCP"),
     ] {
         let error = read(text, None).expect_err(text);
         assert!(error.line() == Some(line) && error.to_string().contains(cause), "{text}: {error}");

@@ -5,7 +5,6 @@
 pub(super) struct Weight<'a> {
     /// The edge's place in the file's list.
     pub(super) edge: usize,
-    pub(super) line: usize,
     pub(super) text: &'a str,
 }
 
@@ -17,36 +16,37 @@ impl Weight<'_> {
 
 /// A number with a decimal point or a decimal comma.
 pub(super) fn number(text: &str) -> Option<f64> {
-    text.parse().ok().or_else(|| text.contains(',').then(|| text.replace(',', ".").parse().ok())?)
+    let respelled = || text.replace(',', ".").replace('−', "-").parse().ok();
+    text.parse().ok().or_else(|| text.contains([',', '−']).then(respelled)?)
 }
 
 /// In the order of their edges, some of which may have none. The texts share one string.
 #[derive(Debug, Default)]
 pub(super) struct Weights {
     texts: String,
-    /// The edge, the line, and where the text starts and ends.
-    entries: Vec<[u32; 4]>,
+    /// The edge, and where the text starts and ends.
+    entries: Vec<[u32; 3]>,
 }
 
 impl Weights {
-    pub(super) fn push(&mut self, edge: usize, line: usize, text: &str) {
+    pub(super) fn push(&mut self, edge: usize, text: &str) {
         let start = self.texts.len();
         self.texts.push_str(text);
-        self.entries.push([edge, line, start, self.texts.len()].map(|number| number as u32));
+        self.entries.push([edge, start, self.texts.len()].map(|number| number as u32));
     }
 
     /// Gives a later edge, `copy`, the weight of `edge`.
     pub(super) fn repeat(&mut self, edge: usize, copy: usize) {
         if let Ok(at) = self.entries.binary_search_by_key(&(edge as u32), |entry| entry[0]) {
-            let [_, line, start, end] = self.entries[at];
-            self.entries.push([copy as u32, line, start, end]);
+            let [_, start, end] = self.entries[at];
+            self.entries.push([copy as u32, start, end]);
         }
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Weight<'_>> {
         self.entries.iter().map(|entry| {
-            let [edge, line, start, end] = entry.map(|number| number as usize);
-            Weight { edge, line, text: &self.texts[start..end] }
+            let [edge, start, end] = entry.map(|number| number as usize);
+            Weight { edge, text: &self.texts[start..end] }
         })
     }
 }

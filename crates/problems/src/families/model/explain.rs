@@ -38,10 +38,7 @@ impl<'a> Explained<'a> {
     fn marks(&self, var: Var) -> impl Iterator<Item = (usize, Mark)> {
         let value = self.search.solver.store.min(var) as i64;
         self.outputs[var as usize].iter().map(move |&output| {
-            (
-                self.presentation.place(output),
-                Mark::new(self.presentation.text(output, value), Tone::Chosen),
-            )
+            (self.presentation.place(output), self.presentation.mark(output, value))
         })
     }
 

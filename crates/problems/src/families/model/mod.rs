@@ -28,15 +28,19 @@
 mod explain;
 mod modelled;
 mod named;
+mod premises;
 mod presentation;
 pub(crate) mod source;
+mod survey;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::modelled::Modelled;
+pub(crate) use self::premises::Written;
 pub(crate) use self::presentation::{Prepared, Presentation};
 pub use super::{equation, fill, sudoku};
 pub use crate::solvers::model::expressions::builder::{Expr, Model};
+pub use crate::solvers::model::expressions::global::Automaton;
 pub use crate::solvers::model::expressions::operation::Rounding;
 pub use crate::solvers::model::expressions::operators::Comparison;
 pub use crate::solvers::model::expressions::relation::{Predicate, Table};

@@ -2,25 +2,27 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
-use backtrail::{Checkpoint, Count, Decision, Memo, Outcome, Run, Search, Shard};
-use backtrail_view::{Picture, Scene, Tracer};
+use backtrail::{Checkpoint, Count, Decision, Memo, Outcome, Reason, Run, Search, Shard};
+use backtrail_view::{Layout, Picture, Scene, Tracer};
+use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::explain::Explained;
 use super::presentation::{Prepared, Presentation};
+use super::survey::Recorded;
 use crate::family::methods::{Formula, TURNS, Tuned, Walked};
 use crate::family::{
-    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Optimising, Solution, Tree,
+    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Optimising, Premises,
+    Scope, Solution, Survey, Tree,
 };
 use crate::solvers::Resources;
 use crate::solvers::cut::Cut;
 use crate::solvers::model::count::ComponentCounter;
 use crate::solvers::model::expressions::operation::Bounds;
 use crate::solvers::model::search::plain::ModelSearch;
-use crate::solvers::model::task::Task;
+use crate::solvers::model::task::{Improved, Task};
+use crate::solvers::survey::Histogram;
 use crate::solvers::variables::Variable;
 use crate::{Estimate, Goal, Job, Style};
 
@@ -30,18 +32,23 @@ const GUIDED: &str = "guided";
 /// The work that summed scores get on a count, though the search found the optimum first.
 const TRIAL_OF_SCORES: u64 = 1 << 22;
 
+/// So many of an output's values are looked through for one that is not written as its number.
+const MOST_NAMED_VALUES: usize = 1 << 16;
+
 /// A presentation's instance, for [`Instance::new`](crate::Instance::new). Clones are cheap.
 #[derive(Clone)]
 pub(crate) struct Modelled {
     presentation: Arc<dyn Presentation>,
     /// The optimum, if only the solutions that reach it are wanted.
     optimum: Option<i64>,
-    /// Whether summing scores found the optimum sooner than the search.
-    is_summed: Arc<AtomicBool>,
+    /// How the last optimisation ended, and how the one did that found `optimum`.
+    last_improved: Arc<Mutex<Improved>>,
+    improved: Improved,
     /// Outputs that are kept within bounds.
     assumed: Vec<(usize, Bounds)>,
     /// The model with some values of outputs ruled out, if any are.
     narrowed: Option<Arc<Prepared>>,
+    excluded: Vec<Decision>,
 }
 
 impl Modelled {
@@ -50,13 +57,66 @@ impl Modelled {
         Self {
             presentation,
             optimum: None,
-            is_summed: Arc::default(),
+            last_improved: Arc::default(),
+            improved: Improved::default(),
             assumed: Vec::new(),
             narrowed: None,
+            excluded: Vec::new(),
         }
     }
 
-    fn prepared(&self) -> &Prepared {
+    pub(crate) fn is_restricted(&self) -> bool {
+        !self.assumed.is_empty() || !self.excluded.is_empty()
+    }
+
+    /// Another model of the same outputs, with the restrictions of this one.
+    pub(crate) fn remodelled(&self, presentation: impl Presentation) -> Self {
+        let mut other = Self { assumed: self.assumed.clone(), ..Self::new(presentation) };
+        other.exclude(&self.excluded);
+        other
+    }
+
+    fn exclude(&mut self, decisions: &[Decision]) {
+        if !decisions.is_empty() {
+            let mut model = self.prepared().model.clone();
+            decisions.iter().for_each(|it| model.rule_out(it.variable as usize, it.low..=it.high));
+            self.narrowed = Some(Arc::new(Prepared::of_checked(model)));
+            self.excluded.extend(decisions);
+        }
+    }
+
+    /// The least and the greatest value that a solution may have, and whether more is better.
+    pub(super) fn range_of_values(&self) -> Option<(i128, i128, bool)> {
+        let model = &self.prepared().model;
+        let bounds = |node| model.graph.bounds(node);
+        if self.presentation.is_scored_by_highest() {
+            let all = model.output_nodes().into_iter().map(bounds);
+            return all
+                .reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
+                .map(|(low, high)| (low, high, false));
+        }
+        model.objective.map(|it| (bounds(it.node).0, bounds(it.node).1, it.maximize))
+    }
+
+    /// With only the solutions that have a value within bounds, one of which is the best possible.
+    pub(super) fn with_values_within(&self, (low, high): Bounds) -> Self {
+        let (mut kept, mut model) = (self.clone(), self.prepared().model.clone());
+        match model.objective {
+            Some(objective) => {
+                let is_within = model.member(model.total(objective.node), low as i64..=high as i64);
+                let guard = model.truth(is_within);
+                model.guards.push(guard);
+                kept.narrowed = Some(Arc::new(Prepared::of_checked(model)));
+            }
+            None => {
+                let outputs = 0..model.output_nodes().len();
+                kept.assumed.extend(outputs.map(|output| (output, (i64::MIN.into(), high))));
+            }
+        }
+        kept
+    }
+
+    pub(super) fn prepared(&self) -> &Prepared {
         self.narrowed.as_deref().unwrap_or(self.presentation.prepared())
     }
 
@@ -69,18 +129,23 @@ impl Modelled {
         bound: impl FnOnce(i64),
         reader: impl FnMut(&[i64], i64) -> ControlFlow<()>,
     ) -> Outcome<Option<i64>> {
-        let (optimum, is_summed) = self.task(resources.run)?.improve(resources, bound, reader)?;
-        self.is_summed.store(is_summed, Relaxed);
+        let improved = self.task(resources.run)?.improve(resources, bound, reader)?;
+        let optimum = improved.optimum;
+        *self.last_improved.lock() = improved;
         Ok(optimum)
     }
 
     pub(super) fn task(&self, run: &Run) -> Outcome<Task<'_>> {
+        if let Some(refusal) = self.presentation.refusal() {
+            return Err(Reason::failed(refusal).into());
+        }
         let (network, orders) = (self.prepared().network(run)?, &self.prepared().orders);
         let givens = self.presentation.givens().into_iter();
         let givens = givens.map(|(output, value)| (output, (value.into(), value.into())));
         let assumed = givens.chain(self.assumed.iter().copied());
         let assumed = assumed.map(|(output, bounds)| (network.outputs[output], bounds)).collect();
-        Ok(Task { network, orders, assumed, optimum: self.optimum })
+        let (model, learnt) = (&self.prepared().model, self.improved.learnt.as_ref());
+        Ok(Task { model, network, orders, assumed, optimum: self.optimum, learnt })
     }
 
     pub(crate) fn search(&self, run: &Run) -> Outcome<ModelSearch<'_>> {
@@ -93,7 +158,7 @@ impl Modelled {
             return Ok(None);
         }
         let count = |work, run: &Run| self.task(run)?.count_optimal(work, run);
-        if job.names(SCORES) || self.is_summed.load(Relaxed) {
+        if job.names(SCORES) || self.improved.is_summed {
             return Ok(Some(Formula::named(SCORES, move |run| match count(u64::MAX, run)? {
                 Some(count) => Ok(count),
                 None => self.count_in_one_piece(&Job::new(run), run),
@@ -166,14 +231,51 @@ impl Family for Modelled {
         format!("{subject}={value}")
     }
 
+    fn decision_named(&self, name: &str) -> Option<Decision> {
+        let model = &self.presentation.prepared().model;
+        model.output_nodes().into_iter().enumerate().find_map(|(output, node)| {
+            let text = name.strip_prefix(&self.presentation.subject(output))?.strip_prefix('=')?;
+            let (values, is_it) = (model.values_of(node), |&value: &i64| {
+                self.presentation.text(output, value) == text
+            });
+            let few =
+                values.runs().iter().flat_map(|&(low, high)| low..=high).take(MOST_NAMED_VALUES);
+            let value = few.chain(text.parse()).find(is_it)?;
+            Some(Variable::Entry(output).is(value))
+        })
+    }
+
+    fn board(&self) -> Option<Scene> {
+        let scene = self.presentation.empty_scene(self.prepared().model.output_nodes().len());
+        Some(scene).filter(|scene| !matches!(scene.layout(), Layout::Table { .. }))
+    }
+
+    fn place(&self, decision: Decision) -> (usize, Option<String>) {
+        let output = decision.variable as usize;
+        (self.presentation.place(output), Some(self.presentation.text(output, decision.low)))
+    }
+
+    fn histogram(&self, job: &Job) -> Offered<Histogram> {
+        self.histogram_by_counts(job).map(Some)
+    }
+
+    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
+        let task = self.task(&job.run)?;
+        Ok(scope.within.is_empty().then(|| Box::new(Recorded(task)) as _))
+    }
+
+    fn premises(&self, _: bool) -> Option<Box<dyn Premises + '_>> {
+        Some(Box::new((self, self.presentation.written())))
+    }
+
     fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
         let (mut narrowed, output) = (self.clone(), decision.variable as usize);
+        (narrowed.last_improved, narrowed.improved.learnt) = (Arc::default(), None);
         if holds {
             narrowed.assumed.push((output, (decision.low.into(), decision.high.into())));
         } else {
-            let mut model = self.prepared().model.clone();
-            model.rule_out(output, decision.low..=decision.high);
-            narrowed.narrowed = Some(Arc::new(Prepared::new(model).ok()?));
+            narrowed.exclude(&[decision]);
+            narrowed.prepared().model.check().ok()?;
         }
         Some(Arc::new(narrowed))
     }
@@ -214,12 +316,12 @@ impl Family for Modelled {
     }
 
     fn finding(&self) -> Option<&dyn Finding> {
-        Some(self)
+        self.presentation.finding().filter(|_| !self.is_restricted()).or(Some(self))
     }
 
     fn optimising(&self, goal: Goal) -> Option<Box<dyn Optimising + '_>> {
-        let has_objective = goal == Goal::Best && self.prepared().model.objective.is_some();
-        has_objective.then(|| Box::new(self.clone()) as _)
+        let own = || self.prepared().model.objective.map(|_| Box::new(self.clone()) as _);
+        self.presentation.optimising(self).or_else(own).filter(|_| goal == Goal::Best)
     }
 
     fn styles(&self) -> &'static [Style] {
@@ -274,11 +376,11 @@ impl Finding for Modelled {
     }
 
     fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        Ok(self.task(&job.run)?.find(1, self.prepared().first, job.resources())?.pop())
+        Ok(self.task(&job.run)?.find(1, job.resources())?.pop())
     }
 
     fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
-        self.task(&job.run)?.find(2, self.prepared().first, job.resources()).map(Some)
+        self.task(&job.run)?.find(2, job.resources()).map(Some)
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {
@@ -317,6 +419,7 @@ impl Optimising for Modelled {
     }
 
     fn keep_to(&self, optimum: i64) -> Arc<dyn Family> {
-        Arc::new(Self { optimum: Some(optimum), ..self.clone() })
+        let improved = self.last_improved.lock().clone();
+        Arc::new(Self { optimum: Some(optimum), improved, ..self.clone() })
     }
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::modelled::Modelled;
 use super::presentation::{Prepared, Presentation};
 use crate::solvers::model::expressions::builder::Model;
+use crate::solvers::model::expressions::graph::NodeId;
 use crate::solvers::model::expressions::operation::Operation;
 use crate::{InputError, Instance};
 
@@ -16,8 +17,9 @@ impl Model {
         self.into_family().map(Instance::new)
     }
 
-    pub(super) fn into_family(self) -> Result<Modelled, InputError> {
+    pub(crate) fn into_family(self) -> Result<Modelled, InputError> {
         let outputs = self.output_nodes().into_iter().enumerate().map(|(at, node)| Output {
+            node,
             name: self.names.get(&node).cloned().unwrap_or_else(|| format!("x{at}")),
             is_boolean: matches!(self.graph.node(node).operation,
                 Operation::Variable(number) if self.variables[number as usize].is_boolean),
@@ -33,6 +35,7 @@ impl Model {
 }
 
 struct Output {
+    node: NodeId,
     name: String,
     is_boolean: bool,
 }
@@ -60,8 +63,18 @@ impl Presentation for Named {
         self.outputs[output].name.clone()
     }
 
+    fn constraint_name(&self, constraint: usize) -> Option<String> {
+        let name = self.prepared.model.constraint_names.get(&constraint).cloned();
+        name.or_else(|| Some(format!("constraint {}", constraint + 1)))
+    }
+
     fn text(&self, output: usize, value: i64) -> String {
-        if self.outputs[output].is_boolean { (value == 1).to_string() } else { value.to_string() }
+        let Output { node, is_boolean, .. } = self.outputs[output];
+        match self.prepared.model.value_names.get(&node).and_then(|names| names.get(&value)) {
+            Some(name) => name.clone(),
+            None if is_boolean => (value == 1).to_string(),
+            None => value.to_string(),
+        }
     }
 
     fn picture(&self, solution: &[i64]) -> Picture {

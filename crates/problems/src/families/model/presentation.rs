@@ -6,19 +6,18 @@ use backtrail::{Outcome, Run};
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
+use super::{Modelled, Written};
+use crate::family::{Finding, Optimising};
 use crate::solvers::model::compile::compile;
 use crate::solvers::model::count::CountOrders;
 use crate::solvers::model::expressions::builder::Model;
 use crate::solvers::model::propagation::network::Network;
-use crate::solvers::model::task::First;
 use crate::{InputError, Style, show};
 
 /// A finished model, which is compiled when it is first searched.
 #[derive(Debug)]
 pub(crate) struct Prepared {
     pub(crate) model: Model,
-    /// Which solution its search stages put first.
-    pub(super) first: First,
     network: OnceLock<Network>,
     pub(super) orders: CountOrders,
 }
@@ -26,18 +25,12 @@ pub(crate) struct Prepared {
 impl Prepared {
     /// Fails with the model's first fault, if it has one.
     pub(crate) fn new(model: Model) -> Result<Self, InputError> {
-        model.check()?;
-        let outputs: foldhash::HashSet<_> = model.output_nodes().into_iter().collect();
-        let mut staged = model.phases.iter().flat_map(|(nodes, _)| nodes);
-        // A listing can start with no hidden variable, and follow no free stage.
-        let is_own = !model.free_phases.is_empty()
-            || staged.any(|node| !outputs.contains(node) && model.graph.value(*node).is_none());
-        let first = match (is_own, model.phases.is_empty()) {
-            (true, _) => First::OwnOrder,
-            (false, false) => First::Listed,
-            (false, true) => First::Any,
-        };
-        Ok(Self { model, first, network: OnceLock::new(), orders: CountOrders::default() })
+        model.check().map(|()| Self::of_checked(model))
+    }
+
+    /// For a model that is no larger than one that was checked.
+    pub(crate) fn of_checked(model: Model) -> Self {
+        Self { model, network: OnceLock::new(), orders: CountOrders::default() }
     }
 
     /// A run that is stopped part-way leaves the compiling to the next.
@@ -49,7 +42,7 @@ impl Prepared {
     }
 }
 
-/// A kind of problem that is solved as a model. [`Modelled`](super::Modelled) makes a family of it.
+/// A kind of problem that is solved as a model. [`Modelled`] makes a family of it.
 ///
 /// A solution is the value of each output, and `output` is a position in that list.
 pub(crate) trait Presentation: Send + Sync + 'static {
@@ -79,12 +72,54 @@ pub(crate) trait Presentation: Send + Sync + 'static {
         None
     }
 
+    /// Why no question can be asked of it as it stands.
+    fn refusal(&self) -> Option<InputError> {
+        None
+    }
+
+    /// A way to one solution that may use a symmetry, which a restriction would break.
+    fn finding(&self) -> Option<&dyn Finding> {
+        None
+    }
+
+    /// An objective of its own, in place of the model's. `family` is this, perhaps restricted.
+    fn optimising<'a>(&'a self, _family: &'a Modelled) -> Option<Box<dyn Optimising + 'a>> {
+        None
+    }
+
+    /// Whether that objective is the greatest output.
+    fn is_scored_by_highest(&self) -> bool {
+        false
+    }
+
+    /// The name that a conflict gives a constraint, unless that is one of the rules.
+    fn constraint_name(&self, _constraint: usize) -> Option<String> {
+        None
+    }
+
+    /// What a conflict may be made of.
+    fn written(&self) -> Written {
+        let (model, mut named) =
+            (self.prepared().model.clone(), indexmap::IndexMap::<_, Vec<_>>::new());
+        for constraint in 0..model.constraints.len() {
+            self.constraint_name(constraint)
+                .into_iter()
+                .for_each(|it| named.entry(it).or_default().push(constraint));
+        }
+        Written { model, givens: self.givens(), constraints: named.into_iter().collect() }
+    }
+
     /// What a trace calls an output.
     fn name(&self, output: usize) -> String;
 
     /// A value of an output, as text.
     fn text(&self, _output: usize, value: i64) -> String {
         value.to_string()
+    }
+
+    /// A value of an output, as a mark on a scene.
+    fn mark(&self, output: usize, value: i64) -> Mark {
+        Mark::new(self.text(output, value), Tone::Chosen)
     }
 
     /// What a trace says when a constraint fails. They are numbered from 0, by calls of `require`.
@@ -117,7 +152,7 @@ pub(crate) trait Presentation: Send + Sync + 'static {
         let mut scene = self.empty_scene(solution.len());
         for (output, &value) in solution.iter().enumerate() {
             if scene.marks()[self.place(output)].tone != Tone::Given {
-                scene.set(self.place(output), Mark::new(self.text(output, value), Tone::Chosen));
+                scene.set(self.place(output), self.mark(output, value));
             }
         }
         scene

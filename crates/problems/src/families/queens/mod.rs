@@ -26,7 +26,10 @@ use self::kernel::Kernel;
 use self::masks::Masked;
 use self::search::Placing;
 use crate::family::methods::{Tuned, Walked};
-use crate::family::{Counting, Decisions, Family, Finding, Listing, Tree};
+use crate::family::{
+    Counting, Decisions, Family, Finding, Listing, Offered, Premise, Premises, Solution, Tree,
+};
+use crate::solvers::survey::Histogram;
 use crate::solvers::variables::Variable;
 use crate::{Cell, InputError, Instance, Job, Size, Style, show};
 
@@ -180,6 +183,36 @@ impl Family for Queens {
         format!("{},{}", decision.variable, decision.low)
     }
 
+    fn decision_named(&self, name: &str) -> Option<Decision> {
+        let cell = name.parse::<Cell>().ok().filter(|cell| cell.row.max(cell.column) < self.n)?;
+        Some(Variable::Entry(cell.row).is(cell.column as i64))
+    }
+
+    fn board(&self) -> Option<Scene> {
+        (self.n <= LARGEST_DRAWN).then(|| Queens::board(self, self.givens.iter().copied()))
+    }
+
+    fn place(&self, decision: Decision) -> (usize, Option<String>) {
+        (decision.variable as usize * self.n + decision.low as usize, None)
+    }
+
+    fn histogram(&self, job: &Job) -> Offered<Histogram> {
+        crate::family::one_bar(self, self.n as i128, job)
+    }
+
+    fn counts_one_by_one(&self) -> bool {
+        true
+    }
+
+    fn varied(&self, seed: u64, job: &Job) -> Offered<Solution> {
+        self.repaired(seed, job)
+    }
+
+    fn premises(&self, is_restricted: bool) -> Option<Box<dyn Premises + '_>> {
+        // Under `distinct`, fewer givens would change which solution stands for its kind.
+        (!self.distinct || !is_restricted).then(|| Box::new(self) as _)
+    }
+
     /// Under `distinct`, a given would change which solution stands for its kind.
     fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
         let cell = Cell { row: decision.variable as usize, column: decision.low as usize };
@@ -238,5 +271,17 @@ impl Family for Queens {
 
     fn data(&self, solution: &[i64]) -> Value {
         solution.into()
+    }
+}
+
+impl Premises for &Queens {
+    fn all(&self) -> Vec<Premise> {
+        let given =
+            |cell: &Cell| Premise::given(*self, Variable::Entry(cell.row).is(cell.column as i64));
+        self.givens.iter().map(given).collect()
+    }
+
+    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Family>> {
+        Ok(Arc::new(Queens { givens: kept.iter().map(|&at| self.givens[at]).collect(), ..**self }))
     }
 }

@@ -12,6 +12,17 @@ use crate::{Cell, Job};
 pub(super) const LARGEST_SEARCHED: usize = 20;
 const RESTARTS: u64 = 24;
 
+impl Queens {
+    /// A solution from random boards, on a board that is too large for a shuffled search.
+    pub(super) fn repaired(&self, seed: u64, job: &Job) -> Outcome<Option<Solution>> {
+        let (mut rng, mut meter) = (Rng::with_seed(seed), Meter::new(&job.run));
+        let restarts = if self.n > LARGEST_SEARCHED { RESTARTS } else { 0 };
+        let found = (0..restarts).find_map(|_| repair(self, &mut rng, &mut meter));
+        job.run.check()?;
+        Ok(found.map(|board| if self.distinct { self.first_of_its_kind(&board) } else { board }))
+    }
+}
+
 impl Finding for Queens {
     fn name(&self) -> &'static str {
         if self.givens.is_empty() { "pattern" } else { "repair" }

@@ -8,6 +8,7 @@ mod matching;
 mod polynomial;
 mod reader;
 mod search;
+mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -20,7 +21,9 @@ use serde_json::Value;
 pub use self::reader::{batch, board};
 use self::search::Placing;
 use crate::family::methods::{Formula, Walked};
-use crate::family::{Counting, Decisions, Family, Listing, Tree};
+use crate::family::{
+    Counting, Decisions, Family, Listing, Offered, Restriction, Scope, Survey, Tree,
+};
 use crate::solvers::variables::Variable;
 use crate::{Job, Size, Style, show};
 
@@ -77,6 +80,15 @@ impl Family for Rooks {
 
     fn decision_name(&self, decision: Decision) -> String {
         self.size.cell(!decision.variable as usize).to_string()
+    }
+
+    fn board(&self) -> Option<Scene> {
+        Some(self.empty_scene())
+    }
+
+    fn survey<'a>(&'a self, scope: Scope<'a>, _: &Job) -> Offered<Box<dyn Survey + 'a>> {
+        let within = Restriction::decisions(scope.within).filter(|_| scope.are_many);
+        Ok(within.map(|within| Box::new(survey::Placed::new(self, &within)) as _))
     }
 
     fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {

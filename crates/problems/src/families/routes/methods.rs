@@ -8,11 +8,14 @@ use serde_json::Value;
 
 use super::presentation::Presentation;
 use super::trace::TraceAdapter;
+use super::weighted::Weight;
+use crate::families::graph::ExactWeights;
 use crate::family::methods::Walked;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Optimising, Reader, Solution, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Reader, Scope, Solution,
+    Survey, Tree,
 };
-use crate::graph::UNREACHABLE;
+use crate::graph::{Graph, UNREACHABLE};
 use crate::solvers::paths::effort::Pace;
 use crate::solvers::paths::guided::list_tours;
 use crate::solvers::paths::longest::{Legs, Progress};
@@ -31,7 +34,10 @@ const TURNS: &str = "turns";
 #[derive(Clone)]
 pub(crate) struct Routes {
     pub(super) problem: PathProblem,
-    presentation: Arc<dyn Presentation>,
+    /// The problem as it is drawn, which may have more arcs.
+    pub(super) whole: PathProblem,
+    pub(super) presentation: Arc<dyn Presentation>,
+    pub(super) weights: Option<Arc<ExactWeights>>,
     obstacle: Option<String>,
     /// Found with the longest length, and used again to list or count the routes that have it.
     legs: Arc<OnceLock<Legs>>,
@@ -42,21 +48,42 @@ impl Routes {
         problem: PathProblem,
         presentation: impl Presentation + 'static,
     ) -> Instance {
-        let obstacle = presentation.obstacle().or_else(|| obstacle(&problem, &presentation));
+        Self::weighted(problem, presentation, None)
+    }
+
+    /// The `weights` are in the order of the graph's arcs.
+    pub(crate) fn weighted(
+        problem: PathProblem,
+        presentation: impl Presentation + 'static,
+        weights: Option<ExactWeights>,
+    ) -> Instance {
         Instance::new(Self {
+            obstacle: presentation.obstacle().or_else(|| obstacle(&problem, &presentation)),
+            whole: problem.clone(),
             problem,
             presentation: Arc::new(presentation),
-            obstacle,
+            weights: weights.map(Arc::new),
             legs: Arc::default(),
         })
     }
 
+    /// The routes that keep to some of its arcs, which lead one way if they are `directed`.
+    pub(super) fn along(&self, graph: Graph, directed: bool) -> Self {
+        let problem = PathProblem::new(graph, directed, self.problem.query.clone());
+        let obstacle = obstacle(&problem, &*self.presentation);
+        Self { problem, obstacle, weights: None, legs: Arc::default(), ..self.clone() }
+    }
+
     /// Makes the pass over the graph that a search for long routes begins with, where a stop is seen.
-    fn prepare(&self, job: &Job) -> Outcome<()> {
+    pub(super) fn prepare(&self, job: &Job) -> Outcome<()> {
         if self.problem.query.visit_all || self.problem.min_length > 0 {
             self.problem.find_colours(&mut StopCheck::new(&job.run))?;
         }
         Ok(())
+    }
+
+    pub(super) fn traced<S>(&self, search: S) -> TraceAdapter<'_, S> {
+        TraceAdapter { search, problem: &self.whole, presentation: &*self.presentation }
     }
 
     /// The longest routes of a problem that has a route.
@@ -120,7 +147,8 @@ impl Family for Routes {
     }
 
     fn identity(&self, _: u32) -> Vec<i64> {
-        self.problem.identity()
+        let weights = self.weights.iter().flat_map(|weights| weights.identity());
+        self.problem.identity().into_iter().chain(weights).collect()
     }
 
     /// That a route uses a vertex or, since a tour uses them all, that a vertex is its first, second
@@ -146,6 +174,57 @@ impl Family for Routes {
         }
     }
 
+    fn decision_order(&self, decision: Decision) -> (i64, i64) {
+        match Variable::of(decision) {
+            Variable::Entry(step) => (decision.low, step as i64),
+            Variable::Copies(vertex) => (vertex as i64, 0),
+        }
+    }
+
+    /// A vertex that must not be used loses its arcs. Weights and the longest length belong to the whole graph.
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+        let (problem, vertex) = (&self.problem, !decision.variable as u32);
+        let is_whole_route = problem.start() == Some(vertex) && problem.is_goal(vertex);
+        if holds
+            || problem.least() > 0
+            || problem.query.visit_all
+            || self.weights.is_some()
+            || is_whole_route
+        {
+            return None;
+        }
+        let arcs = problem.graph.arcs().filter(|&(from, to)| from != vertex && to != vertex);
+        Some(Arc::new(
+            self.along(Graph::from_arcs(problem.graph.vertices(), arcs), problem.is_directed()),
+        ))
+    }
+
+    fn board(&self) -> Option<Scene> {
+        Some(self.presentation.scene(&self.whole))
+    }
+
+    fn place(&self, decision: Decision) -> (usize, Option<String>) {
+        let (vertex, step) = self.decision_order(decision);
+        (vertex as usize, self.problem.query.visit_all.then(|| (step + 1).to_string()))
+    }
+
+    fn value(&self, solution: &[i64]) -> i128 {
+        self.total(solution)
+    }
+
+    fn value_places(&self) -> u32 {
+        self.weights.as_ref().map_or(0, |weights| weights.places)
+    }
+
+    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
+        self.surveyed(None, scope, &job.run)
+    }
+
+    /// Where no survey answers, a restricted count is a listing itself.
+    fn counts_one_by_one(&self) -> bool {
+        true
+    }
+
     fn plain(&self, job: &Job) -> Outcome<Box<dyn Tree + '_>> {
         self.prepare(job)?;
         Ok(if self.problem.query.visit_all {
@@ -156,19 +235,10 @@ impl Family for Routes {
     }
 
     fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
-        let (problem, presentation) = (&self.problem, &*self.presentation);
-        if problem.query.visit_all {
-            tracer.follow(TraceAdapter {
-                search: Touring::new(problem, prune),
-                problem,
-                presentation,
-            })
+        if self.problem.query.visit_all {
+            tracer.follow(self.traced(Touring::new(&self.problem, prune)))
         } else {
-            tracer.follow(TraceAdapter {
-                search: Walking::new(problem, prune),
-                problem,
-                presentation,
-            })
+            tracer.follow(self.traced(Walking::new(&self.problem, prune)))
         }
     }
 
@@ -199,6 +269,10 @@ impl Family for Routes {
         (!self.problem.query.visit_all).then(|| Box::new(Length { routes: self, goal }) as _)
     }
 
+    fn weighing(&self, goal: Goal) -> Option<Box<dyn Optimising<i128> + '_>> {
+        Some(Box::new(Weight::new(self, self.weights.as_ref()?, goal)))
+    }
+
     fn styles(&self) -> &'static [Style] {
         self.presentation.styles()
     }
@@ -208,7 +282,7 @@ impl Family for Routes {
     }
 
     fn scene(&self, solution: &[i64]) -> Scene {
-        let mut scene = self.presentation.scene(&self.problem);
+        let mut scene = self.presentation.scene(&self.whole);
         let mut before = solution.last().filter(|_| self.problem.query.ends == Ends::Closed);
         for (step, vertex) in solution.iter().enumerate() {
             let mut mark = self.presentation.mark(&self.problem, *vertex as u32, step);
@@ -348,6 +422,8 @@ impl Optimising for Length<'_> {
             Goal::Best => self.routes.problem.at_most(optimum as u32),
             Goal::Longest => self.routes.problem.at_least(optimum as u32),
         };
-        Arc::new(Routes { problem, ..self.routes.clone() })
+        let mut whole = problem.clone();
+        whole.graph = self.routes.whole.graph.clone();
+        Arc::new(Routes { problem, whole, ..self.routes.clone() })
     }
 }

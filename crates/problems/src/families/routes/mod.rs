@@ -7,10 +7,16 @@ pub(crate) mod board;
 mod counting;
 pub(crate) mod methods;
 pub(crate) mod presentation;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod trace;
+pub(crate) mod weighted;
 
-pub use crate::families::graph::{GraphFormat, GraphOptions, graph, graph_from_edges};
+pub use crate::families::graph::{
+    GraphFormat, GraphOptions, NamedGraph, ReadOptions, graph, graph_from_edges,
+    graph_from_weighted_edges,
+};
 pub use crate::families::knight::knight;
 pub use crate::families::maze::{MazeFormat, MazeOptions, Moves, maze, maze_from_rows, open_maze};
+pub use crate::family::Decimal;

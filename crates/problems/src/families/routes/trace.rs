@@ -62,6 +62,7 @@ impl<S: Stepping> Explain for TraceAdapter<'_, S> {
             Fault::TooShort => {
                 format!("the route would be shorter than {}", self.problem.min_length)
             }
+            Fault::TooDear => "the optimum would be out of reach".into(),
             Fault::Stranded(vertex) => format!("{noun} {} could never be reached", name(vertex)),
             Fault::DeadEnd(vertex) => {
                 format!(

@@ -15,12 +15,43 @@ use fastrand::Rng;
 use self::beam::LONGEST_STRETCH;
 use self::cost::{Priced, positions, states};
 use super::Graph;
-use super::breadth_first::BreadthFirst;
+use super::breadth_first::{BreadthFirst, NONE};
 use crate::stop_check::StopCheck;
 
 /// The price that justifies one unit of effort. It comes to a fraction of a sweep's time.
 const PRICE_OF_EFFORT: f64 = 800.0;
 const WIDEST_BEAM: f64 = 1000.0;
+
+/// The best order found for any graph, one component after another.
+pub(crate) fn of_any(
+    graph: &Graph,
+    most_effort: f64,
+    stop: &mut StopCheck,
+) -> Result<Vec<u32>, Reason> {
+    let (mut order, mut numbers) = (Vec::new(), vec![NONE; graph.vertices()]);
+    for root in 0..graph.vertices() as u32 {
+        if numbers[root as usize] == NONE {
+            let (members, part) =
+                component(graph, (root, usize::MAX), |it| it, &mut numbers, stop)?;
+            let effort = most_effort * members.len() as f64 / graph.vertices() as f64;
+            let own = if members.len() > 2 {
+                search(&part, effort, stop)?
+            } else {
+                Vec::from_iter(0..members.len() as u32)
+            };
+            order.extend(own.into_iter().map(|vertex| members[vertex as usize]));
+        }
+    }
+    Ok(order)
+}
+
+/// Breadth first from a far corner of the first vertex's component, and then the others as they come.
+pub(crate) fn by_layers(graph: &Graph, stop: &mut StopCheck) -> Result<Vec<u32>, Reason> {
+    let corner = BreadthFirst::new(graph, 0, stop)?.farthest();
+    let BreadthFirst { mut order, distances } = BreadthFirst::new(graph, corner, stop)?;
+    order.extend((0..).zip(distances).filter(|it| it.1 == NONE).map(|it| it.0));
+    Ok(order)
+}
 
 /// The best order found for a connected graph.
 pub(crate) fn search(
@@ -88,4 +119,33 @@ fn polish(
     }
     *priced = Priced::new(graph, std::mem::take(&mut priced.order), stop)?;
     Ok(effort as f64)
+}
+
+/// The `most` vertices nearest to `root`, and their graph, numbered breadth first and by rank.
+pub(crate) fn component(
+    graph: &Graph,
+    (root, most): (u32, usize),
+    rank: impl Fn(u32) -> u32,
+    numbers: &mut [u32],
+    stop: &mut StopCheck,
+) -> Result<(Vec<u32>, Graph), Reason> {
+    let (mut members, mut done) = (vec![root], 0);
+    numbers[root as usize] = 0;
+    let component = Graph::new(std::iter::from_fn(|| {
+        let mut list =
+            smallvec::SmallVec::<[u32; 8]>::from_slice(graph.neighbours(*members.get(done)?));
+        stop.tick(list.len()).ok()?;
+        done += 1;
+        list.sort_unstable_by_key(|&next| rank(next));
+        for next in &mut list {
+            if numbers[*next as usize] == NONE && members.len() < most {
+                numbers[*next as usize] = members.len() as u32;
+                members.push(*next);
+            }
+            *next = numbers[*next as usize];
+        }
+        list.retain(|next| *next != NONE);
+        Some(list)
+    }));
+    stop.run.check().map(|()| (members, component))
 }

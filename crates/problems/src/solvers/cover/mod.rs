@@ -12,6 +12,7 @@ pub(crate) mod masks;
 pub(crate) mod matrix;
 mod names;
 pub(crate) mod order;
+pub(crate) mod recorded;
 pub(crate) mod search;
 mod sets;
 pub(crate) mod sparse;

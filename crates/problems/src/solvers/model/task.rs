@@ -1,21 +1,22 @@
 //! A network with what is assumed of it, and the methods that take turns on each question.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, OnceLock};
 
-use backtrail::{Count, Decision, Memo, Outcome, Run};
+use backtrail::{Count, Memo, Outcome, Run};
 
 use super::count::{ComponentCounter, CountOrder, CountOrders, Objective, Optimiser};
+use super::expressions::builder::Model;
 use super::expressions::operation::Bounds;
+use super::finders::{Merging, Optimal, Oracles, Restarting, Searching};
+use super::learning::{self, Improving, Progress, Root, Solving};
 use super::propagation::network::Network;
 use super::propagation::solver::Solver;
 use super::propagation::store::Var;
-use super::search::branch_and_bound;
-use super::search::branching::{Branch, Order};
-use super::search::depth_first::{self, DepthFirst, Step};
+use super::search::branch_and_bound::{self, News, Scored};
 use super::search::plain::ModelSearch;
-use crate::solvers::guided::{Guided, Oracle};
-use crate::solvers::turns::{self, Finder, Finish, Turn};
+use super::shares::{Pace, Promise, Shares};
+use crate::solvers::guided::Guided;
+use crate::solvers::turns::{self, Finder};
 use crate::solvers::{Resources, Solution};
 
 /// The work of setting the optimiser up, for each variable and constraint.
@@ -23,23 +24,36 @@ const SETTING_UP: u64 = 256;
 /// So few take no work to speak of.
 const FEW: usize = 256;
 
-/// Which solution must come first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum First {
-    Any,
-    /// The listing's.
-    Listed,
-    /// That of the model's own order, which may start with variables that are no outputs.
-    OwnOrder,
+/// How many first turns a search has to itself, if it follows stages that the model asks for.
+const HEAD_START: u64 = if cfg!(test) { 1 << 12 } else { 8 };
+
+/// The best solution that learning has found, and the work that it took.
+#[derive(Clone, Debug)]
+pub(crate) struct Learnt {
+    pub(super) best: Scored,
+    pub(super) work: u64,
+}
+
+/// How an optimisation ended.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Improved {
+    /// The last objective, which is the optimum unless the reader broke off.
+    pub(crate) optimum: Option<i64>,
+    /// Whether the optimiser found it.
+    pub(crate) is_summed: bool,
+    pub(crate) learnt: Option<Learnt>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Task<'a> {
+    pub(crate) model: &'a Model,
     pub(crate) network: &'a Network,
     pub(crate) orders: &'a CountOrders,
     pub(crate) assumed: Vec<(Var, Bounds)>,
     /// The optimum, if only the solutions that reach it are wanted.
     pub(crate) optimum: Option<i64>,
+    /// What learning found when that optimum was sought, which saves finding it again.
+    pub(crate) learnt: Option<&'a Learnt>,
 }
 
 impl<'a> Task<'a> {
@@ -61,88 +75,137 @@ impl<'a> Task<'a> {
     }
 
     /// The plain search, kept out of empty subtrees.
-    pub(crate) fn guided(&self, run: &Run) -> Outcome<Guided<ModelSearch<'a>, Merging<'a>>> {
-        Ok(Guided::new(self.search(run)?.rooted()?, Merging::new(self.clone(), 1, run)))
+    pub(crate) fn guided(&self, run: &Run) -> Outcome<Guided<ModelSearch<'a>, Oracles<'a>>> {
+        Ok(Guided::new(self.search(run)?.rooted()?, Oracles::new(self.clone(), run)))
+    }
+
+    /// The model, and what `solver` knows of it at its root.
+    pub(super) fn root(&self, solver: &Solver) -> (&'a Model, Root) {
+        let bounds = |var| solver.store.bounds(var);
+        let root = Root {
+            variables: (0..self.model.variables.len() as Var).map(bounds).collect(),
+            outputs: self.network.outputs.iter().copied().map(bounds).collect(),
+            objective: self.network.objective.map(|(var, _)| bounds(var)),
+        };
+        (self.model, root)
     }
 
     /// `wanted` solutions, or all if there are fewer.
-    pub(crate) fn find(
-        &self,
-        wanted: usize,
-        first: First,
-        resources: Resources,
-    ) -> Outcome<Vec<Solution>> {
+    pub(crate) fn find(&self, wanted: usize, resources: Resources) -> Outcome<Vec<Solution>> {
         let Resources { run, threads } = resources;
         let ModelSearch { solver, is_refuted: false, .. } = self.search(run)? else {
             return Ok(Vec::new());
         };
-        let is_own = first == First::OwnOrder && wanted == 1;
-        let order = if is_own { &self.network.free_order } else { &self.network.order };
+        let order = if wanted == 1 { &self.network.free_order } else { &self.network.order };
         let mut search = Searching::new(solver, order, wanted);
-        if let Some(found) = search.resume(self.setting_up().max(turns::FIRST_TURN))? {
+        let head_start = if self.model.phases.is_empty() { 1 } else { HEAD_START };
+        let first_turn = self.setting_up().max(head_start * turns::FIRST_TURN);
+        if let Some(found) = search.resume(first_turn)? {
             return Ok(found);
         }
 
         // Where the first solution is fixed, the optimiser can only show that there is no other.
-        let mut merging =
-            Merging::new(self.clone(), if first == First::Any { wanted } else { 2 }, run);
+        let is_fixed =
+            wanted == 1 && self.optimum.is_none() && learning::has_fixed_first(self.model);
+        let mut merging = Merging::new(self.clone(), if is_fixed { 2 } else { wanted }, run);
         let is_linear = merging.own()?.is_some_and(|own| own.is_linear());
-        // The listing has all the threads, but fills in hidden variables with no help.
-        let goes_on = |search: &Searching, spent| {
-            let is_mostly_hidden = 2 * search.search.hidden_nodes > search.search.nodes;
-            is_linear || is_own || is_mostly_hidden || spent < turns::FIRST_TURN
+        merging.ask([])?;
+        let solver = self.search(run)?.solver;
+        let mut learning: Box<dyn Finder> = match self.optimum {
+            None => Box::new(Solving::new(self.root(&solver), (wanted, Vec::new()), is_fixed, run)),
+            Some(optimum) => Box::new(Optimal::new(self, optimum, wanted, run)?),
         };
-        merging.ask(&[])?;
-        match turns::race((&mut search, &mut merging), threads, goes_on)? {
-            Some(Finish::Search(found)) => Ok(found),
-            Some(Finish::Merging(found)) if first == First::Any || found.len() < 2 => Ok(found),
-            _ if is_own => Ok(search.resume(u64::MAX)?.unwrap_or_default()),
-            _ => {
-                drop((search, merging));
-                self.guided(run)?.first(wanted, resources)
+        let mut restarting = Restarting::new(solver, self.model.variables.len());
+        let (mut pace, mut spent, mut has_merged) = (Pace::default(), 0, false);
+        loop {
+            let (promise, work) =
+                (pace.after(search.work(), search.share_left()), turns::round_after(spent));
+            let shares = Shares::new(promise, is_linear, merging.is_merging());
+            let mut round: [(&mut dyn Finder, _); 4] = [
+                (&mut merging, if has_merged { 0 } else { shares.merging }),
+                (&mut *learning, shares.learning),
+                (&mut search, shares.search),
+                (&mut restarting, if wanted == 1 && !is_fixed { shares.restarting } else { 0 }),
+            ];
+            round.iter_mut().for_each(|turn| turn.1 = Shares::of(work, turn.1));
+            match turns::round(&mut round, threads)? {
+                Some((0, found)) if is_fixed && found.len() > 1 => {
+                    if self.network.free_order.variables == self.network.order.variables {
+                        drop((search, merging, learning));
+                        return self.guided(run)?.first(wanted, resources);
+                    }
+                    has_merged = true;
+                }
+                Some((_, found)) => return Ok(found),
+                None => spent += work,
             }
         }
     }
 
-    /// Hands `reader` ever better solutions, each with its objective, on the calling thread. It returns
-    /// the last objective, which is the optimum unless the reader broke off, and whether the optimiser
-    /// found that. `bound` hears the objective that no solution can beat.
+    /// Hands `reader` ever better solutions, each with its objective, on the calling thread. `bound`
+    /// hears the objective that no solution can beat.
     pub(crate) fn improve(
         &self,
         resources: Resources,
         bound: impl FnOnce(i64),
         reader: impl FnMut(&[i64], i64) -> ControlFlow<()>,
-    ) -> Outcome<(Option<i64>, bool)> {
-        let run = resources.run;
+    ) -> Outcome<Improved> {
+        let Resources { run, threads } = resources;
         let (ModelSearch { solver, is_refuted: false, .. }, Some(objective)) =
             (self.search(run)?, self.network.objective)
         else {
-            return Ok((None, false));
+            return Ok(Improved::default());
         };
         let (low, high) = solver.store.bounds(objective.0);
         bound(if objective.1 { high } else { low } as i64);
 
-        let (mut optimiser, mut paid, mut has_won) = (None, 0, false);
-        let rival = |work: u64| {
-            if work < paid + turns::FIRST_TURN || work < self.setting_up() {
-                return Ok(None);
+        let mut learning = Improving::new(self.root(&solver), run);
+        let (mut improved, mut optimiser) = (Improved::default(), None);
+        let (mut pace, mut paid, mut due) = (Pace::default(), 0, 0);
+        let rivals = |work: u64, share_left: f64| {
+            if work < paid + turns::FIRST_TURN.max(paid / 32) || work < self.setting_up() {
+                return Ok(News::default());
             }
             if paid == 0 {
                 optimiser = self.optimiser(Objective::Summed, Some(1), run)?;
                 optimiser.iter_mut().for_each(|optimiser| optimiser.ask([]));
             }
-            let turn = work - std::mem::replace(&mut paid, work);
-            let Some(optimiser) = &mut optimiser else { return Ok(None) };
-            let Some(value) = optimiser.resume(turns::share(turn, optimiser.is_merging()))? else {
-                return Ok(None);
+            let is_merging = optimiser.as_ref().is_some_and(Optimiser::is_merging);
+            let shares = match learning.has_relaxation() {
+                true => Shares::new(
+                    Promise::None,
+                    false,
+                    optimiser.as_ref().is_some_and(Optimiser::is_linear),
+                ),
+                false => Shares::new(pace.after(work, share_left), false, is_merging),
             };
-            has_won = true;
-            let best = (!value.ways.is_zero()).then(|| optimiser.witness(false)).transpose()?;
-            Ok(Some(best.map(|best| (best, optimiser.objective(&value)))))
+            let turn = work - std::mem::replace(&mut paid, work);
+            let turn_of = |share| turn * share / (shares.search + shares.restarting);
+            if let Some(optimiser) = &mut optimiser
+                && let Some(value) = optimiser.resume(turn_of(shares.merging))?
+            {
+                improved.is_summed = true;
+                let best = (!value.ways.is_zero()).then(|| optimiser.witness(false)).transpose()?;
+                let found = best.map(|best| (best, optimiser.objective(&value)));
+                return Ok(News { found, is_proved: true });
+            }
+            // Other threads go on with the search, so this one can spare more.
+            due += turn_of(shares.learning) * threads.min(2) as u64;
+            let mut news = News::default();
+            loop {
+                match learning.resume(due) {
+                    Ok(Progress::Better(solution, value)) => {
+                        let best = news.found.insert((solution, value)).clone();
+                        improved.learnt = Some(Learnt { best, work: learning.work() });
+                    }
+                    // The search will see the stop too, once the solution has been read.
+                    Err(_) if news.found.is_some() => return Ok(news),
+                    other => return Ok(News { is_proved: other? == Progress::Proved, ..news }),
+                }
+            }
         };
-        let optimum =
-            branch_and_bound::improve(solver, objective, resources.threads, rival, reader)?;
-        Ok((optimum, has_won))
+        let optimum = branch_and_bound::improve(solver, objective, threads, rivals, reader)?;
+        Ok(Improved { optimum, ..improved })
     }
 
     /// How many solutions reach the optimum, by scores that are summed and not searched for. `None` if
@@ -163,20 +226,20 @@ impl<'a> Task<'a> {
 
     /// What the optimiser finds with no other method to beat it, if it can take the task.
     #[cfg(test)]
-    pub(crate) fn merged(&self, wanted: usize, run: &Run) -> Turn {
+    pub(crate) fn merged(&self, wanted: usize, run: &Run) -> turns::Turn {
         let mut merging = Merging::new(self.clone(), wanted, run);
-        merging.ask(&[])?;
+        merging.ask([])?;
         if self.search(run)?.is_refuted { Ok(None) } else { merging.resume(u64::MAX) }
     }
 
-    fn setting_up(&self) -> u64 {
+    pub(super) fn setting_up(&self) -> u64 {
         SETTING_UP
             * (self.network.watches.len() + self.network.constraints.len()).saturating_sub(FEW)
                 as u64
     }
 
     /// `None` if the root fails, or the scores are too large.
-    fn optimiser(
+    pub(super) fn optimiser(
         &self,
         objective: Objective,
         cap: Option<u64>,
@@ -186,124 +249,5 @@ impl<'a> Task<'a> {
         let search = Self { optimum, ..self.clone() }.search(run)?;
         let order = self.orders.get(self.network, objective, run)?;
         Ok((!search.is_refuted).then(|| Optimiser::new(search.solver, order, cap)).flatten())
-    }
-}
-
-/// The depth-first search, looking for a few solutions.
-struct Searching<'a> {
-    solver: Solver<'a>,
-    search: DepthFirst,
-    order: &'a Order,
-    wanted: usize,
-    found: Vec<Solution>,
-}
-
-impl<'a> Searching<'a> {
-    fn new(mut solver: Solver<'a>, order: &'a Order, wanted: usize) -> Self {
-        let mut search = DepthFirst::default();
-        let is_solved = search.begin(&mut solver, order, 0) == Step::Found;
-        let found = is_solved.then(|| depth_first::outputs(&solver)).into_iter().collect();
-        Self { solver, search, order, wanted, found }
-    }
-}
-
-impl Finder for Searching<'_> {
-    fn resume(&mut self, work: u64) -> Turn {
-        let until = self.solver.work.saturating_add(work);
-        while self.found.len() < self.wanted {
-            let step = self.search.resume(&mut self.solver, self.order, None, until);
-            self.solver.confirm()?;
-            match step {
-                Step::Paused => return Ok(None),
-                Step::Exhausted => break,
-                Step::Found => {
-                    self.found.push(depth_first::outputs(&self.solver));
-                    self.search.commit(self.solver.network.cut);
-                }
-            }
-        }
-        Ok(Some(std::mem::take(&mut self.found)))
-    }
-}
-
-/// The optimiser, looking for a few solutions. It is set up when it is first needed, once for all
-/// threads.
-#[derive(Clone)]
-pub(crate) struct Merging<'a> {
-    task: Task<'a>,
-    wanted: usize,
-    run: Run,
-    shared: Arc<OnceLock<Outcome<Option<Optimiser<'a>>>>>,
-    own: Option<Optimiser<'a>>,
-}
-
-impl<'a> Merging<'a> {
-    fn new(task: Task<'a>, wanted: usize, run: &Run) -> Self {
-        Self { task, wanted, run: run.clone(), shared: Arc::default(), own: None }
-    }
-
-    fn own(&mut self) -> Outcome<Option<&mut Optimiser<'a>>> {
-        if self.own.is_none() {
-            let optimiser =
-                |objective| self.task.optimiser(objective, Some(self.wanted as u64), &self.run);
-            let shared = self.shared.get_or_init(|| match self.task.optimum {
-                None => optimiser(Objective::Ignored),
-                Some(_) => match optimiser(Objective::Summed)? {
-                    Some(summed) if summed.has_summed_objective() => Ok(Some(summed)),
-                    _ => optimiser(Objective::Bounded),
-                },
-            });
-            self.own = shared.clone()?;
-        }
-        Ok(self.own.as_mut())
-    }
-}
-
-impl Finder for Merging<'_> {
-    fn resume(&mut self, work: u64) -> Turn {
-        let optimum = self.task.optimum;
-        let Some(optimiser) = self.own()? else { return Ok(None) };
-        let Some(value) = optimiser.resume(work)? else { return Ok(None) };
-        let falls_short =
-            optimiser.has_summed_objective() && Some(optimiser.objective(&value)) != optimum;
-        let ways = if falls_short { 0 } else { value.ways.to_u64().unwrap_or(0) };
-        (0..ways).map(|way| optimiser.witness(way > 0)).collect::<Outcome<_>>().map(Some)
-    }
-}
-
-impl<'a> Oracle<ModelSearch<'a>> for Merging<'a> {
-    #[inline]
-    fn work_of(search: &ModelSearch) -> u64 {
-        search.solver.work
-    }
-
-    fn setting_up(&self) -> u64 {
-        self.task.setting_up()
-    }
-
-    fn work(&self) -> u64 {
-        self.own.as_ref().map_or(0, Optimiser::work)
-    }
-
-    fn is_merging(&self) -> bool {
-        self.own.as_ref().is_some_and(Optimiser::is_merging)
-    }
-
-    fn decisions(&mut self, path: &[Branch]) -> Outcome<Vec<Decision>> {
-        self.own()?;
-        Ok(path.iter().map(|&branch| self.task.network.decision_of(branch)).collect())
-    }
-
-    fn ask(&mut self, decisions: &[Decision]) -> Outcome<()> {
-        let network = self.task.network;
-        let assumed = decisions.iter().filter_map(|&decision| network.bounds_of(decision));
-        if let Some(optimiser) = self.own()? {
-            optimiser.ask(assumed.map(|(var, bounds)| Branch::Within(var, bounds)));
-        }
-        Ok(())
-    }
-
-    fn answer(&mut self, work: u64) -> Turn {
-        self.resume(work)
     }
 }

@@ -1,6 +1,7 @@
 //! Routes and tours through a graph: the plain searches, and the faster ways to count and optimise.
 
 pub(crate) mod components;
+pub(crate) mod costs;
 mod diagram;
 pub(crate) mod effort;
 pub(crate) mod guided;
@@ -15,3 +16,4 @@ pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tours;
+pub(crate) mod walks;

@@ -14,7 +14,9 @@ use crate::families::model::Modelled;
 use crate::family::{
     Counting, Decisions, Family, Finding, Listing, Optimising, Reader, Solution, Tree,
 };
+use crate::family::{Offered, Premise, Premises, Survey};
 use crate::solvers::cut::Cut;
+use crate::solvers::survey::Histogram;
 use crate::{Estimate, Goal, Job};
 
 #[derive(Clone)]
@@ -68,6 +70,21 @@ impl Guarded {
     }
 }
 
+/// The finite ranges were chosen with every constraint, so none can be left out.
+impl Premises for &Guarded {
+    fn all(&self) -> Vec<Premise> {
+        Vec::new()
+    }
+
+    fn keeping(&self, _: &[usize]) -> Outcome<Arc<dyn Family>> {
+        Ok(Arc::new((*self).clone()))
+    }
+
+    fn core(&self, _: &Job) -> Offered<Vec<usize>> {
+        Err(Reason::failed(crate::InputError::new("why needs bounds on every variable")).into())
+    }
+}
+
 impl Family for Guarded {
     fn title(&self) -> String {
         self.inner.title()
@@ -83,6 +100,28 @@ impl Family for Guarded {
 
     fn decision_name(&self, decision: Decision) -> String {
         self.inner.decision_name(decision)
+    }
+
+    fn decision_named(&self, name: &str) -> Option<Decision> {
+        self.inner.decision_named(name)
+    }
+
+    fn histogram(&self, job: &Job) -> Offered<Histogram> {
+        self.confirm(&job.run)?;
+        self.inner.histogram(job)
+    }
+
+    fn survey<'a>(
+        &'a self,
+        scope: crate::family::Scope<'a>,
+        job: &Job,
+    ) -> Offered<Box<dyn Survey + 'a>> {
+        self.confirm(&job.run)?;
+        self.inner.survey(scope, job)
+    }
+
+    fn premises(&self, _: bool) -> Option<Box<dyn Premises + '_>> {
+        Some(Box::new(self))
     }
 
     /// The proof stays that of the whole.

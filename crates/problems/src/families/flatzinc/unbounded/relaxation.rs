@@ -126,7 +126,7 @@ fn relation(call: &Call) -> Relation {
             };
             Relation::Within((0..items.len()).map(|at| (items[at], column(at))).collect())
         }
-        Meaning::Xor | Meaning::AllDifferent => Relation::Within(Vec::new()),
+        Meaning::Xor | Meaning::AllDifferent | Meaning::Global(_) => Relation::Within(Vec::new()),
     }
 }
 

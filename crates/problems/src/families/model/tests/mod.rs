@@ -1,3 +1,5 @@
+mod globals;
 mod known;
 mod random;
+mod rule;
 mod term;

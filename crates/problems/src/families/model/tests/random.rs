@@ -8,16 +8,17 @@ use proptest::prelude::*;
 
 use super::term::{CONDITIONS, Kind, NUMBERS, Source, Term};
 use crate::families::model::{Comparison, Model, ValueChoice, Values, VariableChoice};
+use crate::solvers::model::learning;
 use crate::testing::{agreed_solutions, job, listed, seeded};
 use crate::{Goal, Instance, Method};
 
 #[derive(Debug, Default)]
-struct Case {
-    domains: Vec<Vec<i64>>,
-    constraints: Vec<Term>,
-    outputs: Vec<usize>,
+pub(super) struct Case {
+    pub(super) domains: Vec<Vec<i64>>,
+    pub(super) constraints: Vec<Term>,
+    pub(super) outputs: Vec<usize>,
     stages: Vec<(Vec<usize>, VariableChoice, ValueChoice)>,
-    objective: Option<(Term, bool)>,
+    pub(super) objective: Option<(Term, bool)>,
 }
 
 /// A few values with negatives and holes. One far away makes the variable wide, with a mask or without.
@@ -34,13 +35,13 @@ fn domain(rng: &mut Rng, most: usize) -> Vec<i64> {
 }
 
 impl Case {
-    fn over(rng: &mut Rng, variables: usize, most: usize) -> Self {
+    pub(super) fn over(rng: &mut Rng, variables: usize, most: usize) -> Self {
         let domains = (0..variables).map(|_| domain(rng, most)).collect();
         Self { domains, outputs: (0..variables).collect(), ..Self::default() }
     }
 
     /// `None` if some value is too large, which nested powers can be.
-    fn model(&self) -> Option<Model> {
+    pub(super) fn model(&self) -> Option<Model> {
         let mut model = Model::new();
         let domains = self.domains.iter().map(|values| Values::from_iter(values.iter().copied()));
         let variables: Vec<_> = domains.map(|values| model.int(values)).collect();
@@ -61,7 +62,7 @@ impl Case {
     }
 
     /// Every assignment that fits, as its outputs and its objective.
-    fn brute_force(&self) -> Vec<(Vec<i64>, i128)> {
+    pub(super) fn brute_force(&self) -> Vec<(Vec<i64>, i128)> {
         let mut points = vec![vec![]];
         for values in &self.domains {
             let longer = |point: &Vec<i64>| {
@@ -77,9 +78,12 @@ impl Case {
         scored.collect()
     }
 
-    fn check(&self, every_verb: bool) {
+    pub(super) fn check(&self, every_verb: bool) {
         let Some(model) = self.model() else { return };
-        let (all, family) = (self.brute_force(), model.into_family().unwrap());
+        let all = self.brute_force();
+        let solutions: BTreeSet<_> = all.iter().map(|found| found.0.clone()).collect();
+        learning::tests::check(&model, &Vec::from_iter(solutions), all.len() as u64);
+        let family = model.into_family().unwrap();
         let expect = |instance: &Instance, score: Option<i128>| {
             let wanted = all.iter().filter(|found| score.is_none_or(|score| found.1 == score));
             let wanted: BTreeSet<_> = wanted.map(|found| found.0.clone()).collect();

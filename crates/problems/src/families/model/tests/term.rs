@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::rule::Rule;
 use crate::families::model::{Comparison, Expr, Model, Predicate, Rounding, Table, Values};
 
 const COMPARISONS: [Comparison; 6] = {
@@ -35,6 +36,7 @@ pub(super) enum Kind {
     Any,
     Xor,
     Implies,
+    Global(Rule),
 }
 
 #[derive(Clone, Debug)]
@@ -151,6 +153,7 @@ impl Term {
             Kind::Any => model.any(&of),
             Kind::Xor => model.xor(&of),
             Kind::Implies => model.implies(of[0], of[1]),
+            Kind::Global(rule) => rule.build(model, &of),
         }
     }
 
@@ -203,6 +206,7 @@ impl Term {
             Kind::Any => holds(&|of| of.contains(&1)),
             Kind::Xor => holds(&|of| of.iter().sum::<i128>() % 2 == 1),
             Kind::Implies => holds(&|of| of[0] <= of[1]),
+            Kind::Global(rule) => holds(&|of| rule.holds(of)),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use backtrail::{Outcome, Run};
 
-use super::Compiler;
+use super::{Compiler, distinct, shortcuts};
 use crate::solvers::model::propagation::network::{Network, WatchLists};
 use crate::solvers::model::propagation::solver::Solver;
 use crate::solvers::model::propagation::store::{Store, Var};
@@ -26,17 +26,45 @@ impl Compiler<'_> {
         self.arrange(&stages, &free_stages, &mut network);
         let _memory = self.run.reserve(self.links.bytes() + Store::bytes_for(&self.domains))?;
         network.watches = self.watches();
-        network.masks = self.links.lay_out(&mut network.watches, &mut self.allowed);
+        network.masks =
+            std::mem::take(&mut self.links).lay_out(&mut network.watches, &mut self.allowed);
+        self.gather_equalities(&mut network.watches);
+        network.halls_of =
+            vec![Vec::new(); if self.halls.is_empty() { 0 } else { self.domains.len() }];
+        for (number, hall) in (0..).zip(&self.halls) {
+            hall.items.iter().for_each(|item| network.halls_of[item.0 as usize].push(number));
+        }
 
+        let wholes = self.constraints.iter().map(|constraint| match &constraint.propagator {
+            Propagator::Whole(whole) => whole.cells(),
+            _ => 0,
+        });
+        // The root and the solver that settles it each have them, and a cell's number has 32 bits.
+        let wholes: usize = wholes.sum();
+        let _cells =
+            self.run.reserve(if wholes < 1 << 31 { 16 * wholes } else { usize::MAX / 2 })?;
         let mut cells = vec![0; self.constraints.len()];
         for constraint in &mut self.constraints {
-            if let Propagator::Rows(rows) = &mut constraint.propagator {
-                let length = rows.table.rows().len();
-                (rows.list, rows.cell) = (network.rows.len(), cells.len() as u32);
-                cells.push(length as u64);
-                network.rows.push((0..length as u32).collect());
+            let first = cells.len() as u32;
+            match &mut constraint.propagator {
+                Propagator::Rows(rows) => {
+                    let length = rows.table.rows().len();
+                    (rows.list, rows.cell) = (network.rows.len(), first);
+                    cells.push(length as u64);
+                    network.rows.push((0..length as u32).collect());
+                }
+                Propagator::Whole(whole) => {
+                    whole.cell = first;
+                    cells.resize(cells.len() + whole.cells(), 0);
+                }
+                Propagator::Equalities(equalities) => {
+                    equalities.cell = first;
+                    cells.extend(equalities.cells());
+                }
+                _ => {}
             }
         }
+        self.add_tallies(&mut network.watches, &mut cells);
         let mut root = Store::new(&self.domains, cells);
         for (var, &bits) in (0..).zip(&self.allowed) {
             self.is_refuted |= root.is_small(var) && root.keep(var, bits).is_err();
@@ -44,6 +72,7 @@ impl Compiler<'_> {
         let network = Network {
             root,
             constraints: self.constraints,
+            halls: self.halls,
             origins: self.origins,
             is_refuted: self.is_refuted,
             ..network
@@ -124,5 +153,8 @@ fn settled(mut network: Network, run: &Run) -> Outcome<Network> {
         constraint.scope =
             constraint.scope.iter().copied().filter(|&var| !root.is_fixed(var)).collect();
     }
-    Ok(Network { root, rows, ..network })
+    let mut network = Network { root, rows, ..network };
+    shortcuts::turn_truth_links(&mut network);
+    distinct::find_joined_halls(&mut network);
+    Ok(network)
 }

@@ -6,8 +6,9 @@ use super::sums::Form;
 use super::{Compiler, Truth};
 use crate::solvers::model::expressions::graph::NodeId;
 use crate::solvers::model::expressions::operation::hull;
+use crate::solvers::model::propagation::network::Network;
 use crate::solvers::model::propagation::store::{Var, has_mask, is_small};
-use crate::solvers::model::propagators::{Distinct, Permutation, Propagator, Relation};
+use crate::solvers::model::propagators::{Distinct, Hall, Permutation, Propagator, Relation};
 
 /// Up to this many items, a constraint for each pair is faster than one for all.
 const MOST_PAIRED: usize = 32;
@@ -44,14 +45,21 @@ impl Compiler<'_> {
         });
         let items: Box<[_]> = items.collect();
         self.post_permutation(&items);
+        self.hall(items.to_vec(), false, !is_paired);
         if !is_paired {
             let mut sorted = items.clone();
             sorted.sort_unstable();
             self.is_refuted |= sorted.windows(2).any(|pair| pair[0] == pair[1]);
             let all_masked = items.iter().all(|item| has_mask(self.domains[item.0 as usize]));
-            self.post(Propagator::Distinct(Distinct { items, all_masked }));
+            self.post(Propagator::Distinct(Distinct { items, all_masked, spares_zero: false }));
         }
         Ok(())
+    }
+
+    pub(super) fn hall(&mut self, items: Vec<(Var, i128)>, spares_zero: bool, is_joined: bool) {
+        if items.len() > 2 {
+            self.halls.push(Hall { items: items.into(), spares_zero, is_joined });
+        }
     }
 
     /// Counts the values that the items can take between them, if those fit in a word.
@@ -73,5 +81,20 @@ impl Compiler<'_> {
         } else {
             self.is_refuted |= (values.count_ones() as usize) < items.len();
         }
+    }
+}
+
+/// Marks each all-different that was posted pair by pair, if a link is left on every pair.
+pub(super) fn find_joined_halls(network: &mut Network) {
+    let Network { halls, watches, root, .. } = network;
+    for hall in halls.iter_mut().filter(|hall| !hall.is_joined) {
+        let open = hall.items.iter().map(|item| item.0).filter(|&var| !root.is_fixed(var));
+        let mut open: Vec<_> = open.collect();
+        open.sort_unstable();
+        open.dedup();
+        hall.is_joined = open.iter().all(|&var| {
+            let links = watches[var as usize].links.iter();
+            links.filter(|link| open.binary_search(&link.to).is_ok()).count() + 1 == open.len()
+        });
     }
 }

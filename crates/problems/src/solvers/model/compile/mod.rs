@@ -6,7 +6,9 @@
 
 mod assembly;
 mod distinct;
+mod global;
 mod links;
+mod shortcuts;
 mod sums;
 mod tabulation;
 
@@ -21,7 +23,7 @@ use super::expressions::graph::NodeId;
 use super::expressions::operation::{Bounds, Operation};
 use super::propagation::network::{Constraint, NO_ORIGIN, Network};
 use super::propagation::store::{Var, bits_between, is_small};
-use super::propagators::{Function, Linear, Propagator, Relation, Rows};
+use super::propagators::{Function, Hall, Linear, Propagator, Relation, Rows};
 
 /// A generous figure for what compiling takes for each node of the graph.
 const BYTES_PER_NODE: usize = 256;
@@ -63,6 +65,7 @@ struct Compiler<'a> {
     links: Links,
     tabulations: Tabulations,
     constraints: Vec<Constraint>,
+    halls: Vec<Hall>,
     /// The disequalities of three or four small variables so far.
     disequalities: HashSet<Linear>,
     origin: u32,
@@ -84,6 +87,7 @@ impl<'a> Compiler<'a> {
             links: Links::default(),
             tabulations: Tabulations::default(),
             constraints: Vec::new(),
+            halls: Vec::new(),
             disequalities: HashSet::default(),
             origin: NO_ORIGIN,
             is_refuted: false,
@@ -154,7 +158,7 @@ impl<'a> Compiler<'a> {
 
     fn post(&mut self, propagator: Propagator) {
         let scope = propagator.variables().into();
-        self.constraints.push(Constraint { propagator, scope, origin: self.origin });
+        self.constraints.push(Constraint { propagator, scope, origin: self.origin, tally: None });
     }
 
     fn require(&mut self, condition: NodeId) -> Outcome<()> {
@@ -272,6 +276,7 @@ impl<'a> Compiler<'a> {
                 let form = self.form(failures, node.arguments.len() as i128);
                 self.post_linear(form, Relation::AtMostZero, truth);
             }
+            Operation::Global(global) => self.global(global, &node.arguments, result),
             operation => {
                 let arguments = self.variables_of(&node.arguments);
                 self.function(operation.clone(), arguments, result);

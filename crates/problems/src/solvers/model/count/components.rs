@@ -122,13 +122,15 @@ impl Components {
     /// - its variables, as runs of places in the order;
     /// - the domains that are not as they were at the root;
     /// - the residue of each constraint on it that is awake and has fixed variables.
+    ///
+    /// Returns whether the words fix it only up to a renaming of the values.
     pub(super) fn key(
         &mut self,
         solver: &Solver,
         (order, symmetry): (&Order, Option<&Symmetry>),
         span: Range<usize>,
         key: &mut Vec<u64>,
-    ) {
+    ) -> bool {
         let Solver { network, store, .. } = solver;
         let open = || self.lists[span.clone()].iter().copied().filter(|&var| !store.is_fixed(var));
 
@@ -142,7 +144,7 @@ impl Components {
         }
         key.extend([run.start << 32 | run.end, !0]);
         if symmetry.is_some_and(|symmetry| symmetry.key(store, open(), key)) {
-            return;
+            return true;
         }
 
         for var in open() {
@@ -171,6 +173,7 @@ impl Components {
                 constraint.propagator.residue(&constraint.scope, store, key);
             }
         }
+        false
     }
 }
 

@@ -8,6 +8,7 @@ mod components;
 mod definitions;
 mod optimiser;
 mod order;
+pub(crate) mod recorder;
 mod symmetry;
 
 use std::ops::Range;
@@ -18,6 +19,7 @@ use self::components::Components;
 pub(crate) use self::definitions::Objective;
 pub(crate) use self::optimiser::Optimiser;
 pub(crate) use self::order::{CountOrder, CountOrders};
+use super::propagation::halls::HallSets;
 use super::propagation::store::Mark;
 use super::search::branching::{Branch, Branches, fixed_prefix};
 use super::search::plain::ModelSearch;
@@ -216,8 +218,13 @@ impl Counter for ComponentCounter<'_> {
             return u64::from(self.search.is_solution()).into();
         }
         let (all, mark) = self.begin();
+        // Domains that are pruned only now and then would give one state many keys.
+        let merges = self.count_order.is_linear || self.count_order.symmetry.is_some();
+        let usage = if merges { HallSets::Checked } else { HallSets::Pruned };
+        self.search.solver.use_hall_sets(usage, true);
         let counted = self.enter(all, false);
         let count = self.finish(counted, meter);
+        self.search.solver.use_hall_sets(HallSets::Ignored, true);
         self.search.solver.store.undo(mark);
         count
     }

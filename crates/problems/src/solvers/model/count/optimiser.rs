@@ -15,6 +15,7 @@ use super::definitions::{self, Gains};
 use super::order::CountOrder;
 use crate::solvers::Solution;
 use crate::solvers::cache_policy::{CachePolicy, Size};
+use crate::solvers::model::propagation::halls::HallSets;
 use crate::solvers::model::propagation::solver::Solver;
 use crate::solvers::model::propagation::store::{Mark, Var, is_single};
 use crate::solvers::model::search::branching::{Branch, Branches, ValueChoice, fixed_prefix};
@@ -161,6 +162,7 @@ impl<'a> Optimiser<'a> {
         order: &'a CountOrder,
         cap: Option<u64>,
     ) -> Option<Self> {
+        solver.use_hall_sets(HallSets::Checked, true);
         let given = solver.store.mark();
         let Gains { constant, weights } = definitions::set_aside(
             solver.network,

@@ -14,7 +14,7 @@ use super::symmetry::Symmetry;
 use crate::graph::order::greedy;
 use crate::solvers::model::propagation::network::Network;
 use crate::solvers::model::propagation::store::{Store, Var};
-use crate::solvers::model::propagators::Propagator;
+use crate::solvers::model::propagators::{Locality, Propagator};
 use crate::solvers::model::search::branching::{Order, Rule, VariableChoice};
 
 /// Sizes of state spaces are logarithms, in sixteenths of a bit.
@@ -95,7 +95,9 @@ impl CountOrder {
             [shape.open.clone()].into_iter().chain(grown).map(|line| (shape.width(&line), line));
         let total: u64 = shape.open.iter().map(|&var| shape.bits[var as usize]).sum();
         let best = orders.min_by_key(|(width, _)| *width);
-        let best = best.filter(|(width, _)| *width <= WIDEST_FRONTIER.min(total / 3));
+        // Without an order from end to end, the states of a global constraint hardly ever merge.
+        let share = if shape.wholes.is_empty() { total / 3 } else { total * 2 / 3 };
+        let best = best.filter(|(width, _)| *width <= WIDEST_FRONTIER.min(share));
         let line = best.map(|(width, line)| {
             let line = shape.dissected(line, width);
             let rule = Rule { variable: VariableChoice::InputOrder, ..Rule::default() };
@@ -117,6 +119,8 @@ struct Shape {
     bits: Vec<u64>,
     /// The size of the running totals of the long sums.
     total_bits: u64,
+    /// The variables of each global constraint that has a small residue, and the size of that.
+    wholes: Vec<(Vec<Var>, u64)>,
 }
 
 fn logarithm(size: u128) -> u64 {
@@ -133,6 +137,7 @@ impl Shape {
             .map(|watches| watches.links.iter().map(|link| link.to).collect());
         let mut neighbours: Vec<Vec<_>> = linked.collect();
         let (mut pairs_left, mut total_bits) = (MOST_NEIGHBOURS * open.len(), 0);
+        let mut wholes = Vec::new();
         for (number, constraint) in (0..).zip(&network.constraints) {
             let scope = &constraint.scope;
             match &constraint.propagator {
@@ -150,7 +155,21 @@ impl Shape {
                     });
                     total_bits += logarithm(spans.sum::<u128>() + 1);
                 }
-                _ => {
+                propagator => {
+                    if let Propagator::Whole(whole) = propagator
+                        && let Some(Locality { pairs, states }) =
+                            whole.locality(root, longest_local, pairs_left / 2)
+                    {
+                        pairs_left = pairs_left.saturating_sub(2 * pairs.len());
+                        for (a, b) in pairs {
+                            let (a, b) = (whole.items[a].var, whole.items[b].var);
+                            neighbours[a as usize].push(b);
+                            neighbours[b as usize].push(a);
+                        }
+                        let open = scope.iter().copied().filter(|&var| !root.is_fixed(var));
+                        wholes.push((open.collect(), states.into_iter().map(logarithm).sum()));
+                        continue;
+                    }
                     pairs_left = pairs_left.checked_sub(scope.len() * scope.len())?;
                     scope.iter().for_each(|&var| neighbours[var as usize].extend(scope));
                 }
@@ -162,17 +181,22 @@ impl Shape {
             around.dedup();
         }
         let bits = all.map(|var| logarithm(root.size(var))).collect();
-        Some(Self { open, neighbours, bits, total_bits })
+        Some(Self { open, neighbours, bits, total_bits, wholes })
     }
 
     fn around(&self, var: Var) -> &[Var] {
         &self.neighbours[var as usize]
     }
 
-    /// For each variable of a linear order, the place of its last neighbour or else its own.
-    fn reaches(&self, line: &[Var]) -> Vec<usize> {
+    fn places(&self, line: &[Var]) -> Vec<usize> {
         let mut places = vec![0; self.neighbours.len()];
         line.iter().enumerate().for_each(|(place, &var)| places[var as usize] = place);
+        places
+    }
+
+    /// For each variable of a linear order, the place of its last neighbour or else its own.
+    fn reaches(&self, line: &[Var]) -> Vec<usize> {
+        let places = self.places(line);
         let last =
             |&var: &Var| self.around(var).iter().chain([&var]).map(|&v| places[v as usize]).max();
         line.iter().filter_map(last).collect()
@@ -181,9 +205,17 @@ impl Shape {
     /// The most that is ever settled and next to something that is not.
     fn width(&self, line: &[Var]) -> u64 {
         let (mut leaving, mut width, mut widest) = (vec![0; line.len()], 0, 0);
+        let (places, mut entering) = (self.places(line), vec![0; line.len()]);
+        for (scope, bits) in &self.wholes {
+            let places = scope.iter().map(|&var| places[var as usize]);
+            if let Some((first, last)) = places.clone().min().zip(places.max()) {
+                entering[first] += bits;
+                leaving[last] += bits;
+            }
+        }
         for (place, (&var, reach)) in line.iter().zip(self.reaches(line)).enumerate() {
             leaving[reach] += self.bits[var as usize];
-            width = width + self.bits[var as usize] - leaving[place];
+            width = width + entering[place] + self.bits[var as usize] - leaving[place];
             widest = widest.max(width);
         }
         widest + self.total_bits
@@ -200,7 +232,8 @@ impl Shape {
     /// A node of a count takes time in proportion to its component, so an order far longer than its frontier
     /// has states would take quadratic time. It starts in the middle instead, and so on in each half.
     fn dissected(&self, line: Vec<Var>, width: u64) -> Vec<Var> {
-        if self.total_bits > 0 || (line.len() as u64) < 64 << (width / BIT) {
+        let never_splits = self.total_bits > 0 || !self.wholes.is_empty();
+        if never_splits || (line.len() as u64) < 64 << (width / BIT) {
             return line;
         }
         let reaches = self.reaches(&line);

@@ -27,6 +27,7 @@ impl Symmetry {
             let watches = &network.watches[var as usize];
             let is_blind = |&number: &u32| match &network.constraints[number as usize].propagator {
                 _ if root.cell(number) == 1 => true,
+                Propagator::Distinct(all) if all.spares_zero => false,
                 Propagator::Distinct(all) => all.items.iter().all(|item| item.1 == all.items[0].1),
                 // It only follows from other constraints.
                 Propagator::Permutation(_) => true,
@@ -46,6 +47,42 @@ impl Symmetry {
             symmetry.values |= root.word(var) << (root.base(var) - least);
         }
         (symmetry.values.count_ones() > 2).then_some(symmetry)
+    }
+
+    /// How many values there are. Their *positions* count them from the least.
+    pub(super) fn values(&self) -> usize {
+        self.values.count_ones() as usize
+    }
+
+    /// All the values, if a variable's are interchangeable.
+    pub(super) fn values_of(
+        &self,
+        var: Var,
+        store: &Store,
+    ) -> Option<impl Iterator<Item = i128> + Clone + use<>> {
+        let shift = Some(self.shifts[var as usize]).filter(|&shift| shift != NONE)?;
+        let (least, values) = (store.base(var) - i128::from(shift), self.values);
+        Some(
+            (0..64 - values.leading_zeros())
+                .filter(move |bit| values >> bit & 1 == 1)
+                .map(move |bit| least + i128::from(bit)),
+        )
+    }
+
+    /// The positions of the values, sorted by which variables have lost them. In two states with one key,
+    /// the values of equal rank stand for each other.
+    pub(super) fn ranking(&self, store: &Store, open: &[Var]) -> Vec<u8> {
+        let mut losers = [0u64; 64];
+        let lost = |&var: &Var| {
+            self.values & !store.word(var).unbounded_shl(self.shifts[var as usize].into())
+        };
+        for (listed, lost) in open.iter().map(lost).filter(|&lost| lost != 0).enumerate() {
+            positions(lost).for_each(|value| losers[value] |= 1 << listed);
+        }
+        let mut ranked: smallvec::SmallVec<[_; 8]> =
+            positions(self.values).map(|value| losers[value]).zip(0..).collect();
+        ranked.sort_unstable();
+        ranked.into_iter().map(|(_, position)| position).collect()
     }
 
     /// Appends words that fix the domains of the `open` variables of a component up to a renaming.

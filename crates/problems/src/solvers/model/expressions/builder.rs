@@ -74,6 +74,9 @@ pub struct Model {
     pub(crate) free_phases: Vec<(Vec<NodeId>, Rule)>,
     pub(crate) objective: Option<Objective>,
     pub(crate) names: HashMap<NodeId, String>,
+    /// The names of some constraints, by their numbers.
+    pub(crate) constraint_names: HashMap<usize, String>,
+    pub(crate) value_names: HashMap<NodeId, HashMap<i64, String>>,
     pub(crate) fault: Option<InputError>,
     /// Of the calls that bear on its solutions.
     pub(crate) digest: Digest,
@@ -100,6 +103,8 @@ impl Model {
             free_phases: Vec::new(),
             objective: None,
             names: HashMap::default(),
+            constraint_names: HashMap::default(),
+            value_names: HashMap::default(),
             fault: None,
             digest: Digest::default(),
         }
@@ -122,11 +127,24 @@ impl Model {
         self.names.insert(node, name.into());
     }
 
+    /// Names values of an output, for pictures and traces. Lines and data keep the numbers.
+    pub fn name_values(&mut self, output: Expr, names: impl IntoIterator<Item = (i64, String)>) {
+        let node = self.own(output).node;
+        self.value_names.entry(node).or_default().extend(names);
+    }
+
     /// Keeps only the solutions in which `condition` holds.
     pub fn require(&mut self, condition: Expr) {
         let node = self.truth(condition);
         self.constraints.push(node);
         self.digest = self.digest.call("require", &[condition]);
+    }
+
+    /// The same as [`require`](Self::require), with a name for [conflicts](crate::Instance::why).
+    /// Constraints of one name are one member of a conflict.
+    pub fn require_named(&mut self, condition: Expr, name: impl Into<String>) {
+        self.constraint_names.insert(self.constraints.len(), name.into());
+        self.require(condition);
     }
 
     /// Chooses what a solution consists of, and so what makes two solutions distinct. The other

@@ -2,8 +2,12 @@
 
 pub(crate) mod builder;
 mod digest;
+pub(crate) mod global;
+mod global_operators;
 pub(crate) mod graph;
 pub(crate) mod operation;
 pub(crate) mod operators;
+pub(crate) mod partition;
 pub(crate) mod relation;
+mod static_order;
 pub(crate) mod values;

@@ -6,6 +6,7 @@
 use backtrail::Stop;
 use num_integer::Integer;
 
+use super::global::Global;
 use super::relation::{Predicate, Table};
 use super::values::Values;
 
@@ -60,6 +61,7 @@ pub(crate) enum Operation {
     Member(Values),
     Table(Table),
     Predicate(Predicate),
+    Global(Global),
 }
 
 impl Operation {
@@ -90,6 +92,7 @@ impl Operation {
             Self::Member(values) => values.contains(of[0]).into(),
             Self::Table(table) => table.contains(of).into(),
             Self::Predicate(predicate) => predicate.ask(of, stop)?.into(),
+            Self::Global(global) => global.holds(of).into(),
         })
     }
 
@@ -130,7 +133,11 @@ impl Operation {
                 let surely = run.is_some_and(|run| run.0 <= low && high <= run.1);
                 truth(surely, run.is_some_and(|run| run.0 <= high))
             }
-            Self::AllDifferent | Self::Table(_) | Self::Predicate(_) => (0, 1),
+            Self::Global(global) if each().all(|(low, high)| low == high) => {
+                let holds = global.holds(&each().map(|(low, _)| low).collect::<Vec<_>>());
+                truth(holds, holds)
+            }
+            Self::AllDifferent | Self::Table(_) | Self::Predicate(_) | Self::Global(_) => (0, 1),
         }
     }
 }

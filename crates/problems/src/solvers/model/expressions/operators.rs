@@ -296,7 +296,7 @@ impl Model {
         digest.on(self.condition(Operation::Predicate(predicate.clone()), items))
     }
 
-    fn condition(&mut self, operation: Operation, arguments: &[Expr]) -> Expr {
+    pub(super) fn condition(&mut self, operation: Operation, arguments: &[Expr]) -> Expr {
         let partial = self.applied(operation, arguments);
         let node = self.truth(partial);
         self.total(node)

@@ -4,7 +4,7 @@ use backtrail::Decision;
 
 use super::store::{Store, Var};
 use crate::solvers::model::expressions::operation::Bounds;
-use crate::solvers::model::propagators::{Disequality, Propagator};
+use crate::solvers::model::propagators::{Disequality, Hall, Propagator, Tally};
 use crate::solvers::model::search::branching::{Branch, Order};
 use crate::solvers::variables::Variable;
 
@@ -19,6 +19,13 @@ pub(crate) struct Link {
     pub(crate) masks: u32,
 }
 
+/// A link to a Boolean, with the bits here that go with each of its values.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TruthLink {
+    pub(crate) to: Var,
+    pub(crate) supports: [u64; 2],
+}
+
 /// What hangs on one variable.
 #[derive(Debug, Default)]
 pub(crate) struct WatchLists {
@@ -26,6 +33,10 @@ pub(crate) struct WatchLists {
     pub(crate) links: Vec<Link>,
     /// Those of the links that are tight enough to follow after any change.
     pub(crate) tight_links: Vec<Link>,
+    /// More of those, in a form that is quicker to follow.
+    pub(crate) truth_links: Vec<TruthLink>,
+    /// The cell of each tally that counts it, and what each of its values adds there.
+    pub(crate) tallies: Vec<(u32, [u64; 2])>,
     /// Run when it is fixed.
     pub(crate) disequalities: Vec<Disequality>,
     /// The all-different constraints that it is in, and as which item.
@@ -44,6 +55,7 @@ pub(crate) struct Constraint {
     pub(crate) scope: Box<[Var]>,
     /// The call of `require` that it comes from.
     pub(crate) origin: u32,
+    pub(crate) tally: Option<Box<Tally>>,
 }
 
 #[derive(Debug, Default)]
@@ -51,6 +63,9 @@ pub(crate) struct Network {
     pub(crate) watches: Vec<WatchLists>,
     pub(crate) masks: Vec<u64>,
     pub(crate) constraints: Vec<Constraint>,
+    /// What a solver may look for Hall sets in, and for each variable those that it is in.
+    pub(crate) halls: Vec<Hall>,
+    pub(crate) halls_of: Vec<Vec<u32>>,
     /// For each variable that stands for an expression, the call of `require` that it comes from.
     pub(crate) origins: Vec<u32>,
     /// The domains at the root, and each table's row numbers.

@@ -6,6 +6,7 @@
 use backtrail::{Meter, Outcome, Reservation, Run};
 
 use super::differences;
+use super::halls::HallState;
 use super::network::{Network, WatchLists};
 use super::queue::Queue;
 use super::store::{Change, Store, Var, is_single};
@@ -24,7 +25,7 @@ pub(crate) enum Conflict {
     /// No value of the second variable goes with what is left of the first.
     Link(Var, Var),
     Constraint(u32),
-    /// The value asked for was already gone.
+    /// The value asked for was already gone, or some items have too few values between them.
     Gone,
     /// The run has stopped.
     Stopped,
@@ -61,6 +62,7 @@ pub(crate) struct Solver<'a> {
     pub(crate) other_bytes: usize,
     /// All the work so far, in units of a few nanoseconds.
     pub(crate) work: u64,
+    pub(super) halls: HallState,
     queue: Queue,
     stop: StopCheck,
 }
@@ -77,6 +79,7 @@ impl<'a> Solver<'a> {
             allowance,
             other_bytes: 0,
             work: 0,
+            halls: HallState::default(),
             queue: Queue::new(network.constraints.len()),
             stop: StopCheck::new(run),
         })
@@ -150,14 +153,17 @@ impl<'a> Solver<'a> {
 
     #[inline]
     fn propagate(&mut self, read: usize) -> Result<(), Conflict> {
-        let outcome = self.reach_fixed_point(read);
+        let mut outcome = self.reach_fixed_point(read);
+        if outcome.is_ok() && self.is_hall_due() {
+            outcome = self.look_for_hall_sets(read);
+        }
         if outcome.is_err() {
             self.queue.clear();
         }
         outcome
     }
 
-    fn reach_fixed_point(&mut self, mut read: usize) -> Result<(), Conflict> {
+    pub(super) fn reach_fixed_point(&mut self, mut read: usize) -> Result<(), Conflict> {
         // Tests hasten nearly every propagation, to show that this changes nothing.
         let mut runs = 0;
         let mut patience = if cfg!(test) { 2 } else { 2 * self.network.constraints.len() + 256 };
@@ -171,7 +177,7 @@ impl<'a> Solver<'a> {
             self.read_changes(&mut read, usize::MAX)?;
             self.wake_for_moved();
             let Some(number) = self.queue.take() else { return Ok(()) };
-            let mut outcome = self.run(number);
+            let mut outcome = self.run_by_tally(number).unwrap_or_else(|| self.run(number));
             // While it is still held, its own changes do not wake it.
             if outcome == Ok(Status::Stable) {
                 self.wake_for_moved();
@@ -179,6 +185,16 @@ impl<'a> Solver<'a> {
             }
             self.queue.release(number);
             outcome?;
+        }
+    }
+
+    /// `None` if the propagator has no tally, or must run. Every change has been read.
+    #[inline(always)]
+    fn run_by_tally(&mut self, number: u32) -> Option<Result<Status, Conflict>> {
+        match self.network.constraints[number as usize].tally.as_ref()?.settles(&mut self.store) {
+            Ok(false) => None,
+            Ok(true) => Some(self.add_work(8).map(|()| Status::Stable)),
+            Err(_) => Some(Err(Conflict::Constraint(number))),
         }
     }
 
@@ -232,14 +248,22 @@ impl<'a> Solver<'a> {
                     self.add_work(all.items.len())?;
                 }
             }
+            for &(cell, steps) in &watches.tallies {
+                self.store.set_cell(cell, self.store.cell(cell) + steps[position as usize & 1]);
+            }
             self.add_work(1 + watches.links.len())?;
-        } else if !watches.tight_links.is_empty() {
+        } else if !watches.tight_links.is_empty() || !watches.truth_links.is_empty() {
+            let each = watches.truth_links.iter().map(|link| {
+                let [no, yes] = link.supports.map(|support| u64::from(word & support != 0));
+                (link.to, yes << 1 | no)
+            });
+            self.store.keep_each(each).map_err(|to| Conflict::Link(var, to))?;
             let each = watches.tight_links.iter().map(|link| {
                 let masks = &masks[link.masks as usize..];
                 (link.to, positions(word).fold(0, |support, position| support | masks[position]))
             });
             self.store.keep_each(each).map_err(|to| Conflict::Link(var, to))?;
-            self.add_work(8 * watches.tight_links.len())?;
+            self.add_work(8 * watches.tight_links.len() + watches.truth_links.len())?;
         }
         self.wake(watches);
         Ok(())
@@ -260,7 +284,7 @@ impl<'a> Solver<'a> {
     }
 
     #[inline(always)]
-    fn add_work(&mut self, work: usize) -> Result<(), Conflict> {
+    pub(super) fn add_work(&mut self, work: usize) -> Result<(), Conflict> {
         self.work += work as u64;
         self.stop.add(work);
         if self.stop.is_due() { self.look() } else { Ok(()) }

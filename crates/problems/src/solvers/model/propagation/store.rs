@@ -197,6 +197,29 @@ impl Store {
         }
     }
 
+    /// Which of the 64 values from `first` on it has.
+    #[inline]
+    pub(crate) fn window(&self, var: Var, first: i128) -> u64 {
+        let Shape { base, mask, .. } = self.shapes[var as usize];
+        let shifted = |word: u64, by: i128| match by {
+            0..64 => word >> by,
+            -63..0 => word << -by,
+            _ => 0,
+        };
+        let Some(range) = self.range(var) else { return shifted(self.word(var), first - base) };
+        let position = |value: i128| (value - first).clamp(-1, 64) as i64;
+        let within = bits_between(position(range.low), position(range.high));
+        if within == 0 || range.holes == 0 {
+            return within;
+        }
+        let [low, high] = [range.low.max(first), range.high.min(first + 63)];
+        let part = |value: i128| {
+            let word = (value - base) as usize / 64;
+            shifted(self.cells[mask as usize + word], first - base - 64 * word as i128)
+        };
+        within & (part(low) | part(high))
+    }
+
     fn in_mask(&self, mask: u32, position: usize) -> bool {
         self.cells[mask as usize + position / 64] >> (position % 64) & 1 == 1
     }
@@ -357,6 +380,12 @@ impl Store {
     #[inline(always)]
     pub(crate) fn changes(&self) -> &[Change] {
         &self.trail[..self.top]
+    }
+
+    /// A number that grows with each change to a domain, until the changes are propagated.
+    #[inline]
+    pub(crate) fn events(&self) -> usize {
+        self.top + self.moved.len()
     }
 
     #[inline]

@@ -10,6 +10,8 @@ pub(crate) struct Distinct {
     pub(crate) items: Box<[(Var, i128)]>,
     /// Whether every variable can lose any value, so that `exclude` is all it takes.
     pub(crate) all_masked: bool,
+    /// Whether any number of them may be 0.
+    pub(crate) spares_zero: bool,
 }
 
 impl Distinct {
@@ -17,6 +19,9 @@ impl Distinct {
     pub(crate) fn exclude(&self, item: usize, store: &mut Store) -> Narrowed {
         let (var, offset) = self.items[item];
         let value = store.min(var) + offset;
+        if self.spares_zero && value == 0 {
+            return Ok(());
+        }
         let mut others = self.items[..item].iter().chain(&self.items[item + 1..]);
         others.try_for_each(|&(var, offset)| store.remove(var, value - offset))
     }
@@ -27,9 +32,10 @@ impl Distinct {
         let (Some(&(last, own)), None) = (open.next(), open.next()) else {
             return Ok(Status::Stable);
         };
-        let mut others = self.items.iter().filter(|item| item.0 != last);
+        let others = self.items.iter().filter(|item| item.0 != last);
+        let mut values = others.map(|&(var, offset)| store.min(var) + offset);
         let clash =
-            others.any(|&(var, offset)| store.contains(last, store.min(var) + offset - own));
+            values.any(|it| (it != 0 || !self.spares_zero) && store.contains(last, it - own));
         Ok(if clash { Status::Stable } else { Status::Entailed })
     }
 }

@@ -55,10 +55,22 @@ impl Function {
         value.ok_or(Wipeout)
     }
 
+    /// An element's value at an index, if nothing else is open.
+    fn item(&self, index: i128, store: &Store) -> i128 {
+        match usize::try_from(index).ok().and_then(|at| self.arguments[1..].get(at)) {
+            Some(&item) if item == self.arguments[0] => index,
+            item => item.map_or(0, |&item| store.min(item)),
+        }
+    }
+
     fn try_each(&self, open: Var, store: &mut Store, scratch: &mut Scratch) -> Propagated {
-        self.load(store, scratch);
-        let places = (0..self.arguments.len()).filter(|&at| self.arguments[at] == open);
-        let places: smallvec::SmallVec<[usize; 4]> = places.collect();
+        // An element's items may be far more than its index has values.
+        let is_index = self.operation == Operation::Element && self.arguments[0] == open;
+        let mut places = smallvec::SmallVec::<[usize; 4]>::new();
+        if !is_index {
+            self.load(store, scratch);
+            places.extend((0..self.arguments.len()).filter(|&at| self.arguments[at] == open));
+        }
         let (mut bits, mut reached) = (0, hull([]));
         let (low, high) = store.bounds(open);
         for value in low..=high {
@@ -66,7 +78,7 @@ impl Function {
                 continue;
             }
             places.iter().for_each(|&at| scratch.values[at] = value);
-            let result = self.evaluate(scratch)?;
+            let result = if is_index { self.item(value, store) } else { self.evaluate(scratch)? };
             if store.contains(self.result, result) {
                 reached = hull([reached, (result, result)]);
                 bits |= 1u64.wrapping_shl((result - store.base(self.result)) as u32);

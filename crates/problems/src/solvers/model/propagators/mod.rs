@@ -6,18 +6,25 @@
 
 mod distinct;
 mod function;
+mod global;
+mod hall;
 mod linear;
 mod sum;
 mod table;
+mod tally;
 
 use backtrail::Stop;
 
 pub(crate) use self::distinct::{Distinct, Permutation};
 pub(crate) use self::function::Function;
+pub(crate) use self::global::{Item, Locality, Whole};
+pub(crate) use self::hall::{Hall, Matching};
 pub(crate) use self::linear::{Linear, Relation};
 pub(crate) use self::sum::{Disequality, Sum};
 pub(crate) use self::table::Rows;
-use super::propagation::store::{Store, Var, Wipeout};
+pub(crate) use self::tally::{Equalities, Tally};
+use super::propagation::store::{Narrowed, Store, Var, Wipeout};
+use crate::stop_check::StopCheck;
 
 /// How a propagator left its constraint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,11 +49,22 @@ pub(crate) struct Scratch {
     supports: Vec<table::Support>,
     /// For each table, its row numbers, those that still fit first.
     rows: Vec<Vec<u32>>,
+    space: global::Space,
+    check: StopCheck,
 }
 
 impl Scratch {
     pub(crate) fn new(stop: Stop, rows: Vec<Vec<u32>>) -> Self {
-        Self { stop, stopped: false, values: Vec::new(), supports: Vec::new(), rows }
+        let (space, check) = (global::Space::default(), StopCheck::of(&stop));
+        Self { stop, stopped: false, values: Vec::new(), supports: Vec::new(), rows, space, check }
+    }
+
+    /// Books the work of a propagator that may run for long, and fails it if the run has stopped.
+    #[inline]
+    fn tick(&mut self, work: usize) -> Narrowed {
+        self.check.add(work);
+        self.stopped |= self.check.must_give_up();
+        if self.stopped { Err(Wipeout) } else { Ok(()) }
     }
 
     pub(crate) fn into_rows(self) -> Vec<Vec<u32>> {
@@ -62,6 +80,8 @@ pub(crate) enum Propagator {
     Rows(Rows),
     Distinct(Distinct),
     Permutation(Permutation),
+    Whole(Box<Whole>),
+    Equalities(Equalities),
 }
 
 impl Propagator {
@@ -74,6 +94,8 @@ impl Propagator {
             Self::Rows(rows) => rows.propagate(store, scratch),
             Self::Distinct(distinct) => distinct.propagate(store),
             Self::Permutation(permutation) => permutation.propagate(store),
+            Self::Whole(whole) => whole.propagate(store, scratch),
+            Self::Equalities(equalities) => equalities.propagate(store),
         }
     }
 
@@ -83,6 +105,8 @@ impl Propagator {
         match self {
             Self::Rows(rows) => rows.table.rows().len(),
             Self::Function(function) => 64 + function.arguments.len(),
+            Self::Whole(whole) => whole.work(),
+            Self::Equalities(_) => 16,
             _ => 1,
         }
     }
@@ -96,6 +120,8 @@ impl Propagator {
             Self::Rows(rows) => rows.columns.to_vec(),
             Self::Distinct(distinct) => distinct.items.iter().map(|item| item.0).collect(),
             Self::Permutation(it) => it.items.iter().map(|item| item.0).collect(),
+            Self::Whole(it) => it.items.iter().map(|item| item.var).chain([it.truth]).collect(),
+            Self::Equalities(it) => vec![it.var],
         };
         variables.sort_unstable();
         variables.dedup();
@@ -119,6 +145,7 @@ impl Propagator {
                 let part = linear.fixed_part(store);
                 key.extend([part as u64, (part >> 64) as u64, store.word(linear.truth)]);
             }
+            Self::Whole(whole) => whole.residue(store, key),
             _ => scope.iter().filter(|&&var| store.is_fixed(var)).for_each(|&var| {
                 store.describe(var, key);
             }),

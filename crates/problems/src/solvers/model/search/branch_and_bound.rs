@@ -28,15 +28,23 @@ const SLICE: u64 = FIRST_TURN / 4;
 /// A solution and its objective.
 pub(crate) type Scored = (Solution, i64);
 
+/// What other methods have found in their turn.
+#[derive(Debug, Default)]
+pub(crate) struct News {
+    pub(crate) found: Option<Scored>,
+    /// Whether they have shown that nothing is better than what they have found, now or before.
+    pub(crate) is_proved: bool,
+}
+
 /// Finds ever better solutions, and returns the last objective: the optimum, unless `reader` broke off.
 ///
 /// The calling thread reads the solutions. Between its slices it also gives `rival` a turn, telling it
-/// its own work so far; that may end the search with an optimal solution, or with none.
+/// its own work so far and the share of its tree that is left.
 pub(crate) fn improve(
     solver: Solver,
     objective: (Var, bool),
     threads: usize,
-    mut rival: impl FnMut(u64) -> Outcome<Option<Option<Scored>>>,
+    mut rival: impl FnMut(u64, f64) -> Outcome<News>,
     mut reader: impl FnMut(&[i64], i64) -> ControlFlow<()>,
 ) -> Outcome<Option<i64>> {
     let state =
@@ -51,14 +59,13 @@ pub(crate) fn improve(
         loop {
             let mut is_over = worker.slice(shared).map(|goes_on| !goes_on);
             if let Ok(false) = is_over {
-                is_over = rival(worker.solver.work - start).map(|answer| {
-                    let is_over = answer.is_some();
-                    answer
-                        .into_iter()
-                        .flatten()
-                        .for_each(|best| shared.state.lock().offer(best, objective.1));
-                    is_over
-                });
+                is_over =
+                    rival(worker.solver.work - start, worker.search.share_left()).map(|news| {
+                        news.found
+                            .into_iter()
+                            .for_each(|it| shared.state.lock().offer(it, objective.1));
+                        news.is_proved
+                    });
             }
             let best =
                 shared.state.lock().best.as_ref().filter(|best| Some(best.1) != read).cloned();
@@ -180,6 +187,8 @@ impl<'a> Worker<'a> {
         let to_beat = state.best.as_ref().map(|best| self.turned((best.1.into(), best.1.into())).0);
         drop(state);
         if self.part.is_none() {
+            // Waiting counts, so that the rivals go on.
+            self.solver.work += SLICE;
             return Ok(true);
         }
 

@@ -215,6 +215,18 @@ impl Branches {
         }
     }
 
+    /// One move that spans all that are left, if those are single values.
+    pub(super) fn rest(&self, store: &Store) -> Option<Branch> {
+        match *self {
+            Self::Bits { bits: 0, .. } | Self::Parts { .. } => None,
+            Self::Bits { var, bits, .. } => {
+                let value = |bit: u32| store.base(var) + i128::from(bit);
+                Some(Branch::Within(var, (value(bits.trailing_zeros()), value(bits.ilog2()))))
+            }
+            Self::Values { var, left, .. } => Some(Branch::Within(var, left)),
+        }
+    }
+
     fn by_ranges(store: &Store, var: Var, choice: ValueChoice) -> Self {
         let (low, high) = store.bounds(var);
         let middle = (low + high) >> 1;

@@ -5,6 +5,9 @@ use super::heuristics::{History, Move};
 use crate::solvers::model::propagation::solver::Solver;
 use crate::solvers::model::propagation::store::{Mark, Var};
 
+/// While so many of a variable's values are left, the refutation of the others is propagated.
+const MANY_LEFT: usize = if cfg!(test) { 2 } else { 6 };
+
 #[derive(Clone, Debug)]
 enum Moves {
     Branches(Branches),
@@ -12,6 +15,14 @@ enum Moves {
 }
 
 impl Moves {
+    #[inline]
+    fn left(&self) -> usize {
+        match self {
+            Self::Branches(branches) => branches.size_hint().0,
+            Self::Listed(moves) => moves.len(),
+        }
+    }
+
     #[inline]
     fn next(&mut self) -> Option<Move> {
         match self {
@@ -39,6 +50,22 @@ struct Level {
     mark: Mark,
     /// The variables of the order before this place are fixed.
     start: usize,
+    /// How many moves it began with.
+    breadth: usize,
+}
+
+impl Level {
+    /// Keeps the variable to the values that are left, which may fail all at once. Each of those implies
+    /// as much, so no subtree changes. Returns whether any can hold.
+    #[inline(never)]
+    fn narrow(&mut self, solver: &mut Solver, demand: Option<Branch>) -> bool {
+        let Moves::Branches(branches) = &self.moves else { return true };
+        let Some(rest) = branches.rest(&solver.store) else { return true };
+        solver.store.undo(self.mark);
+        let can_hold = demand.into_iter().chain([rest]).all(|it| solver.take(it).is_ok());
+        self.mark = solver.store.mark();
+        can_hold
+    }
 }
 
 /// A search in progress. It can be used again, so that its stack is allocated once.
@@ -70,6 +97,12 @@ impl DepthFirst {
         self.levels.truncate(self.levels.partition_point(|level| level.start < place));
     }
 
+    /// The share of its tree that is still to come, if all of a node's subtrees were of one size.
+    pub(crate) fn share_left(&self) -> f64 {
+        let levels = self.levels.iter().take(64).rev();
+        levels.fold(0.0, |below, level| (level.moves.left() as f64 + below) / level.breadth as f64)
+    }
+
     /// Gives away the shallowest move that is still to come, after those that lead to it.
     pub(super) fn split(&mut self) -> Option<Vec<Move>> {
         let inner = self.levels.len().saturating_sub(1);
@@ -90,6 +123,13 @@ impl DepthFirst {
         while let Some(level) = self.levels.last_mut() {
             if solver.work >= until {
                 return Step::Paused;
+            }
+            if level.made.is_some()
+                && level.moves.left() >= MANY_LEFT
+                && !level.narrow(solver, demand)
+            {
+                self.levels.pop();
+                continue;
             }
             level.made = level.moves.next();
             let Some(decision) = level.made else {
@@ -147,7 +187,8 @@ impl DepthFirst {
         let is_open = start < order.variables.len();
         if is_open {
             let moves = self.moves(solver, order, &order.variables[start..]);
-            self.levels.push(Level { moves, made: None, mark: solver.store.mark(), start });
+            let (mark, breadth) = (solver.store.mark(), moves.left());
+            self.levels.push(Level { moves, made: None, mark, start, breadth });
         }
         is_open
     }

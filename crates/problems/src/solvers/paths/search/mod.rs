@@ -5,6 +5,7 @@
 
 mod distance;
 mod packed;
+mod priced;
 mod reachability;
 mod resumable;
 mod touring;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use backtrail::{Outcome, Problem, Reservation, Run};
 
+pub(crate) use self::priced::Priced;
 pub(crate) use self::resumable::{Pause, Resumable};
 pub(crate) use self::touring::Touring;
 pub(crate) use self::upper_bound::UpperBound;
@@ -32,6 +34,8 @@ pub(crate) enum Fault {
     CutOff,
     TooLong,
     TooShort,
+    /// The optimum is out of reach.
+    TooDear,
     /// This vertex could never be entered.
     Stranded(u32),
     /// This vertex could be entered but not left, and a tour may not end there.

@@ -12,10 +12,9 @@ use super::forecast::{CostEstimate, Size, time_of};
 use super::frontier::SLOTS;
 use super::order::arrange;
 use super::plan::{Part, Plan};
-use super::reduce::reduce;
+use super::reduce::{Counted, reduce};
 use super::sweeper::Sweeper;
 use crate::graph::Graph;
-use crate::solvers::paths::query::Query;
 use crate::solvers::paths::search_time::{LONGEST_SEARCH, search_time};
 use crate::stop_check::StopCheck;
 
@@ -43,8 +42,12 @@ pub(super) struct PlannedSweep {
 
 impl PlannedSweep {
     /// A plan with the order that a first glance finds.
-    pub(super) fn new(graph: &Graph, query: &Query, run: &Run) -> Result<Self, Reason> {
-        let mut plan = reduce(graph, query, run)?;
+    pub(super) fn new<'a>(
+        graph: &Graph,
+        query: impl Into<Counted<'a>>,
+        run: &Run,
+    ) -> Result<Self, Reason> {
+        let mut plan = reduce(graph, query.into(), run)?;
         let stop = &mut StopCheck::new(run);
         let multigraphs = std::mem::take(&mut plan.parts).into_iter();
         let parts = multigraphs
@@ -131,7 +134,7 @@ impl PlannedSweep {
 }
 
 /// A sweep that is to run whatever a search would take.
-pub(super) fn insist(graph: &Graph, query: &Query, run: &Run) -> Result<PlannedSweep, Reason> {
+pub(super) fn insist(graph: &Graph, query: Counted, run: &Run) -> Result<PlannedSweep, Reason> {
     let mut sweep = PlannedSweep::new(graph, query, run)?;
     sweep.reorder(SECOND_ORDER, run).map(|()| sweep)
 }
@@ -139,7 +142,7 @@ pub(super) fn insist(graph: &Graph, query: &Query, run: &Run) -> Result<PlannedS
 /// The sweep, unless the search is predicted to be faster.
 pub(super) fn choose<P: Problem>(
     graph: &Graph,
-    query: &Query,
+    query: Counted,
     search: impl FnOnce() -> P,
     run: &Run,
 ) -> Result<Option<PlannedSweep>, Reason> {

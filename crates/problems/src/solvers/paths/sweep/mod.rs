@@ -10,13 +10,14 @@ mod forecast;
 mod frontier;
 mod order;
 mod plan;
+mod recorded;
 mod reduce;
 mod saved;
 mod sweeper;
 #[cfg(test)]
 mod tests;
 mod turns;
-mod wire;
+pub(crate) mod wire;
 
 use std::time::{Duration, Instant};
 
@@ -24,10 +25,12 @@ use backtrail::{Checkpoint, Count, Outcome, Problem, Reason, Run, Stopped};
 
 pub(crate) use self::choice::EFFORT_TIME;
 use self::choice::PlannedSweep;
+pub(crate) use self::recorded::{APEX, Recorded};
+pub(crate) use self::reduce::Counted;
 pub(crate) use self::saved::REVISION;
-use self::sweeper::{Sweeper, out_of_memory};
+use self::sweeper::Sweeper;
+pub(crate) use self::sweeper::out_of_memory;
 pub(crate) use self::turns::SweepInTurns;
-use super::query::Query;
 use crate::Estimate;
 use crate::graph::Graph;
 use crate::solvers::Resources;
@@ -41,23 +44,24 @@ const HOPELESS_EXCESS: f64 = 1000.0;
 /// A sweep of an undirected graph.
 pub(crate) struct Sweep<'a> {
     graph: &'a Graph,
-    query: &'a Query,
+    query: Counted<'a>,
     /// Absent until it is needed, since a checkpoint brings its own plan.
     prepared: Option<PlannedSweep>,
 }
 
 impl<'a> Sweep<'a> {
-    pub(crate) fn new(graph: &'a Graph, query: &'a Query) -> Self {
-        Self { graph, query, prepared: None }
+    pub(crate) fn new(graph: &'a Graph, query: impl Into<Counted<'a>>) -> Self {
+        Self { graph, query: query.into(), prepared: None }
     }
 
     /// The sweep, unless `search`, the pruned search for the same routes, is predicted to be faster.
     pub(crate) fn if_faster<P: Problem>(
         graph: &'a Graph,
-        query: &'a Query,
+        query: impl Into<Counted<'a>>,
         search: impl FnOnce() -> P,
         run: &Run,
     ) -> Outcome<Option<Self>> {
+        let query = query.into();
         let prepared = choice::choose(graph, query, search, run)?;
         Ok(prepared.is_some().then_some(Self { graph, query, prepared }))
     }
@@ -65,7 +69,7 @@ impl<'a> Sweep<'a> {
     /// Whether it beats a method that takes `time`, by its prediction or by a short trial.
     pub(crate) fn beats(
         graph: &Graph,
-        query: &Query,
+        query: impl Into<Counted<'a>>,
         time: f64,
         run: &Run,
     ) -> Result<bool, Reason> {

@@ -21,7 +21,7 @@ pub(super) struct Position {
 }
 
 /// Stops the run, because no memory would be enough.
-pub(super) fn out_of_memory(run: &Run) -> Reason {
+pub(crate) fn out_of_memory(run: &Run) -> Reason {
     run.reserve(usize::MAX).err().unwrap_or(Reason::MemoryLimit)
 }
 

@@ -6,13 +6,13 @@ use std::io::{self, BufRead, Read, Write};
 use backtrail::Reason;
 
 /// Why a saved state was not read to its end.
-pub(super) enum Unreadable {
+pub(crate) enum Unreadable {
     Damaged(io::Error),
     Stopped(Reason),
 }
 
 impl Unreadable {
-    pub(super) fn damaged(why: &'static str) -> Self {
+    pub(crate) fn damaged(why: &'static str) -> Self {
         Self::Damaged(io::Error::other(why))
     }
 }
@@ -29,11 +29,11 @@ impl From<Reason> for Unreadable {
     }
 }
 
-pub(super) fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Unreadable> {
+pub(crate) fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Unreadable> {
     if holds { Ok(()) } else { Err(Unreadable::damaged(otherwise)) }
 }
 
-pub(super) fn put(out: &mut dyn Write, numbers: impl IntoIterator<Item = u64>) -> io::Result<()> {
+pub(crate) fn put(out: &mut dyn Write, numbers: impl IntoIterator<Item = u64>) -> io::Result<()> {
     for mut number in numbers {
         while number >= 0x80 {
             out.write_all(&[number as u8 | 0x80])?;
@@ -44,7 +44,7 @@ pub(super) fn put(out: &mut dyn Write, numbers: impl IntoIterator<Item = u64>) -
     Ok(())
 }
 
-pub(super) fn get<T: TryFrom<u128>>(input: &mut dyn BufRead) -> Result<T, Unreadable> {
+pub(crate) fn get<T: TryFrom<u128>>(input: &mut dyn BufRead) -> Result<T, Unreadable> {
     let mut number = 0;
     for shift in (0..64).step_by(7) {
         let mut byte = [0];
@@ -58,7 +58,7 @@ pub(super) fn get<T: TryFrom<u128>>(input: &mut dyn BufRead) -> Result<T, Unread
 }
 
 /// Reads `len` bytes, allocating only for those that are really there.
-pub(super) fn bytes(
+pub(crate) fn bytes(
     input: &mut dyn BufRead,
     len: u64,
     into: &mut Vec<u8>,

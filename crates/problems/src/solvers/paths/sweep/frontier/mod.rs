@@ -7,10 +7,10 @@
 
 mod batches;
 mod level;
-mod limbs;
 mod mates;
 mod moves;
 mod reach;
+mod recorded;
 mod scratch;
 mod shapes;
 mod steps;
@@ -27,6 +27,7 @@ use self::batches::Batches;
 pub(super) use self::level::Level;
 use self::level::Pages;
 pub(super) use self::reach::Distances;
+pub(super) use self::recorded::trellis;
 use self::scratch::Scratch;
 use self::shapes::Catalogue;
 pub(super) use self::steps::{SLOTS, Step, Steps};

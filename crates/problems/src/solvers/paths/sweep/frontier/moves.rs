@@ -13,12 +13,12 @@ pub(super) enum Move {
 }
 
 impl Step {
-    /// Calls `found` with each move that may lead to a cycle, and the number of ways to make it.
+    /// Calls `found` with each move that may lead to a cycle, and the ways of its two edges: 1 for none.
     #[inline]
-    pub(super) fn moves(&self, from: Pattern, longest: u32, mut found: impl FnMut(Move, u64)) {
+    pub(super) fn moves(&self, from: Pattern, longest: u32, mut found: impl FnMut(Move, [u32; 2])) {
         let is_end = from.ends & self.hub.bit != 0;
         if !is_end && let Some(to) = self.settle(from) {
-            found(Move::Onward(to, Link::NONE), 1);
+            found(Move::Onward(to, Link::NONE), [1, 1]);
         }
         if from.full & self.hub.bit != 0 {
             return;
@@ -32,7 +32,7 @@ impl Step {
                 if length <= u64::from(longest)
                     && let Some(made) = self.connect(from, [arm.to, other], length as u32)
                 {
-                    found(made, u64::from(arm.ways) * u64::from(ways));
+                    found(made, [arm.ways, ways]);
                 }
             };
             if is_end {

@@ -13,7 +13,7 @@ pub(crate) const SLOTS: usize = 64;
 const UNSEEN: u8 = u8::MAX;
 
 /// What the decided edges have made of the frontier's vertices. One in neither set is untouched.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Pattern {
     /// Those that end a fragment, and need one more edge.
     pub(crate) ends: u64,

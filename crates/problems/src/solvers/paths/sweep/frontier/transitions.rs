@@ -55,6 +55,7 @@ pub(super) struct Transitions {
     matings: Vec<u64>,
     table: Vec<u32>,
     indexes: Vec<u32>,
+    is_keeping: bool,
 }
 
 /// What a transition is worked out from, and where its shape goes.
@@ -80,6 +81,21 @@ fn seek<const W: usize>(table: &[u32], known: &[[u64; W]], mating: [u64; W]) -> 
 }
 
 impl Transitions {
+    /// Transitions that are never forgotten, so that their transfers can be kept.
+    pub(super) fn keeping() -> Self {
+        Self { is_keeping: true, ..Self::default() }
+    }
+
+    /// For each of the transition's sources, its place among [the transfers](Self::into_transfers).
+    pub(super) fn places(&self, transition: Transition) -> impl Iterator<Item = Range<u32>> {
+        let lines = &self.lines[transition.lines.0 as usize..][..transition.lines.1 as usize];
+        lines.iter().map(|(_, place)| place.start as u32..place.end as u32)
+    }
+
+    pub(super) fn into_transfers(self) -> Vec<[u32; 2]> {
+        self.transfers
+    }
+
     pub(super) fn forget(&mut self) {
         self.known.clear();
         self.lines.clear();
@@ -111,7 +127,7 @@ impl Transitions {
         if let Some(&transition) = self.known.find(hash, matches) {
             return Ok(transition);
         }
-        if self.transfers.len() + 16 * self.lines.len() > MOST_TRANSFERS {
+        if self.transfers.len() + 16 * self.lines.len() > MOST_TRANSFERS && !self.is_keeping {
             self.forget();
         }
         let first = self.lines.len();

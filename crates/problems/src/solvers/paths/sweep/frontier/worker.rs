@@ -6,13 +6,13 @@
 use backtrail::{Count, Meter, Reason, Run};
 
 use super::level::{Address, Level, Pages, Writer};
-use super::limbs::gather;
 use super::moves::Move;
 use super::reach::Reach;
 use super::scratch::Scratch;
 use super::steps::{Pattern, Step};
 use super::transitions::{Source, TransitionContext, Transitions};
 use crate::solvers::paths::sweep::plan::Tally;
+use crate::solvers::survey::trellis::limbs::gather;
 use crate::stop_check::StopCheck;
 use crate::word::mix;
 
@@ -129,22 +129,24 @@ impl Worker {
                     table[place] = index as u32;
                 }
             }
-            step.moves(block.pattern(), longest, |made, ways| match made {
-                Move::Onward(pattern, link) => {
-                    let place = seek(table, targets, pattern);
-                    if table[place] == NONE {
-                        table[place] = targets.len() as u32;
-                        targets.push((pattern, NONE));
+            step.moves(block.pattern(), longest, |made, [one, other]| {
+                match (made, u64::from(one) * u64::from(other)) {
+                    (Move::Onward(pattern, link), ways) => {
+                        let place = seek(table, targets, pattern);
+                        if table[place] == NONE {
+                            table[place] = targets.len() as u32;
+                            targets.push((pattern, NONE));
+                        }
+                        let last = &mut targets[table[place] as usize].1;
+                        let previous = std::mem::replace(last, arrivals.len() as u32);
+                        let source = Source::new(block.shape, link);
+                        arrivals.push(Arrival { source, counts: block.counts, ways, previous });
                     }
-                    let last = &mut targets[table[place] as usize].1;
-                    let previous = std::mem::replace(last, arrivals.len() as u32);
-                    let source = Source::new(block.shape, link);
-                    arrivals.push(Arrival { source, counts: block.counts, ways, previous });
-                }
-                // Two ends have one mating.
-                Move::Closed(length) => {
-                    let count = Count::from_words(&level.counts(block.counts)[..level.limbs]);
-                    *closed.entry(length).or_default() += count * ways;
+                    // Two ends have one mating.
+                    (Move::Closed(length), ways) => {
+                        let count = Count::from_words(&level.counts(block.counts)[..level.limbs]);
+                        *closed.entry(length).or_default() += count * ways;
+                    }
                 }
             });
         }

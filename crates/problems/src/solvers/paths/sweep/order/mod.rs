@@ -10,7 +10,7 @@ use super::plan::{Multigraph, Part};
 use crate::graph::Graph;
 use crate::graph::breadth_first::NONE;
 use crate::graph::order::cost::{Priced, positions, states};
-use crate::graph::order::{cost, search, starts};
+use crate::graph::order::{component, cost, search, starts};
 use crate::stop_check::StopCheck;
 
 /// A multigraph of no more vertices is swept as it is.
@@ -90,35 +90,6 @@ fn skeleton(multigraph: &Multigraph, stop: &mut StopCheck) -> Result<Graph, Reas
     let lists =
         ends.iter().scan(0, |start, &end| Some(&targets[std::mem::replace(start, end)..end]));
     Ok(Graph::new(lists.map(|list| list.chunk_by(u32::eq).map(|same| same[0]))))
-}
-
-/// The `most` vertices nearest to `root`, and their graph, numbered breadth first and by rank.
-fn component(
-    graph: &Graph,
-    (root, most): (u32, usize),
-    rank: impl Fn(u32) -> u32,
-    numbers: &mut [u32],
-    stop: &mut StopCheck,
-) -> Result<(Vec<u32>, Graph), Reason> {
-    let (mut members, mut done) = (vec![root], 0);
-    numbers[root as usize] = 0;
-    let component = Graph::new(std::iter::from_fn(|| {
-        let mut list =
-            smallvec::SmallVec::<[u32; 8]>::from_slice(graph.neighbours(*members.get(done)?));
-        stop.tick(list.len()).ok()?;
-        done += 1;
-        list.sort_unstable_by_key(|&next| rank(next));
-        for next in &mut list {
-            if numbers[*next as usize] == NONE && members.len() < most {
-                numbers[*next as usize] = members.len() as u32;
-                members.push(*next);
-            }
-            *next = numbers[*next as usize];
-        }
-        list.retain(|next| *next != NONE);
-        Some(list)
-    }));
-    stop.run.check().map(|()| (members, component))
 }
 
 /// Gives the vertices new numbers, those past `numbers` keeping theirs, and sorts the edges.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use backtrail::Reason;
+use backtrail::{Count, Reason};
 use foldhash::fast::FixedState;
 
 use crate::graph::breadth_first::NONE;
@@ -13,20 +13,36 @@ use crate::stop_check::StopCheck;
 const PATIENCE: usize = 1 << 22;
 
 /// Reduces a multigraph without apexes. Edges that are gone have no ways until the end of a round.
-pub(super) fn contract(multigraph: &mut Multigraph, stop: &mut StopCheck) -> Result<(), Reason> {
-    let mut visited = 0;
+/// Returns the number of cycles that were lost, being two corridors side by side.
+pub(super) fn contract(multigraph: &mut Multigraph, stop: &mut StopCheck) -> Result<Count, Reason> {
+    let (mut visited, mut lost) = (0, Count::ZERO);
     loop {
         let before = multigraph.edges.len();
         let changed = join_series(multigraph, stop)?;
-        merge_parallel(multigraph, &changed, stop)?;
+        lost += merge_parallel(multigraph, &changed, stop)?;
         multigraph.edges.retain(|edge| edge.ways > 0);
         renumber(multigraph, stop)?;
         visited += before;
         let removed = before - multigraph.edges.len();
         if removed == 0 || visited > PATIENCE && removed < before / 16 {
-            return Ok(());
+            return Ok(lost);
         }
     }
+}
+
+/// The cycles of two parallel edges, which a sweep does not count.
+pub(super) fn parallel_pairs(multigraph: &mut Multigraph) -> Count {
+    let ends = |edge: &Edge| (edge.ends[0].min(edge.ends[1]), edge.ends[0].max(edge.ends[1]));
+    multigraph.edges.sort_by_key(ends);
+    let mut pairs = Count::ZERO;
+    for parallel in multigraph.edges.chunk_by(|a, b| ends(a) == ends(b)) {
+        let mut earlier = 0;
+        for ways in parallel.iter().map(|edge| u64::from(edge.ways)) {
+            pairs += Count::from(earlier) * ways;
+            earlier += ways;
+        }
+    }
+    pairs
 }
 
 /// Returns the edges that have new ends.
@@ -70,12 +86,13 @@ fn join_series(multigraph: &mut Multigraph, stop: &mut StopCheck) -> Result<Vec<
 }
 
 /// Merges edges with the same ends and length, while their ways fit a word. Only `changed` edges and
-/// those of merged goals can have a twin.
+/// those of merged goals can have a twin. Returns the number of pairs of corridors that it has merged.
 fn merge_parallel(
     multigraph: &mut Multigraph,
     changed: &[u32],
     stop: &mut StopCheck,
-) -> Result<(), Reason> {
+) -> Result<Count, Reason> {
+    let mut pairs = Count::ZERO;
     let mut suspect = vec![false; multigraph.vertices as usize];
     let ends = changed.iter().map(|&edge| multigraph.edges[edge as usize].ends[0]);
     ends.chain(multigraph.tied.into_iter().flatten()).for_each(|end| suspect[end as usize] = true);
@@ -90,16 +107,17 @@ fn merge_parallel(
         let first = firsts.entry((a.min(b), a.max(b), length)).or_insert(index as u32);
         match multigraph.edges[*first as usize].ways.checked_add(ways) {
             Some(sum) if *first as usize != index => {
+                pairs += u64::from(sum - ways) * u64::from(ways);
                 (multigraph.edges[*first as usize].ways, multigraph.edges[index].ways) = (sum, 0);
             }
             _ => *first = index as u32,
         }
     }
-    Ok(())
+    Ok(pairs)
 }
 
 /// Drops the vertices that have no edge.
-fn renumber(multigraph: &mut Multigraph, stop: &mut StopCheck) -> Result<(), Reason> {
+pub(super) fn renumber(multigraph: &mut Multigraph, stop: &mut StopCheck) -> Result<(), Reason> {
     let mut numbers = vec![NONE; multigraph.vertices as usize];
     let mut vertices = 0;
     let pairs = multigraph.edges.iter_mut().map(|edge| &mut edge.ends).chain(&mut multigraph.tied);

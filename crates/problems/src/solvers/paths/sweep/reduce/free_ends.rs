@@ -1,4 +1,4 @@
-//! Routes with an end that may lie anywhere, and tours.
+//! Routes with an end that may lie anywhere, cycles, and tours.
 
 use backtrail::{Count, Reason};
 
@@ -82,6 +82,35 @@ pub(super) fn routes(
         tied,
         ..multigraph
     });
+    Ok(plan)
+}
+
+/// Cycles that need not visit every vertex.
+pub(super) fn cycles(
+    graph: &Graph,
+    bound: Option<u32>,
+    stop: &mut StopCheck,
+) -> Result<Plan<Multigraph>, Reason> {
+    let (mut sizes, vertices) = (vec![1; graph.vertices()], graph.vertices() as u32);
+    fold_trees(graph, None, &mut sizes, stop)?;
+    let mut plan = Plan::new(1, &stop.run);
+    let mut multigraph = Multigraph { vertices, required_from: vertices, ..Multigraph::default() };
+    let is_kept = |&(a, b): &(u32, u32)| a < b && sizes[a as usize].min(sizes[b as usize]) > 0;
+    for ends in graph.arcs().filter(is_kept).map(<[u32; 2]>::from) {
+        stop.tick(0)?;
+        plan.connect(&mut multigraph, Edge { ends, length: bound.is_some().into(), ways: 1 })?;
+    }
+    if multigraph.edges.is_empty() || bound.is_some_and(|bound| bound < 3) {
+        return Ok(Plan::new(0, &stop.run));
+    }
+    plan.slack = bound.unwrap_or(0);
+    if bound.is_some() {
+        corridors::renumber(&mut multigraph, stop)?;
+    } else {
+        plan.aside = corridors::contract(&mut multigraph, stop)?;
+        plan.aside += corridors::parallel_pairs(&mut multigraph);
+    }
+    plan.parts.push(multigraph);
     Ok(plan)
 }
 

@@ -16,9 +16,31 @@ const BYTES_PER_VERTEX: usize = 32;
 /// An edge of a multigraph, and its share of the work of ordering it.
 const BYTES_PER_EDGE: usize = 64;
 
-pub(super) fn reduce(graph: &Graph, query: &Query, run: &Run) -> Result<Plan<Multigraph>, Reason> {
+/// What a sweep counts.
+#[derive(Clone, Copy)]
+pub(crate) enum Counted<'a> {
+    Routes(&'a Query),
+    /// Simple cycles, of at most so many edges.
+    Cycles(Option<u32>),
+}
+
+impl<'a> From<&'a Query> for Counted<'a> {
+    fn from(query: &'a Query) -> Self {
+        Self::Routes(query)
+    }
+}
+
+pub(super) fn reduce(
+    graph: &Graph,
+    counted: Counted,
+    run: &Run,
+) -> Result<Plan<Multigraph>, Reason> {
     let _memory = run.reserve(graph.vertices() * BYTES_PER_VERTEX)?;
     let stop = &mut StopCheck::new(run);
+    let query = match counted {
+        Counted::Routes(query) => query,
+        Counted::Cycles(bound) => return free_ends::cycles(graph, bound, stop),
+    };
     let closed = query.ends == Ends::Closed;
     let visit_all = query.visit_all || closed;
     let longest = graph.vertices().saturating_sub(usize::from(!closed));

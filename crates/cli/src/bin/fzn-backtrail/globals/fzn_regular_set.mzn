@@ -1,0 +1,11 @@
+include "backtrail.mzn";
+
+predicate fzn_regular_set(
+  array [int] of var int: x, int: Q, set of int: S, array [int, int] of int: d, int: q0, set of int: F
+) =
+  backtrail_within(x, S) /\ backtrail_regular(array1d(x), S, array1d(d), q0, F);
+
+predicate fzn_regular(
+  array [int] of var int: x, int: Q, set of int: S, array [int, int] of int: d, int: q0, set of int: F
+) =
+  fzn_regular_set(x, Q, S, d, q0, F);

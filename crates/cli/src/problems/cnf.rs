@@ -1,0 +1,29 @@
+//! The arguments of `cnf`.
+
+use std::path::PathBuf;
+
+use backtrail_problems::cnf;
+use clap::Subcommand;
+
+use super::{Batch, source};
+use crate::failure::Failure;
+
+#[derive(Subcommand)]
+pub(crate) enum Problem {
+    /// A Boolean formula in conjunctive normal form
+    #[command(
+        after_help = "Lines \"c p show 1 2 0\" or \"c ind 1 2 0\" name the variables that tell \
+                            solutions apart.\n\nExample:\n  backtrail count cnf formula.cnf"
+    )]
+    Cnf {
+        /// A header "p cnf VARIABLES CLAUSES", then clauses that end in 0 (DIMACS); - for standard input
+        file: PathBuf,
+    },
+}
+
+impl Problem {
+    pub(super) fn load(self) -> Result<Batch, Failure> {
+        let Self::Cnf { file } = self;
+        source::read(&file, cnf::read).map(Batch::from)
+    }
+}

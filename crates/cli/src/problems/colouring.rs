@@ -1,0 +1,31 @@
+//! The arguments of `colouring`.
+
+use backtrail_problems::colouring::colouring;
+use clap::Subcommand;
+
+use super::Batch;
+use super::paths::GraphSource;
+use crate::failure::Failure;
+
+#[derive(Subcommand)]
+pub(crate) enum Problem {
+    /// Colours for a graph's vertices, such that neighbours differ
+    #[command(
+        alias = "coloring",
+        after_help = "Examples:\n  backtrail count colouring --grid 8x8 --colours 3\n  backtrail solve colouring map.txt --best"
+    )]
+    Colouring {
+        #[command(flatten)]
+        graph: GraphSource,
+        /// The colours are 1 to K; with --best it may be left out
+        #[arg(long, alias = "colors", value_name = "K")]
+        colours: Option<usize>,
+    },
+}
+
+impl Problem {
+    pub(super) fn load(self) -> Result<Batch, Failure> {
+        let Self::Colouring { graph, colours } = self;
+        Ok(colouring(graph.load(false)?, colours)?.into())
+    }
+}

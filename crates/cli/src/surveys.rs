@@ -1,0 +1,95 @@
+//! What `sample`, `marginals` and `count --histogram` print.
+
+use std::hash::{BuildHasher, RandomState};
+
+use backtrail::Count;
+use backtrail_problems::Instance;
+use serde_json::json;
+
+use crate::answers::{none, tally};
+use crate::drawing;
+use crate::failure::{Answer, Failure};
+use crate::session::Session;
+
+pub(crate) fn sample(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
+    let mut printer = session.printer(instance)?;
+    let seed = session.options.seed.unwrap_or_else(|| {
+        // Short enough to type, and exact in any reader of JSON.
+        let seed = RandomState::new().hash_one(()) >> 24;
+        session.remark(&format!("seed: {seed}"));
+        seed
+    });
+    let watcher = session.watch();
+    let samples =
+        instance.sample(session.options.samples.unwrap_or(1) as usize, seed, &session.job);
+    drop(watcher);
+    let samples = samples.map_err(Failure::from).inspect_err(|failure| {
+        if matches!(failure, Failure::Stopped(_)) {
+            session.remark(
+                "a uniform sample needs a count; `solve --seed S` varies a solution without one",
+            );
+        }
+    })?;
+    session.heading(instance)?;
+    samples.iter().try_for_each(|solution| session.show(instance, &mut printer, solution))?;
+    session.summary("complete", [("samples", samples.len().into()), ("seed", seed.into())])?;
+    if samples.is_empty() { none(session) } else { Ok(Answer::Yes) }
+}
+
+pub(crate) fn marginals(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
+    session.options.output.as_deref().map(drawing::check).transpose()?;
+    if session.options.forced {
+        return forced(session, instance);
+    }
+    let watcher = session.watch();
+    let marginals = instance.marginals(&session.job)?;
+    drop(watcher);
+    session.heading(instance)?;
+    for (decision, count) in &marginals.counts {
+        let name = instance.decision_name(*decision);
+        session.entry(
+            json!({ "decision": name, "count": count.to_string() }),
+            format_args!("{name} {count}"),
+        )?;
+    }
+    session.summary("complete", [tally(session, &marginals.total, true)])?;
+    if marginals.total.is_zero() {
+        return none(session);
+    }
+    session.illustrate(instance, || instance.heat_map(&marginals)).map(|()| Answer::Yes)
+}
+
+fn forced(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
+    let forced = instance.forced(&session.job)?;
+    session.heading(instance)?;
+    let Some(forced) = forced else {
+        session.summary("complete", [tally(session, 0, true)])?;
+        return none(session);
+    };
+    for name in forced.iter().map(|&decision| instance.decision_name(decision)) {
+        session.entry(json!({ "decision": name }), &name)?;
+    }
+    session.summary("complete", [tally(session, 1, false)])?;
+    session.illustrate(instance, || instance.decisions_scene(&forced)).map(|()| Answer::Yes)
+}
+
+pub(crate) fn histogram(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
+    session.options.output.as_deref().map(drawing::check).transpose()?;
+    let watcher = session.watch();
+    let histogram = instance.histogram(&session.job)?;
+    drop(watcher);
+    session.heading(instance)?;
+    for (value, count) in &histogram {
+        // No `Value` can hold a decimal in full.
+        session.entry(
+            format_args!(r#"{{"value":{value},"count":"{count}"}}"#),
+            format_args!("{value} {count}"),
+        )?;
+    }
+    let total: Count = histogram.iter().map(|bar| bar.1.clone()).sum();
+    session.summary("complete", [tally(session, total, true)])?;
+    if let Some(path) = &session.options.output {
+        drawing::save(path, instance.histogram_svg(&histogram).as_bytes())?;
+    }
+    Ok(Answer::Yes)
+}

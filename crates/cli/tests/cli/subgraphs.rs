@@ -1,0 +1,75 @@
+//! `subgraphs`, and weights.
+
+use crate::program::{out, refused, run};
+
+const ROADS: &str = "a b 0.1\nb c 0.2\na c 0.3\nc d 4\na d 5.5\n";
+
+#[test]
+fn each_kind_gives_its_published_count() {
+    for (arguments, count) in [
+        ("cycles --grid 8x8", "603841648931"),
+        ("cycles --grid 8x8 --visit-all", "4638576"),
+        ("matchings --grid 8x8 --visit-all", "12988816"),
+        ("trees --grid 4x4 --visit-all", "100352"),
+        ("forests --grid 3x3", "3102"),
+        ("connected --grid 3x3 --visit-all", "431"),
+        ("partitions --grid 6x6 --parts 6 --part-size 6", "451206"),
+    ] {
+        assert_eq!(out(&format!("count subgraphs {arguments}"), "").trim(), count, "{arguments}");
+    }
+}
+
+#[test]
+fn weights_are_exact() {
+    for (arguments, count, optimum) in [
+        ("graph - --from a --to c --best", "2", "cheapest weight: 0.3"),
+        ("graph - --from a --to c --longest", "1", "dearest weight: 9.5"),
+        ("graph - --visit-all --best", "1", "cheapest weight: 4.3"),
+        ("subgraphs trees - --visit-all --best", "1", "cheapest weight: 4.3"),
+        ("subgraphs cycles - --visit-all --best", "1", "cheapest weight: 9.8"),
+    ] {
+        let ran = run(&format!("count {arguments} --weights --verify"), ROADS);
+        assert_eq!((ran.out.trim(), ran.err.trim()), (count, optimum), "{arguments}");
+    }
+}
+
+#[test]
+fn a_probability_is_exact() {
+    let triangle = "a b\nb c\nc a\n";
+    assert_eq!(
+        out("count subgraphs connected - --visit-all --probability 0.9", triangle),
+        "0.972\n"
+    );
+    refused(
+        "solve subgraphs connected - --visit-all --probability 0.9",
+        triangle,
+        "only for count",
+    );
+}
+
+#[test]
+fn tsplib_gives_distances() {
+    let square = "NAME: square\nTYPE: TSP\nDIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\n\
+                  NODE_COORD_SECTION\n1 0 0\n2 3 4\n3 3 0\n4 0 4\nEOF\n";
+    let ran = run("solve subgraphs cycles - --visit-all --weights --best", square);
+    assert!(ran.err.contains("cheapest weight: 14"), "{ran:?}");
+}
+
+#[test]
+fn a_bad_weight_gets_its_line() {
+    for problem in ["graph -", "subgraphs trees -"] {
+        let arguments = format!("solve {problem} --weights --best");
+        refused(&arguments, "a b 1\nb c\nc d 2\n", "line 2");
+        refused(&arguments, "a b 1\nb c 2\nc d far\n", "line 3");
+        refused(&arguments, "a b 1\nb a 2\n", "line 2");
+    }
+}
+
+#[test]
+fn a_stopped_sweep_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let count = "count subgraphs forests --grid 8x8";
+    let saving = format!("{count} --checkpoint '{}'", folder.path().join("saved").display());
+    assert_eq!(run(&format!("{saving} --max-nodes 20000"), "").code, 3);
+    assert_eq!(out(&saving, ""), out(count, ""));
+}

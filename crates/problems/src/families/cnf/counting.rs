@@ -1,0 +1,105 @@
+//! The fast count, with its shards, progress and checkpoints.
+//!
+//! A checkpoint holds `{"counted": "12", "cubes": [[1, -4], [-1]]}`. The count is that number and, for
+//! each cube, the solutions that make its literals true. A cube may name a hidden variable that the
+//! shown ones define.
+
+use std::io::{self, BufRead};
+
+use backtrail::{Checkpoint, Count, Outcome, Reason};
+use serde_json::{Value, json};
+
+use super::Clauses;
+use crate::family::Counting;
+use crate::family::methods::TURNS;
+use crate::solvers::cnf::count::{Counter, Standing};
+use crate::solvers::cnf::estimate::estimate;
+use crate::solvers::cnf::formula::{Formula, Lit};
+use crate::{Estimate, Job};
+
+pub(super) struct ByTurns<'a>(pub(super) &'a Clauses);
+
+impl ByTurns<'_> {
+    /// The formula of the job's shard, if it has one.
+    fn shard(&self, job: &Job) -> Option<Formula> {
+        let cube = |case: &Vec<_>| case.iter().map(|&decision| self.0.lit(decision)).collect();
+        let cubes: Vec<_> = job.cases.as_ref()?.cases.iter().map(cube).collect();
+        let mut formula = self.0.formula.clone();
+        formula.keep_to(&cubes);
+        Some(formula)
+    }
+
+    fn load(&self, saved: &mut dyn BufRead) -> io::Result<Standing> {
+        let saved: Value = serde_json::from_reader(saved)?;
+        let variables = 1..=self.0.formula.variables() as u64;
+        let lit = |number: &Value| {
+            number
+                .as_i64()
+                .filter(|it| variables.contains(&it.unsigned_abs()))
+                .map(Lit::from_dimacs)
+        };
+        let cube = |cube: &Value| cube.as_array()?.iter().map(lit).collect();
+        let standing = || {
+            let counted = saved.get("counted")?.as_str()?.parse().ok()?;
+            let cubes = saved.get("cubes")?.as_array()?.iter().map(cube).collect::<Option<_>>()?;
+            Some(Standing { counted, cubes })
+        };
+        standing().ok_or_else(|| io::Error::other("these are not the cubes of this formula"))
+    }
+
+    /// Keeps `standing` up to date, for a stop.
+    fn run(
+        &self,
+        standing: &mut Standing,
+        job: &Job,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Result<Count, Reason> {
+        job.run.check()?;
+        let shard = self.shard(job);
+        let formula = shard.as_ref().unwrap_or(&self.0.formula);
+        let mut counter = Counter::new(formula, standing, job.threads, &job.run)?;
+        loop {
+            if let Some(count) = counter.turn()? {
+                return Ok(count);
+            }
+            *standing = counter.standing();
+            job.run.report_progress(counter.share(), standing.counted.clone());
+            save(standing, checkpoint.filter(|checkpoint| checkpoint.is_due()))?;
+        }
+    }
+}
+
+fn save(
+    Standing { counted, cubes }: &Standing,
+    checkpoint: Option<&Checkpoint>,
+) -> Result<(), Reason> {
+    let Some(checkpoint) = checkpoint else { return Ok(()) };
+    let cubes: Vec<Vec<_>> =
+        cubes.iter().map(|it| it.iter().map(|lit| lit.dimacs()).collect()).collect();
+    let state = json!({ "counted": counted.to_string(), "cubes": cubes });
+    checkpoint.save(counted, |out| Ok(serde_json::to_writer(out, &state)?)).map_err(Reason::failed)
+}
+
+impl Counting for ByTurns<'_> {
+    fn method(&self) -> (&'static str, u32) {
+        (TURNS, 1)
+    }
+
+    fn can_shard(&self) -> bool {
+        true
+    }
+
+    fn count(self: Box<Self>, job: &Job, checkpoint: Option<&Checkpoint>) -> Outcome<Count, Count> {
+        let saved = checkpoint.map(|checkpoint| checkpoint.load(|saved| self.load(saved)));
+        let saved = saved.transpose().map_err(Reason::failed)?.flatten();
+        let mut standing = saved.unwrap_or_else(Standing::start);
+        self.run(&mut standing, job, checkpoint).map_err(|reason| {
+            let reason = save(&standing, checkpoint).err().unwrap_or(reason);
+            backtrail::Stopped::<()>::from(reason).with(standing.counted)
+        })
+    }
+
+    fn estimate(self: Box<Self>, job: &Job, seed: u64) -> Outcome<Estimate> {
+        estimate(self.shard(job).as_ref().unwrap_or(&self.0.formula), job.resources(), seed)
+    }
+}

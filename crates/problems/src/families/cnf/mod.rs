@@ -1,0 +1,242 @@
+//! Formulas in conjunctive normal form, with projection.
+//!
+//! [`read`] takes the DIMACS format, and a [`Cnf`] takes lists of literals. A solution gives 0 or 1 to
+//! each shown variable, in increasing order, such that some values of the others satisfy every clause.
+//! Unless some are named, all variables are shown.
+
+mod builder;
+mod counting;
+mod listing;
+mod premises;
+mod reader;
+#[cfg(test)]
+mod tests;
+mod trace;
+
+use std::sync::{Arc, OnceLock};
+
+use backtrail::{Decision, Outcome, Reason, Run, Shard};
+use backtrail_view::{Picture, Scene, Tone, Tracer};
+use serde_json::Value;
+
+pub use self::builder::Cnf;
+pub use self::reader::read;
+use crate::family::methods::TURNS;
+use crate::family::{
+    Counting, Decisions, Family, Finding, Listing, Offered, Premises, Scope, Solution, Survey, Tree,
+};
+use crate::model::{Model, Modelled};
+use crate::read::counted;
+use crate::solvers::cnf::formula::{Formula, Lit};
+use crate::solvers::cnf::listing::order;
+use crate::solvers::cnf::oracle::Oracle;
+use crate::solvers::cnf::plain::Backtracking;
+use crate::solvers::cut::Cut;
+use crate::solvers::survey::Histogram;
+use crate::solvers::variables::Variable;
+use crate::{Job, Style, show};
+
+const MOST_VARIABLES: usize = 1 << 22;
+const MOST_LITERALS: usize = 1 << 26;
+/// Each beginning of a shard spoils the decomposition a little, so there are few.
+const BEGINNINGS_PER_SHARD: u64 = 16;
+
+struct Clauses {
+    formula: Formula,
+    /// The variable at each place of a solution.
+    shown: Vec<usize>,
+    obstacle: Option<String>,
+    /// The values that a listing tries first, once they are known; `None` if there is no solution.
+    order: OnceLock<Option<Arc<[Lit]>>>,
+}
+
+impl Clauses {
+    fn new(formula: Formula, obstacle: Option<String>) -> Self {
+        Self { shown: formula.counted().collect(), formula, obstacle, order: OnceLock::new() }
+    }
+
+    /// What one of its decisions says.
+    fn lit(&self, decision: Decision) -> Lit {
+        Lit::new(self.shown[decision.variable as usize], decision.allows(1))
+    }
+
+    fn lits(&self, solution: &[i64]) -> impl Iterator<Item = Lit> {
+        self.shown.iter().zip(solution).map(|(&variable, &value)| Lit::new(variable, value == 1))
+    }
+
+    /// The same as a model that maximises the true variables.
+    fn modelled(&self) -> Outcome<Modelled> {
+        let mut model = Model::new();
+        let variables: Vec<_> = (0..self.formula.variables()).map(|_| model.bool()).collect();
+        for clause in self.formula.clauses.iter() {
+            let signed = |lit: &Lit| {
+                if lit.value() {
+                    variables[lit.variable()]
+                } else {
+                    model.not(variables[lit.variable()])
+                }
+            };
+            let literals: Vec<_> = clause.iter().map(signed).collect();
+            let any = model.any(&literals);
+            model.require(any);
+        }
+        let shown: Vec<_> = self.shown.iter().map(|&variable| variables[variable]).collect();
+        let total = model.sum(&shown);
+        model.outputs(&shown);
+        model.maximize(total);
+        Ok(model.into_family().map_err(Reason::failed)?)
+    }
+
+    fn order(&self, run: &Run) -> Outcome<Option<Arc<[Lit]>>> {
+        if let Some(order) = self.order.get() {
+            return Ok(order.clone());
+        }
+        let order = order(&self.formula, run)?;
+        Ok(self.order.get_or_init(|| order).clone())
+    }
+}
+
+impl Family for Clauses {
+    fn title(&self) -> String {
+        let variables = counted(self.formula.variables(), "variable", "variables");
+        format!(
+            "cnf of {variables} and {}",
+            counted(self.formula.clauses.len(), "clause", "clauses")
+        )
+    }
+
+    fn identity(&self, _: u32) -> Vec<i64> {
+        let mut numbers = vec![self.formula.variables() as i64, self.shown.len() as i64];
+        numbers.extend(self.shown.iter().map(|&variable| variable as i64));
+        for clause in self.formula.clauses.iter() {
+            numbers.extend(clause.iter().map(|lit| lit.dimacs()).chain([0]));
+        }
+        numbers
+    }
+
+    fn decisions(&self) -> Decisions<'_> {
+        Box::new(
+            (0..self.shown.len()).flat_map(|place| [0, 1].map(|it| Variable::Entry(place).is(it))),
+        )
+    }
+
+    fn decision_name(&self, decision: Decision) -> String {
+        let lit = self.lit(decision);
+        format!("{}={}", lit.variable() + 1, u8::from(lit.value()))
+    }
+
+    fn value(&self, solution: &[i64]) -> i128 {
+        solution.iter().sum::<i64>().into()
+    }
+
+    fn histogram(&self, job: &Job) -> Offered<Histogram> {
+        if job.is_plain() {
+            return Ok(None);
+        }
+        let model = self.modelled()?;
+        let survey = model.survey(Scope::default(), job)?;
+        let quick =
+            survey.map(|survey| Survey::histogram(&*survey, &job.run)).transpose()?.flatten();
+        quick.map_or_else(|| model.histogram(job), |found| Ok(Some(found)))
+    }
+
+    /// The solver's first guesses are turned round at random.
+    fn varied(&self, seed: u64, job: &Job) -> Offered<Solution> {
+        let mut draws = crate::solvers::survey::Draws::new(seed);
+        let flips: Vec<_> = (0..self.formula.variables()).map(|_| draws.index(2) == 1).collect();
+        let mut flipped = Formula::new(self.formula.is_counted.clone());
+        let flip = |lit: &Lit| if flips[lit.variable()] { !*lit } else { *lit };
+        self.formula.clauses.iter().for_each(|clause| flipped.add(clause.iter().map(flip)));
+        let found = Oracle::new(&flipped, &job.run)?.find(1)?.pop();
+        Ok(found.map(|found| {
+            found.iter().zip(&self.shown).map(|(value, &at)| value ^ i64::from(flips[at])).collect()
+        }))
+    }
+
+    fn premises(&self, _: bool) -> Option<Box<dyn Premises + '_>> {
+        Some(Box::new(self))
+    }
+
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+        let (mut formula, lit) = (self.formula.clone(), self.lit(decision));
+        formula.add([if holds { lit } else { !lit }]);
+        Some(Arc::new(Self::new(formula, self.obstacle.clone())))
+    }
+
+    fn cut(&self, shard: Shard, job: &Job) -> Outcome<Option<Cut>> {
+        let order = Backtracking::false_first(&self.formula);
+        let search = &mut Backtracking::ordered(&self.formula, order, false, &job.run)?;
+        Cut::with_beginnings(BEGINNINGS_PER_SHARD, search, shard, job.cut, &job.run).map(Some)
+    }
+
+    fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {
+        Ok(Box::new(listing::Plain(self)))
+    }
+
+    fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
+        let search = Backtracking::new(&self.formula, tracer.run())?;
+        tracer.follow(trace::Traced { search, shown: &self.shown })
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        self.obstacle.clone()
+    }
+
+    fn counting(&self, _: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
+        Ok(Some(Box::new(counting::ByTurns(self))))
+    }
+
+    fn listing(&self, _: &Job) -> Outcome<Option<Box<dyn Listing + '_>>> {
+        Ok(Some(Box::new(listing::ByOracle(self))))
+    }
+
+    fn finding(&self) -> Option<&dyn Finding> {
+        Some(self)
+    }
+
+    fn styles(&self) -> &'static [Style] {
+        &[Style::Line, Style::Picture, Style::Bits]
+    }
+
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        show::spaced(self.lits(solution).map(Lit::dimacs), out, show::number);
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        trace::table(&self.shown, solution.iter().map(|&value| Some(value == 1)))
+    }
+
+    fn bits(&self, solution: &[i64]) -> Picture {
+        let cell = |place: usize| {
+            if solution[place] == 1 { ("1", Tone::Chosen) } else { ("0", Tone::Faint) }
+        };
+        Picture::grid(1, solution.len(), |_, place| cell(place))
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        self.lits(solution).map(Lit::dimacs).collect()
+    }
+}
+
+impl Finding for Clauses {
+    fn name(&self) -> &'static str {
+        TURNS
+    }
+
+    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
+        Ok(Oracle::new(&self.formula, &job.run)?.find(1)?.pop())
+    }
+
+    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
+        Ok(Some(Oracle::new(&self.formula, &job.run)?.find(2)?))
+    }
+
+    /// Hidden variables are not in a solution. The oracle checks its whole model before it drops them.
+    fn accepts(&self, solution: &[i64]) -> bool {
+        let mut values = vec![None; self.formula.variables()];
+        self.lits(solution).for_each(|lit| values[lit.variable()] = Some(lit.value()));
+        let may_hold = |lit: &Lit| values[lit.variable()] != Some(!lit.value());
+        solution.len() == self.shown.len()
+            && self.formula.clauses.iter().all(|it| it.iter().any(may_hold))
+    }
+}

@@ -1,0 +1,298 @@
+//! The DIMACS format: a header, and clauses that each end in 0, whatever the lines are.
+//!
+//! Its dialects give other meanings to lines that look alike, or hide them in comments. Each of those
+//! is either read as it is meant or refused.
+
+use super::Clauses;
+use super::builder::within_limits;
+use crate::read::{self, Line, counted, quoted};
+use crate::solvers::cnf::formula::{Formula, Lit};
+use crate::{InputError, Instance};
+
+const HEADER: &str = "\"p cnf VARIABLES CLAUSES\"";
+const WEIGHTS: &str = "weights are not supported; without them each solution would count as 1";
+
+/// Reads a formula in the DIMACS CNF format. Lines `c p show … 0` or `c ind … 0` name the variables
+/// that tell solutions apart.
+///
+/// ```
+/// # use backtrail_problems::{Job, cnf};
+/// let instance = cnf::read("p cnf 3 2\nc p show 1 2 0\n1 -2 0\n2 3 0\n")?;
+/// assert_eq!(instance.count(&Job::new(&backtrail::Run::new()))?, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn read(text: &str) -> Result<Instance, InputError> {
+    let mut reader = Reader::default();
+    // DOS ends a file with Ctrl-Z.
+    for line in read::lines(text.trim_end().trim_end_matches('\u{1a}')) {
+        reader.line(line)?;
+    }
+    reader.finish()
+}
+
+#[derive(Default)]
+struct Reader {
+    /// Its line, and how many clauses it announces.
+    header: Option<(usize, usize)>,
+    formula: Formula,
+    /// The clauses so far, and their literals.
+    clauses: usize,
+    literals: usize,
+    /// The clause that has no 0 yet, and the line on which it began.
+    clause: Vec<Lit>,
+    began: usize,
+    /// The first line whose clause has more literals on a later one.
+    continued: Option<usize>,
+    /// The line and the number of the first empty clause.
+    empty: Option<(usize, usize)>,
+    /// Each with its line.
+    shown: Option<Vec<(u64, usize)>>,
+    /// The lines of a title, of `c t pmc` or `p pcnf`, and of SATLIB's `%`.
+    title: Option<usize>,
+    projected: Option<usize>,
+    end: Option<usize>,
+    remarks: Vec<String>,
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|word| !word.is_empty())
+}
+
+/// A whole number. `1,000` and `-0` are none.
+fn number(word: &str) -> Option<i64> {
+    let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+    let is_plain = word == "0"
+        || (digits.starts_with(|c| c != '0') && digits.bytes().all(|it| it.is_ascii_digit()));
+    is_plain.then(|| word.parse().unwrap_or(i64::MAX))
+}
+
+impl Reader {
+    fn line(&mut self, line: Line) -> Result<(), InputError> {
+        let mut rest = words(line.text);
+        let Some(first) = rest.next() else { return Ok(()) };
+        if first.starts_with(['c', 'C', '#']) {
+            return self.comment(line);
+        }
+        if let Some(end) = self.end {
+            let why = format!("the \"%\" on line {end} ended the formula");
+            return if first == "0" && rest.next().is_none() {
+                Ok(())
+            } else {
+                Err(line.error(why))
+            };
+        }
+        if self.header.is_some() && number(first).is_some() {
+            return self.literals(line);
+        }
+        let has_numbers = rest.clone().next().and_then(number).is_some();
+        let fault = match first.to_ascii_lowercase().as_str() {
+            "p" => return self.header(line),
+            "vp" if has_numbers => return self.show(line, rest),
+            "%" if self.header.is_some() => {
+                self.end = Some(line.number);
+                return Ok(());
+            }
+            "w" if has_numbers => WEIGHTS.into(),
+            "h" if has_numbers => {
+                "this is a MaxSAT file; weighted clauses are not supported".into()
+            }
+            "a" | "e" if has_numbers => {
+                "quantifiers are not supported; name the variables that count in \"c p show … 0\""
+                    .into()
+            }
+            word if word
+                .strip_prefix('x')
+                .is_some_and(|it| number(it).is_some() || (it.is_empty() && has_numbers)) =>
+            {
+                "XOR constraints are not supported; write them as clauses".into()
+            }
+            _ if self.header.is_some() => return self.literals(line),
+            _ if self.title.is_none() && !words(line.text).all(|word| number(word).is_some()) => {
+                self.title = Some(line.number);
+                return Ok(());
+            }
+            _ => format!("expected the header {HEADER}, or a comment that starts with \"c\""),
+        };
+        Err(line.error(fault))
+    }
+
+    fn header(&mut self, line: Line) -> Result<(), InputError> {
+        if let Some((first, _)) = self.header {
+            return Err(line.error(format!("a second header; the first is on line {first}")));
+        }
+        let fields: Vec<_> = words(line.text).skip(1).take(5).collect();
+        let kind = fields.first().map_or(String::new(), |kind| kind.to_ascii_lowercase());
+        let count = |word: &str| word.parse::<usize>().ok();
+        let counts = match (kind.as_str(), &fields[fields.len().min(1)..]) {
+            ("cnf" | "pcnf", [variables, clauses]) | ("pcnf", [variables, clauses, _]) => {
+                count(variables).zip(count(clauses))
+            }
+            ("wcnf" | "wpcnf" | "pwcnf", _) => {
+                return Err(line.error(format!("p {kind}: {WEIGHTS}")));
+            }
+            _ => None,
+        };
+        let fault = || line.error(format!("expected {HEADER}, not {}", quoted(line.text.trim())));
+        let (variables, clauses) = counts.ok_or_else(fault)?;
+        within_limits(variables, 0).map_err(|why| line.error(why))?;
+        self.projected = self.projected.or((kind == "pcnf").then_some(line.number));
+        (self.header, self.formula) =
+            (Some((line.number, clauses)), Formula::new(vec![true; variables]));
+        Ok(())
+    }
+
+    fn comment(&mut self, line: Line) -> Result<(), InputError> {
+        let rest =
+            words(&line.text.trim_start_matches(|c: char| !c.is_alphabetic() && c != '#')[1..]);
+        let keys: Vec<_> = rest.clone().take(3).map(str::to_ascii_lowercase).collect();
+        let keys: Vec<_> = keys.iter().map(|key| key.trim_end_matches(':')).collect();
+        match keys[..] {
+            ["p", "show", ..] => return self.show(line, rest.skip(2)),
+            ["ind", first, ..] if !first.starts_with(char::is_alphabetic) => {
+                return self.show(line, rest.skip(1));
+            }
+            ["p", "weight", ..] | ["t", "wmc" | "pwmc" | "wpmc", ..] => {
+                return Err(line.error(WEIGHTS));
+            }
+            ["t", "pmc", ..] => self.projected = Some(line.number),
+            ["must", "multiply", "by"] => {
+                self.remarks
+                    .push(format!("line {}: the count leaves this factor out", line.number));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn show<'a>(
+        &mut self,
+        line: Line,
+        words: impl Iterator<Item = &'a str>,
+    ) -> Result<(), InputError> {
+        let (shown, mut is_over) = (self.shown.get_or_insert_default(), false);
+        for word in words {
+            match number(word).filter(|_| !is_over) {
+                Some(0) => is_over = true,
+                Some(variable @ 1..) => shown.push((variable as u64, line.number)),
+                _ => {
+                    let expected = "expected the numbers of variables to show, and then 0";
+                    return Err(line.error(format!("{}: {expected}", quoted(word))));
+                }
+            }
+        }
+        within_limits(shown.len(), 0).map_err(|_| line.error("too many variables are shown"))
+    }
+
+    fn literals(&mut self, line: Line) -> Result<(), InputError> {
+        for word in words(line.text) {
+            match number(word) {
+                Some(0) => self.end_clause(line.number),
+                Some(lit) => {
+                    self.check(lit.unsigned_abs(), word, line.number)?;
+                    if self.clause.is_empty() {
+                        self.began = line.number;
+                    } else if self.began != line.number {
+                        self.continued.get_or_insert(self.began);
+                    }
+                    self.clause.push(Lit::from_dimacs(lit));
+                    self.literals += 1;
+                }
+                None if matches!(word, "c" | "C" | "#") => break,
+                None if word.starts_with(['<', '>', '=']) => {
+                    return Err(line.error(
+                        "cardinality constraints are not supported; write them as clauses",
+                    ));
+                }
+                None => {
+                    let expected =
+                        "expected a literal such as 3 or -3, or the 0 that ends a clause";
+                    return Err(line.error(format!("{}: {expected}", quoted(word))));
+                }
+            }
+            within_limits(0, self.literals + self.clauses).map_err(|why| line.error(why))?;
+        }
+        Ok(())
+    }
+
+    fn check(&self, variable: u64, word: &str, line: usize) -> Result<(), InputError> {
+        if variable <= self.formula.variables() as u64 {
+            return Ok(());
+        }
+        let declared = counted(self.formula.variables(), "variable", "variables");
+        Err(InputError::at(line, format!("{}: the header declares only {declared}", quoted(word))))
+    }
+
+    fn end_clause(&mut self, line: usize) {
+        self.clauses += 1;
+        if self.clause.is_empty() {
+            self.empty.get_or_insert((line, self.clauses));
+        } else {
+            self.formula.add(self.clause.drain(..));
+        }
+    }
+
+    /// Compares the clauses with the header. A difference is refused where it may mean a lost or a
+    /// stray 0.
+    fn reconcile(&mut self, (header, announced): (usize, usize)) -> Result<(), InputError> {
+        if !self.clause.is_empty() {
+            self.end_clause(self.began);
+            if self.clauses < announced && self.continued.is_none() {
+                let why = format!("the input ends within clause {} of {announced}", self.clauses);
+                return Err(InputError::at(self.began, why));
+            }
+        }
+        if let Some((line, _)) =
+            self.empty.take_if(|it| it.1 == self.clauses && it.1 == announced + 1)
+        {
+            self.remarks.push(format!("line {line}: ignored a 0 after the last clause"));
+            self.clauses -= 1;
+        }
+        let found = self.clauses;
+        let counts = format!(
+            "the header announces {}, but there are {found}",
+            counted(announced, "clause", "clauses")
+        );
+        match (self.continued, self.empty) {
+            (Some(line), _) if found < announced => {
+                Err(InputError::at(line, format!("this clause may lack its 0: {counts}")))
+            }
+            (_, Some((line, _))) if found > announced => Err(InputError::at(
+                line,
+                format!("this 0 ends an empty clause, and may be stray: {counts}"),
+            )),
+            _ => {
+                self.remarks
+                    .extend((found != announced).then(|| format!("line {header}: {counts}")));
+                Ok(())
+            }
+        }
+    }
+
+    fn finish(mut self) -> Result<Instance, InputError> {
+        let header = self
+            .header
+            .ok_or_else(|| InputError::new(format!("the input has no header {HEADER}")))?;
+        self.remarks.extend(self.title.map(|line| format!("line {line}: skipped a title")));
+        self.reconcile(header)?;
+        let variables = counted(self.formula.variables(), "variable", "variables");
+        let mut reading =
+            format!("DIMACS CNF, {variables}, {}", counted(self.clauses, "clause", "clauses"));
+        if let Some(shown) = self.shown.take() {
+            self.formula.is_counted.fill(false);
+            for (variable, line) in shown {
+                self.check(variable, &variable.to_string(), line)?;
+                self.formula.is_counted[variable as usize - 1] = true;
+            }
+            reading += &format!(", {} shown", self.formula.counted().count());
+        } else if let Some(line) = self.projected {
+            self.remarks
+                .push(format!("line {line}: no line names variables to show, so all count"));
+        }
+        if self.empty.is_some() {
+            self.formula.add([]);
+        }
+        let obstacle = self.empty.map(|(line, _)| format!("the clause on line {line} is empty"));
+        let instance = Instance::new(Clauses::new(self.formula, obstacle));
+        Ok(instance.with_remarks(self.remarks).with_reading(reading))
+    }
+}

@@ -1,0 +1,45 @@
+//! Proper colourings of a graph, solved as a model.
+//!
+//! A solution is the colour of each vertex, from 1. Colours have names, so swapping two gives another
+//! solution.
+
+mod fewest;
+mod greedy;
+mod presentation;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use self::presentation::{Coloured, Colouring};
+use crate::families::graph::NamedGraph;
+use crate::families::model::Modelled;
+use crate::{InputError, Instance};
+
+const MOST_COLOURS: usize = 1 << 22;
+
+/// The ways to give each vertex one of so many `colours`, and neighbours different ones.
+///
+/// The [best](Instance::best) are those with the colours from 1 to the fewest that will do. Without
+/// `colours`, only they can be asked for.
+///
+/// ```
+/// use backtrail_problems::colouring::colouring;
+/// use backtrail_problems::paths::{NamedGraph, ReadOptions};
+/// use backtrail_problems::{Goal, Job};
+///
+/// let triangle = NamedGraph::read("a b\nb c\nc a", &ReadOptions::default())?;
+/// let (four, job) = (colouring(triangle, Some(4))?, Job::new(&backtrail::Run::new()));
+/// assert_eq!(four.count(&job)?, 24);
+/// assert_eq!(four.best(Goal::Best, &job)?.optimum(), Some(("fewest colours", 3)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn colouring(graph: NamedGraph, colours: Option<usize>) -> Result<Instance, InputError> {
+    if colours.is_some_and(|colours| !(1..=MOST_COLOURS).contains(&colours)) {
+        return Err(InputError::new(format!("the colours are from 1 to {MOST_COLOURS} in number")));
+    }
+    let coloured = Arc::new(Coloured { adjacency: graph.adjacency(), graph });
+    let colouring = Colouring::new(coloured.clone(), colours.map(|colours| colours as u32));
+    colouring.prepared.model.check()?;
+    Ok(coloured.graph.describe(Instance::new(Modelled::new(colouring))))
+}

@@ -1,0 +1,80 @@
+//! All the covers at once, from a record of the memoised search; and the items as premises.
+
+use std::sync::Arc;
+
+use backtrail::{Outcome, Run};
+
+use super::Cover;
+use crate::Job;
+use crate::family::{Family, Offered, Premise, Premises, Solution, Survey, Tally};
+use crate::solvers::cover::matrix::{Matrix, Rows};
+use crate::solvers::cover::{decisions, recorded};
+use crate::solvers::survey::dag::{Dag, FIXED};
+use crate::solvers::survey::{Draws, Histogram};
+
+pub(super) struct Recorded {
+    dag: Dag,
+    options: usize,
+}
+
+impl Recorded {
+    /// `None` if it does not fit in memory.
+    pub(super) fn new(matrix: &Matrix, job: &Job) -> Offered<Self> {
+        let dag = recorded::record(matrix, &job.run)?;
+        Ok(dag.map(|dag| Self { dag, options: matrix.options.len() }))
+    }
+}
+
+impl Survey for Recorded {
+    fn name(&self) -> &'static str {
+        "recorded memo"
+    }
+
+    fn marginals(&self, run: &Run) -> Offered<Tally> {
+        let counts = self.dag.marginals(&vec![FIXED; self.options], run)?;
+        Ok(Some((
+            self.dag.count(),
+            (0..).map(|option| decisions::of((option, true))).zip(counts).collect(),
+        )))
+    }
+
+    fn histogram(&self, run: &Run) -> Offered<Histogram> {
+        Ok(Some(self.dag.histogram(|_| 1, run)?))
+    }
+
+    fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {
+        let mut all = self.dag.samples(samples, draws, run)?;
+        all.iter_mut().for_each(|options| options.sort_unstable());
+        Ok(Some(
+            all.into_iter().map(|options| options.into_iter().map(i64::from).collect()).collect(),
+        ))
+    }
+}
+
+impl Premises for &Cover {
+    fn all(&self) -> Vec<Premise> {
+        (0..self.matrix.items.len() as u32)
+            .map(|item| Premise::named(self.matrix.name(item)))
+            .collect()
+    }
+
+    /// An item that is left out is in no option, and needs none.
+    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Family>> {
+        let (mut matrix, is_kept) =
+            (self.matrix.clone(), |item: usize| kept.binary_search(&item).is_ok());
+        matrix
+            .bounds
+            .iter_mut()
+            .enumerate()
+            .filter(|it| !is_kept(it.0))
+            .for_each(|it| *it.1 = None);
+        let mut options = Rows::default();
+        for row in self.matrix.options.iter() {
+            if row.iter().any(|cell| matrix.is_primary(cell.item)) {
+                options.cells.extend(row.iter().filter(|cell| is_kept(cell.item as usize)));
+            }
+            options.end_row();
+        }
+        Ok(Arc::new(Cover::new(Matrix { options, ..matrix })))
+    }
+}

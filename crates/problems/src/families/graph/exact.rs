@@ -1,0 +1,121 @@
+//! Weights as whole numbers of one small unit, so that totals and ties are exact.
+
+use num_traits::ToPrimitive;
+
+use super::file::File;
+use crate::InputError;
+use crate::family::Decimal;
+use crate::read::quoted;
+
+/// The sizes of all weights, in units, add up to less than ten to this power.
+const MOST_DIGITS: u32 = 34;
+
+/// A weight for each edge: its `units`, divided by ten to the power of `places`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ExactWeights {
+    pub(crate) units: Vec<i128>,
+    pub(crate) places: u32,
+}
+
+/// A weight's digits, and how many of them follow the point.
+type Parts = (i128, u32);
+
+fn parts(weight: &Decimal) -> Option<Parts> {
+    let (units, places) = weight.parts();
+    Some((units.to_i128()?, places)).filter(|_| places <= MOST_DIGITS)
+}
+
+fn too_long() -> String {
+    format!(
+        "with this weight, an exact total could need over {MOST_DIGITS} digits; round the weights"
+    )
+}
+
+impl ExactWeights {
+    /// `fault` puts the place of an edge to a message.
+    fn scaled(
+        weights: &[Parts],
+        fault: impl Fn(usize, String) -> InputError,
+    ) -> Result<Self, InputError> {
+        let (mut places, mut total) = (0, 0u128);
+        for (edge, &(digits, own)) in weights.iter().enumerate() {
+            let most = places.max(own);
+            let size = digits.unsigned_abs().saturating_mul(10u128.pow(most - own));
+            total = total.saturating_mul(10u128.pow(most - places)).saturating_add(size);
+            places = most;
+            if total >= 10u128.pow(MOST_DIGITS) {
+                return Err(fault(edge, too_long()));
+            }
+        }
+        let units = weights.iter().map(|&(digits, own)| digits * 10i128.pow(places - own));
+        Ok(Self { units: units.collect(), places })
+    }
+
+    pub(super) fn of_numbers(
+        weights: &[Decimal],
+        fault: impl Fn(usize, String) -> InputError,
+    ) -> Result<Self, InputError> {
+        let all = (0..).zip(weights).map(|(at, it)| parts(it).ok_or_else(|| fault(at, too_long())));
+        Self::scaled(&all.collect::<Result<Vec<_>, _>>()?, fault)
+    }
+
+    /// The weight of each of a file's edges. That of a loop is not read, since nothing uses it.
+    pub(super) fn of_file(file: &File) -> Result<Self, InputError> {
+        if let Some(error) = &file.weight_fault {
+            return Err(error.clone());
+        }
+        let has_commas =
+            file.weights.iter().any(|it| it.text.contains(',') && !is_grouped(it.text));
+        let (mut written, mut weights) = (file.weights.iter().peekable(), Vec::new());
+        for (edge, &(from, to)) in file.edges.iter().enumerate() {
+            let text = written.next_if(|weight| weight.edge == edge).map(|weight| weight.text);
+            let weight = match text {
+                _ if from == to => Ok((0, 0)),
+                Some(text) => read(text, has_commas),
+                None => Err("this edge has no weight".into()),
+            };
+            weights.push(weight.map_err(|cause| InputError::at(file.line_of(edge), cause))?);
+        }
+        Self::scaled(&weights, |edge, cause| InputError::at(file.line_of(edge), cause))
+    }
+
+    /// A weight, or a total of weights.
+    pub(crate) fn decimal(&self, units: i128) -> Decimal {
+        Decimal::new(units, self.places)
+    }
+
+    /// Numbers that tell these weights from all others.
+    pub(crate) fn identity(&self) -> impl Iterator<Item = i64> {
+        let halves = self.units.iter().flat_map(|&units| [units as i64, (units >> 64) as i64]);
+        halves.chain([self.places.into()])
+    }
+}
+
+/// Whether its one mark may as well part the thousands, as in `1,500`.
+fn is_grouped(text: &str) -> bool {
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    text.trim_start_matches(['-', '+']).split_once([',', '.']).is_some_and(|(high, low)| {
+        (1..=3).contains(&high.len())
+            && !high.starts_with('0')
+            && low.len() == 3
+            && is_digits(high)
+            && is_digits(low)
+    })
+}
+
+/// `has_commas` says that some weight of the file plainly has a decimal comma.
+fn read(text: &str, has_commas: bool) -> Result<Parts, String> {
+    if let Ok(whole) = text.parse::<i64>() {
+        return Ok((whole.into(), 0));
+    }
+    if text.contains(if has_commas { '.' } else { ',' }) && is_grouped(text) {
+        return Err(format!(
+            "the mark in the weight {} may part thousands or start decimals; write every weight \
+             with a decimal point and no other mark",
+            quoted(text)
+        ));
+    }
+    let weight = text.replace(',', ".").replace('−', "-").parse();
+    let weight = weight.map_err(|_| format!("the weight {} is not a number", quoted(text)))?;
+    parts(&weight).ok_or_else(too_long)
+}

@@ -1,0 +1,85 @@
+//! A model's givens and named constraints, some of which may be left out.
+
+use std::sync::Arc;
+
+use backtrail::Outcome;
+use backtrail_view::Picture;
+use serde_json::Value;
+
+use super::{Model, Modelled, Prepared, Presentation};
+use crate::Job;
+use crate::family::{Family, Offered, Premise, Premises};
+use crate::solvers::model::expressions::graph::TRUE;
+use crate::solvers::model::learning::core::core;
+use crate::solvers::variables::Variable;
+
+/// What a front knows of how its model was written.
+pub(crate) struct Written {
+    /// With no given in it.
+    pub(crate) model: Model,
+    pub(crate) givens: Vec<(usize, i64)>,
+    /// Each name with the numbers of its constraints. The others are rules.
+    pub(crate) constraints: Vec<(String, Vec<usize>)>,
+}
+
+impl Premises for (&Modelled, Written) {
+    fn all(&self) -> Vec<Premise> {
+        let given = |&(output, value): &(usize, i64)| {
+            Premise::given(self.0, Variable::Entry(output).is(value))
+        };
+        let constraints = self.1.constraints.iter().map(|(name, _)| Premise::named(name));
+        self.1.givens.iter().map(given).chain(constraints).collect()
+    }
+
+    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Family>> {
+        let Written { model, givens, constraints } = &self.1;
+        let (mut model, is_kept) = (model.clone(), |at: usize| kept.binary_search(&at).is_ok());
+        let dropped = (givens.len()..).zip(constraints).filter(|&(at, _)| !is_kept(at));
+        dropped.flat_map(|(_, named)| &named.1).for_each(|&at| model.constraints[at] = TRUE);
+        // Any solution will do.
+        (model.objective, model.phases, model.free_phases) = (None, Vec::new(), Vec::new());
+        let givens = kept.iter().filter_map(|&at| givens.get(at).copied()).collect();
+        Ok(Arc::new(Modelled::new(Relaxed { prepared: Prepared::of_checked(model), givens })))
+    }
+
+    fn core(&self, job: &Job) -> Offered<Vec<usize>> {
+        let groups: Vec<_> = self.1.constraints.iter().map(|named| named.1.clone()).collect();
+        core(&self.1.model, &self.1.givens, &groups, &job.run)
+    }
+}
+
+/// A model whose solutions are never shown.
+struct Relaxed {
+    prepared: Prepared,
+    givens: Vec<(usize, i64)>,
+}
+
+impl Presentation for Relaxed {
+    fn prepared(&self) -> &Prepared {
+        &self.prepared
+    }
+
+    fn givens(&self) -> Vec<(usize, i64)> {
+        self.givens.clone()
+    }
+
+    fn title(&self) -> String {
+        "model".into()
+    }
+
+    fn input(&self) -> Vec<i64> {
+        Vec::new()
+    }
+
+    fn name(&self, output: usize) -> String {
+        output.to_string()
+    }
+
+    fn picture(&self, _: &[i64]) -> Picture {
+        Picture::default()
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        solution.into()
+    }
+}

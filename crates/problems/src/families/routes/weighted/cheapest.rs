@@ -1,0 +1,181 @@
+//! The routes that have the least cost, where they are not simply those along some arcs.
+
+use std::sync::Arc;
+
+use backtrail::{Decision, Outcome};
+use backtrail_view::{Picture, Scene, Tracer};
+use serde_json::Value;
+
+use super::closed::Closed;
+use crate::Job;
+use crate::families::routes::methods::Routes;
+use crate::family::methods::{Formula, Walked};
+use crate::family::{
+    Counting, Decisions, Family, Finding, Listing, Offered, Reader, Restriction, Scope, Solution,
+    Survey, Tree,
+};
+use crate::solvers::paths::costs::Costs;
+use crate::solvers::paths::search::{Priced, Stepping, Touring, Walking};
+
+const CYCLES: &str = "cycles";
+/// A listing is first found as cycles, and then put in order, if it has fewer vertices than this.
+const MOST_KNOWN: usize = if cfg!(test) { 64 } else { 1 << 20 };
+
+pub(super) struct Cheapest {
+    pub(super) routes: Routes,
+    pub(super) costs: Arc<Costs>,
+    pub(super) optimum: i128,
+    /// Whether the costs are the weights negated.
+    pub(super) is_dearest: bool,
+    /// The same as cycles, if the optimum was found so.
+    pub(super) closed: Option<Closed>,
+}
+
+impl Cheapest {
+    fn priced<'a, S: Stepping>(
+        &'a self,
+        search: S,
+        known: Option<&'a [Solution]>,
+    ) -> Priced<'a, S> {
+        let mut priced = Priced::new(search, &self.costs, Some(self.optimum));
+        priced.known = known;
+        priced
+    }
+
+    fn search<'a>(
+        &'a self,
+        known: Option<&'a [Solution]>,
+        job: &Job,
+    ) -> Outcome<Box<dyn Tree + 'a>> {
+        let (problem, Job { run, threads, .. }) = (&self.routes.problem, job);
+        self.routes.prepare(job)?;
+        Ok(if problem.query.visit_all {
+            Walked::plain(1, self.priced(Touring::new(problem, true).within(run, *threads)?, known))
+        } else {
+            Walked::plain(1, self.priced(Walking::new(problem, true).within(run, *threads)?, known))
+        })
+    }
+
+    fn some(&self, most: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        self.closed.as_ref().map_or(Ok(Vec::new()), |closed| closed.some(most, job))
+    }
+}
+
+impl Family for Cheapest {
+    fn title(&self) -> String {
+        self.routes.title()
+    }
+
+    fn identity(&self, revision: u32) -> Vec<i64> {
+        self.routes.identity(revision)
+    }
+
+    fn decisions(&self) -> Decisions<'_> {
+        self.routes.decisions()
+    }
+
+    fn decision_name(&self, decision: Decision) -> String {
+        self.routes.decision_name(decision)
+    }
+
+    fn decision_order(&self, decision: Decision) -> (i64, i64) {
+        self.routes.decision_order(decision)
+    }
+
+    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
+        let (value, maximize) =
+            (if self.is_dearest { -self.optimum } else { self.optimum }, self.is_dearest);
+        self.routes.surveyed(Some(Restriction::Optimum { value, maximize }), scope, &job.run)
+    }
+
+    fn value(&self, solution: &[i64]) -> i128 {
+        self.routes.value(solution)
+    }
+
+    fn counts_one_by_one(&self) -> bool {
+        true
+    }
+
+    fn plain(&self, job: &Job) -> Outcome<Box<dyn Tree + '_>> {
+        self.search(None, job)
+    }
+
+    fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
+        let (routes, problem) = (&self.routes, &self.routes.problem);
+        if problem.query.visit_all {
+            tracer.follow(routes.traced(self.priced(Touring::new(problem, prune), None)))
+        } else {
+            tracer.follow(routes.traced(self.priced(Walking::new(problem, prune), None)))
+        }
+    }
+
+    fn has_pruning(&self) -> bool {
+        true
+    }
+
+    fn counting(&self, job: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
+        let closed = self.closed.as_ref().filter(|_| job.shard.is_none() && job.allows(CYCLES));
+        let mut job = job.clone();
+        Ok(closed.map(|closed| {
+            Formula::named(CYCLES, move |run| {
+                job.run = run.clone();
+                closed.count(&job)
+            }) as _
+        }))
+    }
+
+    fn listing(&self, job: &Job) -> Outcome<Option<Box<dyn Listing + '_>>> {
+        Ok((self.closed.is_some() && job.allows(CYCLES)).then(|| Box::new(self) as _))
+    }
+
+    fn finding(&self) -> Option<&dyn Finding> {
+        self.closed.as_ref().map(|_| self as _)
+    }
+
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        self.routes.line(solution, out);
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        self.routes.scene(solution)
+    }
+
+    fn picture(&self, solution: &[i64]) -> Picture {
+        self.routes.picture(solution)
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        self.routes.data(solution)
+    }
+}
+
+impl Listing for &Cheapest {
+    fn name(&self) -> &'static str {
+        CYCLES
+    }
+
+    fn list(self: Box<Self>, job: &Job, reader: Reader) -> Outcome<()> {
+        let most = 3 + MOST_KNOWN / self.routes.problem.graph.vertices();
+        let mut known = self.some(most, job)?;
+        known.sort_unstable();
+        self.search((known.len() < most).then_some(&known), job)?.list(job, reader)
+    }
+}
+
+impl Finding for Cheapest {
+    fn name(&self) -> &'static str {
+        CYCLES
+    }
+
+    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
+        Ok(self.some(1, job)?.pop())
+    }
+
+    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
+        self.some(2, job).map(Some)
+    }
+
+    fn accepts(&self, solution: &[i64]) -> bool {
+        self.routes.problem.is_route(solution) && self.costs.total(solution) == self.optimum
+    }
+}

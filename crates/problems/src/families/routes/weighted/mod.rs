@@ -1,0 +1,140 @@
+//! The cheapest and the dearest routes by weight.
+//!
+//! | Where | The optimum is found by |
+//! | --- | --- |
+//! | No cycle has a negative cost | Dijkstra's or Bellman and Ford's algorithm |
+//! | The graph is undirected, or a route visits every vertex | [closing](closed) each route to a cycle |
+//! | Otherwise | branch and bound |
+
+mod cheapest;
+mod closed;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, OnceLock};
+
+use backtrail::{Outcome, Search};
+
+use self::cheapest::Cheapest;
+use self::closed::Closed;
+use super::methods::Routes;
+use crate::families::graph::ExactWeights;
+use crate::family::{Family, Finding, Optimising};
+use crate::solvers::paths::costs::{Costs, NO_ROUTE};
+use crate::solvers::paths::search::{Priced, Stepping, Touring, Walking};
+use crate::{Goal, Job};
+
+pub(super) struct Weight<'a> {
+    routes: &'a Routes,
+    weights: &'a ExactWeights,
+    /// The costs are the weights times this.
+    sign: i128,
+    costs: OnceLock<Arc<Costs>>,
+    closed: OnceLock<Closed>,
+}
+
+impl<'a> Weight<'a> {
+    pub(super) fn new(routes: &'a Routes, weights: &'a ExactWeights, goal: Goal) -> Self {
+        let sign = if goal == Goal::Longest { -1 } else { 1 };
+        Self { routes, weights, sign, costs: OnceLock::new(), closed: OnceLock::new() }
+    }
+
+    /// The routes along the arcs of the cheapest walks, if those are all the cheapest routes.
+    fn tight(&self, costs: &Costs) -> Option<Routes> {
+        let tight = self.routes.along(costs.tight_arcs()?, true);
+        tight.obstacle().is_none().then_some(tight)
+    }
+
+    fn branch_and_bound(
+        &self,
+        search: impl Stepping,
+        costs: &Costs,
+        job: &Job,
+    ) -> Outcome<Option<i128>> {
+        let mut search = Priced::new(search, costs, None);
+        let (sign, record) = (self.sign, job.clone());
+        let listener = move |route: &[i64], cost| record.improve_weight(route, sign * cost);
+        search.listener = Some(&listener);
+        Ok(job.search(search).best().map_err(|stopped| stopped.with(()))?.map(|best| best.cost))
+    }
+
+    fn least_cost(&self, costs: &Costs, job: &Job, plain: bool) -> Outcome<Option<i128>> {
+        let (problem, run, least) = (&self.routes.problem, &job.run, costs.least());
+        let offer = |route: &[i64]| job.improve_weight(route, self.sign * costs.total(route));
+        if least > NO_ROUTE / 2 {
+            return Ok(None);
+        }
+        job.bound_weight(self.sign * least);
+        if !plain && costs.is_exact {
+            let found = match self.tight(costs) {
+                Some(tight) => tight.problem.find(job)?,
+                None => {
+                    let search = Walking::new(problem, true).within(run, 1)?;
+                    Search::within(Priced::new(search, costs, Some(least)), run).first()?
+                }
+            };
+            if let Some(route) = found {
+                offer(&route);
+                return Ok(Some(least));
+            }
+        }
+        if !plain && let Some(closed) = Closed::new(problem, costs) {
+            let (sign, record) = (self.sign, job.clone());
+            let (costs, bound) = (self.costs.get().cloned(), |cost| job.bound_weight(sign * cost));
+            let offer = move |route: &[i64]| {
+                costs
+                    .iter()
+                    .for_each(|costs| record.improve_weight(route, sign * costs.total(route)));
+            };
+            let Some((cost, kept)) = closed.cheapest(job, offer, &bound)? else { return Ok(None) };
+            self.closed.get_or_init(|| kept);
+            return Ok(Some(cost));
+        }
+        self.routes.prepare(job)?;
+        if problem.query.visit_all {
+            self.branch_and_bound(Touring::new(problem, true).within(run, job.threads)?, costs, job)
+        } else {
+            self.branch_and_bound(Walking::new(problem, true).within(run, job.threads)?, costs, job)
+        }
+    }
+}
+
+impl Optimising<i128> for Weight<'_> {
+    fn name(&self) -> &'static str {
+        if self.sign < 0 { "dearest weight" } else { "cheapest weight" }
+    }
+
+    fn maximizes(&self) -> bool {
+        self.sign < 0
+    }
+
+    fn places(&self) -> u32 {
+        self.weights.places
+    }
+
+    fn prepare(&self, job: &Job) -> Outcome<()> {
+        let costs = self.weights.units.iter().map(|weight| self.sign * weight).collect();
+        let costs = Costs::new(&self.routes.problem, costs, &job.run)?;
+        self.costs.get_or_init(|| Arc::new(costs));
+        Ok(())
+    }
+
+    fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<i128>> {
+        let costs = self.costs.get().expect("it was prepared");
+        Ok(self.least_cost(costs, job, plain)?.map(|cost| self.sign * cost))
+    }
+
+    fn keep_to(&self, optimum: i128) -> Arc<dyn Family> {
+        let costs = self.costs.get().expect("it was prepared").clone();
+        match self.tight(&costs) {
+            Some(tight) => Arc::new(tight),
+            None => Arc::new(Cheapest {
+                is_dearest: self.sign < 0,
+                routes: self.routes.clone(),
+                costs,
+                optimum: self.sign * optimum,
+                closed: self.closed.get().cloned(),
+            }),
+        }
+    }
+}

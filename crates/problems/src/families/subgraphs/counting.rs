@@ -1,0 +1,229 @@
+//! Which method counts.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use backtrail::{Checkpoint, Count, Outcome, Reason, Run};
+
+use super::direct::subsets::Subsets;
+use super::direct::{self, spanning, tours};
+use super::methods::Subgraphs;
+use super::rival::Rival;
+use super::search::{EdgeSearch, Event, Walk};
+use super::wanted::{Shape, Wanted};
+use crate::family::Counting;
+use crate::family::methods::Formula;
+use crate::graph::Graph;
+use crate::solvers::frontier::{self, Cheapest, Plan, Sum, Sweep, Ways, cheapest};
+use crate::solvers::paths::query::Query;
+use crate::solvers::paths::search_time::{LONGEST_SEARCH, search_time};
+use crate::solvers::paths::sweep::{self, Counted};
+use crate::{Estimate, Job};
+
+pub(super) const FRONTIER: &str = "frontier";
+const DETERMINANT: &str = "determinant";
+const OPTIMUM: &str = "optimum";
+const SALESMAN: &str = "salesman";
+const SUBSETS: &str = "subsets";
+const SWEEP: &str = "sweep";
+
+/// In nanoseconds: a sweep that is not worth comparing with the search, the most for its order before
+/// that choice, and the most for a trial of either.
+const QUICK: f64 = 5e7;
+const FIRST_ORDER: f64 = 2e8;
+const LONGEST_TRIAL: f64 = 3e8;
+/// Probes miss the largest subtrees, so the search must seem this much faster.
+const SEARCH_HANDICAP: f64 = 16.0;
+/// A sweep that needs more bytes than a common machine has counts as this much slower.
+const COMMON_MEMORY: f64 = 16e9;
+const OVERSIZE_HANDICAP: f64 = 30.0;
+
+type Method<'a> = Option<Box<dyn Counting + 'a>>;
+
+/// The problem as the path solver counts it: routes or, with no query, cycles.
+pub(super) struct AsRoutes {
+    graph: Graph,
+    query: Option<Query>,
+    most: Option<u32>,
+}
+
+impl AsRoutes {
+    fn new(wanted: &Wanted) -> Option<Self> {
+        let query = tours::query(wanted);
+        let (ends, fewest) = match wanted.shape {
+            Shape::Cycle => (0, 3),
+            _ => (2, 1),
+        };
+        let is_free = wanted.required().count() == ends
+            && *wanted.size.start() == fewest
+            && !wanted.fixed.contains(&Some(true))
+            && (query.is_some() || matches!(wanted.shape, Shape::Cycle));
+        let fits = (is_free || tours::applies(wanted))
+            && wanted.costs.is_none()
+            && !wanted.limits_degrees();
+        let most = wanted.is_sized.then(|| *wanted.size.end());
+        fits.then(|| Self { graph: tours::graph(wanted, &wanted.fixed), query, most })
+    }
+
+    fn counted(&self) -> Counted<'_> {
+        self.query.as_ref().map_or(Counted::Cycles(self.most), Counted::Routes)
+    }
+}
+
+impl Subgraphs {
+    /// The method that the job names, or else the fastest; `None` for the plain search.
+    pub(super) fn fastest_counting(&self, job: &Job) -> Result<Method<'_>, Reason> {
+        let (wanted, run) = (&self.wanted, &job.run);
+        let is_computed = |name| job.shard.is_none() && job.allows(name);
+        if self.obstacle.is_some() {
+            return Ok(None);
+        } else if spanning::applies(wanted) && job.allows(DETERMINANT) {
+            let threads = job.threads;
+            return Ok(Some(Formula::named(DETERMINANT, move |run| {
+                Ok(spanning::count(wanted, (run, threads))?)
+            })));
+        } else if self.known.is_all && is_computed(OPTIMUM) {
+            return Ok(Some(Formula::named(OPTIMUM, |_| {
+                Ok((self.known.solutions.len() as u64).into())
+            })));
+        } else if job.names(FRONTIER) {
+            return Ok(Some(Box::new(Swept { wanted, plan: None })));
+        }
+        if let Some((salesman, optimum)) =
+            tours::salesman(wanted, &wanted.fixed).zip(wanted.optimum)
+            && is_computed(SALESMAN)
+            && (job.names(SALESMAN)
+                || direct::is_quicker(wanted, &mut Rival::<()>::new(wanted, run))?)
+        {
+            let count =
+                move |run: &Run| salesman.count(optimum, run).map_err(|stopped| stopped.with(()));
+            return Ok(Some(Formula::named(SALESMAN, count)));
+        }
+        if let Some(routes) = self.as_routes.get_or_init(|| AsRoutes::new(wanted)) {
+            let (graph, counted) = (&routes.graph, routes.counted());
+            if is_computed(SUBSETS)
+                && let Some(subsets) = Subsets::new(graph, counted, run)?
+                && (job.names(SUBSETS)
+                    || !sweep::Sweep::beats(graph, counted, subsets.time(), run)?)
+            {
+                return Ok(Some(Formula::named(SUBSETS, move |run| Ok(subsets.count(run)?))));
+            }
+            let sweep = match &job.method_id {
+                Some(id) => id.is(SWEEP).then(|| sweep::Sweep::new(graph, counted)),
+                None => {
+                    sweep::Sweep::if_faster(graph, counted, || EdgeSearch::new(wanted, true), run)
+                        .map_err(|stopped| stopped.reason)?
+                }
+            };
+            return Ok(sweep.map(|sweep| Box::new(sweep) as _));
+        }
+        let plan = if job.method_id.is_none() { plan_if_faster(wanted, run)? } else { None };
+        Ok(plan.map(|plan| Box::new(Swept { wanted, plan: Some(plan) }) as _))
+    }
+}
+
+/// A plan for the general sweep, unless that is too wide or the plain search is predicted to be faster.
+pub(super) fn plan_if_faster(wanted: &Wanted, run: &Run) -> Result<Option<Plan>, Reason> {
+    let Some(plan) = Plan::new(wanted, run)? else { return Ok(None) };
+    let plan = plan.improved(wanted, FIRST_ORDER, run)?;
+    if plan.time() < QUICK {
+        return Ok(Some(plan));
+    }
+    // A move may look at the whole graph.
+    let move_cost = 2.0 + wanted.fixed.len() as f64 / 16.0;
+    let probed =
+        search_time(&mut EdgeSearch::new(wanted, true), plan.time() / move_cost / 4.0, run)?;
+    let search = move_cost * probed;
+    if search > plan.time().min(LONGEST_SEARCH) {
+        return Ok(Some(plan));
+    }
+
+    // Both predictions are rough, so each method gets a trial, which is kept out of the statistics.
+    let (trial, time) = (
+        run.trial(Duration::MAX),
+        (SEARCH_HANDICAP * search).min(plan.time() / 16.0).min(LONGEST_TRIAL),
+    );
+    let (mut walk, plan) = (Walk::new(wanted, &trial)?, Arc::new(plan));
+    let event =
+        std::iter::repeat_with(|| walk.resume(time)).find(|it| !matches!(it, Ok(Event::Solution)));
+    if let Some(Event::Finished) = event.transpose()? {
+        return Ok(None);
+    }
+    let rest = Sweep::new(plan.clone(), Ways::default(), &trial).and_then(|mut sweep| {
+        sweep.resume(time, 1)?;
+        Ok(sweep.rest())
+    });
+    run.check()?;
+    let handicap = |bytes| if bytes > COMMON_MEMORY { OVERSIZE_HANDICAP } else { 1.0 };
+    let sweep = rest.map_or(f64::INFINITY, |rest| rest.nanoseconds * handicap(rest.bytes));
+    Ok(Arc::into_inner(plan).filter(|_| sweep < SEARCH_HANDICAP * search.max(time)))
+}
+
+/// A count by the general sweep.
+pub(super) struct Swept<'a> {
+    pub(super) wanted: &'a Wanted,
+    /// Absent until it is needed, since a checkpoint brings its own order.
+    pub(super) plan: Option<Plan>,
+}
+
+impl Swept<'_> {
+    fn planned(self, order_time: f64, run: &Run) -> Result<Arc<Plan>, Reason> {
+        let plan = self.plan.map_or_else(|| Plan::new(self.wanted, run), |plan| Ok(Some(plan)))?;
+        let plan = plan.ok_or_else(|| sweep::out_of_memory(run))?;
+        plan.improved(self.wanted, order_time, run).map(Arc::new)
+    }
+
+    pub(super) fn total<S: Sum + Copy>(
+        self,
+        sum: S,
+        job: &Job,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Result<Vec<u64>, Reason> {
+        let saved =
+            checkpoint.map(|checkpoint| Sweep::load(checkpoint, self.wanted, sum, &job.run));
+        let sweep = match saved.transpose()?.flatten() {
+            Some(sweep) => sweep,
+            None => Sweep::new(self.planned(f64::INFINITY, &job.run)?, sum, &job.run)?,
+        };
+        job.note("frontier", sweep.plan.schedule.width());
+        sweep.finish(job.threads, checkpoint)
+    }
+}
+
+/// The count in the total of a sweep.
+fn counted(wanted: &Wanted, total: &[u64]) -> Count {
+    match wanted.optimum {
+        None => Count::from_words(total),
+        Some(optimum) => cheapest(total)
+            .filter(|it| it.0 == optimum)
+            .map_or(Count::ZERO, |it| Count::from_words(it.1)),
+    }
+}
+
+impl Counting for Swept<'_> {
+    fn method(&self) -> (&'static str, u32) {
+        (FRONTIER, frontier::REVISION)
+    }
+
+    fn count(self: Box<Self>, job: &Job, checkpoint: Option<&Checkpoint>) -> Outcome<Count, Count> {
+        let (wanted, of_those) = (self.wanted, Ways::default());
+        let total = match &wanted.costs {
+            Some(costs) => self.total(Cheapest { costs: &costs.of, of_those }, job, checkpoint),
+            None => self.total(of_those, job, checkpoint),
+        };
+        Ok(counted(wanted, &total?))
+    }
+
+    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
+        let (wanted, of_those, resources) = (self.wanted, Ways::default(), (&job.run, job.threads));
+        let (plan, count) =
+            (self.planned(FIRST_ORDER, &job.run)?, |total: &[u64]| counted(wanted, total));
+        Ok(match &wanted.costs {
+            Some(costs) => {
+                let sum = Cheapest { costs: &costs.of, of_those };
+                Sweep::estimate(|run| Sweep::new(plan, sum, run), count, resources)?
+            }
+            None => Sweep::estimate(|run| Sweep::new(plan, of_those, run), count, resources)?,
+        })
+    }
+}

@@ -1,0 +1,213 @@
+//! The family itself: what the verbs ask of it, and who answers.
+
+use std::sync::{Arc, OnceLock};
+
+use backtrail::{Decision, Outcome};
+use backtrail_view::{Picture, Scene, Tracer};
+use serde_json::Value;
+
+use super::counting::AsRoutes;
+use super::finding::Known;
+use super::optimum::Objective;
+use super::presentation::Presentation;
+use super::probability::Chances;
+use super::search::{EdgeSearch, Fault};
+use super::trace::Traced;
+use super::wanted::{Shape, Wanted};
+use super::{direct, solution};
+use crate::family::methods::Walked;
+use crate::family::{
+    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Premises, Probability,
+    Scope, Solution, Survey, Tree,
+};
+use crate::solvers::survey::Histogram;
+use crate::solvers::variables::Variable;
+use crate::stop_check::StopCheck;
+use crate::{Goal, Job};
+
+/// The nanoseconds for a varied solution by a direct method.
+const GUESSING_TIME: f64 = if cfg!(test) { 1e4 } else { 2e8 };
+
+pub(super) struct Subgraphs {
+    pub(super) wanted: Wanted,
+    pub(super) presentation: Arc<Presentation>,
+    pub(super) chances: Option<Arc<Chances>>,
+    /// The solutions that came with the optimum.
+    pub(super) known: Known,
+    pub(super) as_routes: OnceLock<Option<AsRoutes>>,
+    /// Why the plain search refuses its root. The other methods run only where it does not.
+    pub(super) obstacle: Option<Fault>,
+}
+
+impl Subgraphs {
+    pub(super) fn new(
+        wanted: Wanted,
+        presentation: Presentation,
+        chances: Option<Chances>,
+    ) -> Self {
+        Self::of(wanted, Arc::new(presentation), chances.map(Arc::new), Known::default())
+    }
+
+    fn of(
+        wanted: Wanted,
+        presentation: Arc<Presentation>,
+        chances: Option<Arc<Chances>>,
+        known: Known,
+    ) -> Self {
+        let obstacle = EdgeSearch::new(&wanted, true).obstacle;
+        Self { wanted, presentation, chances, known, as_routes: OnceLock::new(), obstacle }
+    }
+
+    /// The same problem with fewer solutions, among which may be some that were `known`.
+    pub(super) fn kept(&self, wanted: Wanted, mut known: Known) -> Arc<dyn Family> {
+        known.solutions.retain(|edges| wanted.accepts(edges));
+        Arc::new(Self::of(wanted, self.presentation.clone(), self.chances.clone(), known))
+    }
+}
+
+impl Family for Subgraphs {
+    fn title(&self) -> String {
+        self.presentation.title()
+    }
+
+    fn identity(&self, _: u32) -> Vec<i64> {
+        let Wanted { graph, shape, degrees, size, fixed, .. } = &self.wanted;
+        let own = match shape {
+            Shape::Connected(terminals) => terminals.clone(),
+            Shape::Links(pairs) => pairs.concat(),
+            Shape::Partition(sizes) => vec![sizes.parts, sizes.least, sizes.most],
+            _ => Vec::new(),
+        };
+        let lengths = [self.presentation.kind as usize, own.len(), degrees.len(), fixed.len()];
+        let ranges = degrees.iter().chain([size]).flat_map(|range| [*range.start(), *range.end()]);
+        let choices = fixed.iter().map(|fixed| fixed.map_or(2, u32::from));
+        let numbers = own.into_iter().chain(ranges).chain(graph.ends.concat()).chain(choices);
+        let weights = self.presentation.graph.weights.iter().flat_map(|weights| weights.identity());
+        lengths
+            .map(|length| length as i64)
+            .into_iter()
+            .chain(numbers.map(i64::from))
+            .chain(weights)
+            .collect()
+    }
+
+    /// That an edge is taken.
+    fn decisions(&self) -> Decisions<'_> {
+        Box::new((0..self.wanted.fixed.len()).map(|edge| Variable::Copies(edge).is(1)))
+    }
+
+    fn decision_name(&self, decision: Decision) -> String {
+        self.presentation.edge(!decision.variable as u32)
+    }
+
+    fn board(&self) -> Option<Scene> {
+        Some(self.presentation.empty_scene())
+    }
+
+    fn place(&self, decision: Decision) -> (usize, Option<String>) {
+        (self.wanted.graph.vertices() + !decision.variable as usize, None)
+    }
+
+    fn value(&self, solution: &[i64]) -> i128 {
+        let weights = self.presentation.graph.weights.as_ref();
+        solution.iter().map(|&edge| weights.map_or(1, |weights| weights.units[edge as usize])).sum()
+    }
+
+    fn value_places(&self) -> u32 {
+        self.presentation.graph.weights.as_ref().map_or(0, |weights| weights.places)
+    }
+
+    fn histogram(&self, job: &Job) -> Offered<Histogram> {
+        let size = &self.wanted.size;
+        let is_alike = size.start() == size.end() && self.presentation.graph.weights.is_none();
+        if is_alike { crate::family::one_bar(self, (*size.start()).into(), job) } else { Ok(None) }
+    }
+
+    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
+        if !scope.are_many || !scope.within.is_empty() || self.obstacle.is_some() {
+            return Ok(None);
+        }
+        self.surveyed(&job.run)
+    }
+
+    fn varied(&self, seed: u64, job: &Job) -> Offered<Solution> {
+        let guessed =
+            direct::guess(&self.wanted, seed, GUESSING_TIME, &mut StopCheck::new(&job.run))?;
+        Ok(guessed.filter(|edges| self.wanted.accepts(edges)).map(|edges| solution(&edges)))
+    }
+
+    fn premises(&self, _: bool) -> Option<Box<dyn Premises + '_>> {
+        Some(Box::new(self))
+    }
+
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+        let mut wanted = self.wanted.clone();
+        for value in [false, true].into_iter().filter(|&it| decision.allows(it.into()) != holds) {
+            wanted.fix(!decision.variable as u32, !value);
+        }
+        Some(self.kept(wanted, self.known.clone()))
+    }
+
+    fn plain(&self, job: &Job) -> Outcome<Box<dyn Tree + '_>> {
+        // Only to see that each thread's copy fits.
+        job.run.reserve(EdgeSearch::bytes(&self.wanted).saturating_mul(job.threads.max(1)))?;
+        Ok(Walked::plain(1, EdgeSearch::new(&self.wanted, true)))
+    }
+
+    fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
+        tracer.follow(Traced::new(EdgeSearch::new(&self.wanted, prune), &self.presentation))
+    }
+
+    fn has_pruning(&self) -> bool {
+        true
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        self.obstacle.map(|fault| self.presentation.obstacle(fault, &self.wanted))
+    }
+
+    fn counting(&self, job: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
+        Ok(self.fastest_counting(job)?)
+    }
+
+    fn listing(&self, job: &Job) -> Outcome<Option<Box<dyn Listing + '_>>> {
+        Ok(Some(Box::new(self) as Box<dyn Listing>).filter(|own| job.allows(own.name())))
+    }
+
+    fn finding(&self) -> Option<&dyn Finding> {
+        Some(self)
+    }
+
+    fn optimising(&self, goal: Goal) -> Option<Box<dyn Optimising + '_>> {
+        Some(Box::new(Objective::new(self, goal, None)))
+    }
+
+    fn weighing(&self, goal: Goal) -> Option<Box<dyn Optimising<i128> + '_>> {
+        let weights = self.presentation.graph.weights.as_ref()?;
+        Some(Box::new(Objective::new(self, goal, Some(weights))))
+    }
+
+    fn probability(&self) -> Option<&dyn Probability> {
+        self.chances.as_ref().map(|_| self as _)
+    }
+
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        self.presentation.line(solution, out);
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        self.presentation.scene(solution)
+    }
+
+    fn picture(&self, solution: &[i64]) -> Picture {
+        self.presentation.picture(solution)
+    }
+
+    fn pictures_are_blocks(&self) -> bool {
+        self.presentation.graph.grid.is_some()
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        self.presentation.data(solution)
+    }
+}

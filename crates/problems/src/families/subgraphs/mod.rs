@@ -1,0 +1,46 @@
+//! Sets of edges of an undirected graph: cycles, trees, matchings, links, partitions and more.
+//!
+//! A solution is the numbers of its edges, ascending. Edges are numbered from 0 as they first appear in
+//! the graph; a grid's go right and then down from each vertex, in reading order.
+//!
+//! ```
+//! use backtrail_problems::paths::NamedGraph;
+//! use backtrail_problems::subgraphs::{Kind, SubgraphOptions, subgraphs};
+//! use backtrail_problems::{Job, Size};
+//!
+//! let mut options = SubgraphOptions::default();
+//! options.visit_all = true;
+//! let grid = NamedGraph::grid(Size { rows: 8, columns: 8 })?;
+//! let dominoes = subgraphs(Kind::Matchings, grid, &options)?;
+//! assert_eq!(dominoes.count(&Job::new(&backtrail::Run::new()))?, 12_988_816);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod counting;
+mod direct;
+mod finding;
+mod listing;
+mod methods;
+mod optimum;
+mod options;
+mod presentation;
+mod probability;
+mod rival;
+mod search;
+mod survey;
+mod swept;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod wanted;
+
+pub use self::options::{Chance, Kind, SubgraphOptions, subgraphs};
+use crate::family::Solution;
+
+fn solution(edges: &[u32]) -> Solution {
+    edges.iter().map(|&edge| edge.into()).collect()
+}
+
+fn edges(solution: &[i64]) -> wanted::Edges {
+    solution.iter().map(|&edge| edge as u32).collect()
+}

@@ -1,0 +1,213 @@
+//! The definitions, applied to every set of edges of small random graphs.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+use num_bigint::BigInt;
+
+use super::{Kind, NamedGraph, SubgraphOptions, count_by, subgraphs};
+use crate::families::subgraphs::Chance;
+use crate::family::Decimal;
+use crate::testing::{agreed_solutions, job};
+use crate::{Goal, Instance, Method};
+
+#[derive(Debug)]
+struct Case {
+    kind: Kind,
+    names: Vec<String>,
+    edges: Vec<(usize, usize)>,
+    options: SubgraphOptions,
+}
+
+fn range(rng: &mut Rng, least: RangeInclusive<usize>, span: usize) -> RangeInclusive<usize> {
+    let least = rng.usize(least);
+    least..=least + rng.usize(..=span)
+}
+
+impl Case {
+    /// Often disconnected, with names and edges in no order.
+    fn random(kind: Kind, rng: &mut Rng) -> Self {
+        let vertices = rng.usize(if kind == Kind::Links { 2 } else { 1 }..=8).max(rng.usize(..=7));
+        let mut names: Vec<_> = (0..vertices).map(|vertex| format!("v{vertex}")).collect();
+        let mut edges: Vec<_> = (0..vertices).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
+        rng.shuffle(&mut names);
+        rng.shuffle(&mut edges);
+        let most = if matches!(kind, Kind::Any | Kind::Forests | Kind::Connected) { 9 } else { 12 };
+        edges.truncate(rng.usize(..=most).max(rng.usize(..=most)));
+        edges.iter_mut().filter(|_| rng.bool()).for_each(|(a, b)| std::mem::swap(a, b));
+
+        let (mut options, mut shuffled) = (SubgraphOptions::default(), names.clone());
+        rng.shuffle(&mut shuffled);
+        if kind == Kind::Partitions {
+            options.parts = Some(rng.usize(1..=4));
+            options.part_size = rng.bool().then(|| range(rng, 0..=3, 3));
+            return Self { kind, names, edges, options };
+        } else if kind == Kind::Links {
+            let pairs = shuffled.chunks_exact(2).take(rng.usize(1..=3).min(rng.usize(1..=3)));
+            options.pairs = pairs.map(|pair| (pair[0].clone(), pair[1].clone())).collect();
+        }
+        options.visit_all = rng.u8(..3) == 0;
+        if kind == Kind::Connected || rng.u8(..3) == 0 {
+            options.terminals =
+                (0..rng.usize(1..=3)).map(|_| names[rng.usize(..vertices)].clone()).collect();
+        }
+        options.degree = (rng.u8(..4) == 0).then(|| range(rng, 0..=1, 3));
+        options.edges = (rng.u8(..4) == 0).then(|| range(rng, 0..=5, 3));
+        for list in [&mut options.with, &mut options.without] {
+            while !edges.is_empty() && rng.u8(..5) == 0 {
+                let (a, b) = edges[rng.usize(..edges.len())];
+                list.push((names[b].clone(), names[a].clone()));
+            }
+        }
+        Self { kind, names, edges, options }
+    }
+
+    fn instance(&self, weights: Option<&[Decimal]>) -> Instance {
+        let graph = NamedGraph::from_edges(self.names.clone(), &self.edges, weights).unwrap();
+        subgraphs(self.kind, graph, &self.options).unwrap()
+    }
+
+    fn is_solution(&self, set: &[i64]) -> bool {
+        let (options, all) = (&self.options, 0..self.names.len());
+        let vertex = |name: &String| self.names.iter().position(|own| own == name).unwrap();
+        let taken: Vec<_> = set.iter().map(|&edge| self.edges[edge as usize]).collect();
+        let degree = |at: usize| taken.iter().filter(|(a, b)| *a == at || *b == at).count();
+        let (mut labels, mut has_cycle) = (Vec::from_iter(all.clone()), false);
+        for &(a, b) in &taken {
+            let (from, to) = (labels[a], labels[b]);
+            has_cycle |= from == to;
+            labels.iter_mut().filter(|label| **label == from).for_each(|label| *label = to);
+        }
+        let sizes = all.clone().map(|label| labels.iter().filter(|&&own| own == label).count());
+        let pieces = sizes.clone().filter(|&size| size > 1).count();
+        let mut terminals: Vec<_> = options.terminals.iter().map(vertex).collect();
+        terminals.extend(all.clone().filter(|_| options.visit_all));
+        let ends: Vec<_> = options.pairs.iter().flat_map(|(a, b)| [vertex(a), vertex(b)]).collect();
+        let has = |(a, b): &(String, String)| {
+            taken.contains(&(vertex(a), vertex(b))) || taken.contains(&(vertex(b), vertex(a)))
+        };
+        let within = |range: &Option<RangeInclusive<usize>>, it| {
+            range.as_ref().is_none_or(|range| range.contains(&it))
+        };
+        let is_of_kind = match self.kind {
+            Kind::Cycles => pieces == 1 && all.clone().all(|at| [0, 2].contains(&degree(at))),
+            Kind::Trees => pieces == 1 && !has_cycle,
+            Kind::Forests => !has_cycle,
+            Kind::Matchings => all.clone().all(|at| degree(at) <= 1),
+            Kind::Connected => terminals.iter().all(|&at| labels[at] == labels[terminals[0]]),
+            Kind::Links => {
+                pieces == options.pairs.len()
+                    && ends.chunks(2).all(|pair| labels[pair[0]] == labels[pair[1]])
+                    && all
+                        .clone()
+                        .all(|at| degree(at) <= 2 && (degree(at) == 1) == ends.contains(&at))
+            }
+            Kind::Partitions => {
+                Some(sizes.clone().filter(|&size| size > 0).count()) == options.parts
+                    && sizes.filter(|&size| size > 0).all(|size| within(&options.part_size, size))
+                    && self.edges.iter().filter(|(a, b)| labels[*a] == labels[*b]).count()
+                        == set.len()
+            }
+            Kind::Any => true,
+        };
+        is_of_kind
+            && (self.kind == Kind::Connected || terminals.iter().all(|&at| degree(at) > 0))
+            && all.clone().all(|at| within(&options.degree, degree(at)))
+            && within(&options.edges, set.len())
+            && options.with.iter().all(has)
+            && !options.without.iter().any(has)
+    }
+
+    /// In ascending order.
+    fn solutions(&self) -> Vec<Vec<i64>> {
+        let set =
+            |bits: u32| (0..self.edges.len() as i64).filter(|edge| bits >> edge & 1 == 1).collect();
+        let mut all: Vec<Vec<i64>> = (0..1 << self.edges.len()).map(set).collect();
+        all.retain(|set| self.is_solution(set));
+        all.sort();
+        all
+    }
+}
+
+/// Runs `check` on cases of each kind, and asserts that enough of them have several solutions.
+fn for_cases(cases: u64, mut check: impl FnMut(Case, Vec<Vec<i64>>, &mut Rng)) {
+    for (_, kind) in Kind::ALL {
+        let mut several = 0;
+        for seed in 0..cases {
+            let mut rng = Rng::with_seed(seed);
+            let case = Case::random(kind, &mut rng);
+            let solutions = case.solutions();
+            several += u64::from(solutions.len() > 1);
+            println!("{case:?}");
+            check(case, solutions, &mut rng);
+        }
+        assert!(several > cases / 8, "{kind:?}: {several}");
+    }
+}
+
+fn assert_solutions(instance: &Instance, expected: &[Vec<i64>]) {
+    let mut found = agreed_solutions(instance);
+    found.sort();
+    assert_eq!(found, expected);
+    for method in ["frontier", "sweep", "subsets", "determinant", "salesman"] {
+        assert!(
+            count_by(instance, method, 2).is_none_or(|count| count == expected.len() as u64),
+            "{method}"
+        );
+    }
+}
+
+#[test]
+fn every_verb_agrees_with_the_definitions() {
+    for_cases(120, |case, solutions, _| assert_solutions(&case.instance(None), &solutions));
+}
+
+#[test]
+fn the_cheapest_and_the_dearest_agree_with_the_definitions() {
+    for_cases(60, |case, solutions, rng| {
+        let lowest = [-3, 0, 1][rng.usize(..3)];
+        let tenths: Vec<i64> = case.edges.iter().map(|_| rng.i64(lowest..4)).collect();
+        let weights: Vec<_> = tenths.iter().map(|&weight| Decimal::new(weight, 1)).collect();
+        let is_weighted = rng.u8(..4) > 0;
+        let instance = case.instance(is_weighted.then_some(&weights));
+        let value = |set: &Vec<i64>| {
+            set.iter().map(|&it| if is_weighted { tenths[it as usize] } else { 10 }).sum::<i64>()
+        };
+        let values = || solutions.iter().map(value);
+        for (goal, optimum) in [(Goal::Best, values().min()), (Goal::Longest, values().max())] {
+            let kept = instance.best(goal, &job(Method::Verify, 1)).unwrap();
+            assert_eq!(kept.exact_optimum().map(|it| it.1), optimum.map(|it| Decimal::new(it, 1)));
+            let best: Vec<_> =
+                solutions.iter().filter(|set| Some(value(set)) == optimum).cloned().collect();
+            assert_solutions(&kept, &best);
+        }
+    });
+}
+
+#[test]
+fn probabilities_agree_with_the_definitions() {
+    for_cases(60, |mut case, solutions, rng| {
+        // Chances of 21 digits take factors of several words.
+        let places = [1, 2, 21][rng.usize(..3)];
+        let (all, is_each) = (10i128.pow(places), rng.bool());
+        let mut units: Vec<_> = (0..=case.edges.len()).map(|_| rng.i128(0..=all)).collect();
+        if is_each {
+            units = vec![units[0]; units.len()];
+        }
+        let weights: Vec<_> = units.iter().map(|&it| Decimal::new(it, places)).collect();
+        case.options.probability =
+            Some(if is_each { Chance::Each(weights[0].clone()) } else { Chance::Weights });
+        let weight = |set: &Vec<i64>| {
+            let own = |edge: usize| {
+                if set.contains(&(edge as i64)) { units[edge] } else { all - units[edge] }
+            };
+            (0..case.edges.len()).map(own).map(BigInt::from).product::<BigInt>()
+        };
+        let expected = Decimal::new(
+            solutions.iter().map(weight).sum::<BigInt>(),
+            places * case.edges.len() as u32,
+        );
+        let instance = case.instance(Some(&weights[..case.edges.len()]));
+        assert_eq!(instance.probability(&job(Method::Verify, 2)).unwrap(), expected);
+    });
+}

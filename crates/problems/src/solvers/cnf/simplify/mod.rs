@@ -1,0 +1,67 @@
+//! A smaller formula with the same count, up to a power of two.
+//!
+//! Clauses are shortened and subsumed, which keeps the models. A variable is eliminated if it is
+//! hidden, or if the counted ones define it (Lagniez, Lonca and Marquis, 2016). A hidden variable that
+//! they define is counted from then on, so that a search may branch on it.
+//!
+//! The count is also kept under any values of the counted variables that remain.
+
+mod database;
+mod definability;
+mod elimination;
+mod gates;
+mod probing;
+
+use backtrail::Reason;
+
+use self::database::Database;
+use self::elimination::Elimination;
+use super::effort::Effort;
+use super::formula::Formula;
+
+const MOST_ROUNDS: usize = 3;
+
+pub(super) struct Simplified {
+    pub(super) formula: Formula,
+    /// The original number of each variable, in increasing order.
+    pub(super) originals: Vec<u32>,
+    /// How many counted variables were left in no clause.
+    pub(super) free: usize,
+}
+
+/// The `frozen` variables remain, and are counted; the counted ones must define them.
+pub(super) fn simplify(
+    formula: &Formula,
+    frozen: &[usize],
+    effort: &mut Effort,
+) -> Result<Simplified, Reason> {
+    let mut simplified = round(formula, frozen, true, effort)?;
+    let mut before = formula.variables();
+    for _ in 1..MOST_ROUNDS {
+        let Simplified { formula, originals, free } = &simplified;
+        // Another round is worth its time if this one took a twentieth of the variables.
+        if 20 * formula.variables() >= 19 * std::mem::replace(&mut before, formula.variables()) {
+            break;
+        }
+        let frozen: Vec<_> =
+            frozen.iter().filter_map(|&it| originals.binary_search(&(it as u32)).ok()).collect();
+        let mut next = round(formula, &frozen, false, effort)?;
+        next.originals.iter_mut().for_each(|variable| *variable = originals[*variable as usize]);
+        next.free += free;
+        simplified = next;
+    }
+    Ok(simplified)
+}
+
+fn round(
+    formula: &Formula,
+    frozen: &[usize],
+    is_first: bool,
+    effort: &mut Effort,
+) -> Result<Simplified, Reason> {
+    let backbone = if is_first { probing::backbone(formula, effort)? } else { Vec::new() };
+    let formula = probing::strengthened(formula, &backbone, effort)?;
+    let mut database = Database::new(&formula, frozen, effort)?;
+    Elimination::new(&mut database, formula.size(), effort).run()?;
+    database.compacted(effort)
+}

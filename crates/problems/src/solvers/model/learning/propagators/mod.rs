@@ -1,0 +1,66 @@
+//! Propagators that explain themselves. Whatever can be clauses, differences or sums needs none.
+//!
+//! Each must fail once its variables are fixed to values that break its constraint, unless it is
+//! redundant. Its own changes wake it again, so it need not reach a fixed point, and a variable may
+//! occur twice.
+
+mod arborescence;
+mod arithmetic;
+mod circuit;
+mod cumulative;
+mod edge_finding;
+mod element;
+mod function;
+mod reachability;
+mod tour_cost;
+
+pub(super) use self::arborescence::HEADS;
+pub(super) use self::arithmetic::{Maximum, Product, Unequal};
+pub(super) use self::circuit::{Forest, NoSubtour};
+pub(super) use self::cumulative::{Cumulative, Task};
+pub(super) use self::edge_finding::EdgeFinding;
+pub(super) use self::element::Element;
+pub(super) use self::function::Function;
+pub(super) use self::reachability::Reachability;
+pub(super) use self::tour_cost::{DEAREST_ARC, TourCost};
+use super::literal::{Literal, View};
+use super::trail::{Implied, Trail};
+
+/// The order in which propagators run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Priority {
+    Cheap,
+    Dear,
+    /// Other constraints say the same, so it runs less often while it finds nothing.
+    Redundant,
+}
+
+/// A change that may let a propagator do more.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Wake {
+    Holds(Literal),
+    Lower(View),
+    Bounds(View),
+    Fixed(View),
+}
+
+pub(super) trait Propagator: Send {
+    fn wakes(&self) -> Vec<Wake>;
+
+    fn priority(&self) -> Priority {
+        Priority::Dear
+    }
+
+    /// `number` is its own, for reasons that it gives later. It adds its work to the trail's.
+    fn propagate(&mut self, number: u32, trail: &mut Trail) -> Implied;
+
+    /// Appends why a literal held at `time`, given the number that the propagator noted with it.
+    fn explain(&self, _: (u32, Literal), _time: u32, _: &Trail, _: &mut Vec<Literal>) {
+        unreachable!("it gives its reasons at once")
+    }
+
+    /// How many variables such an explanation looks at.
+    fn length(&self) -> usize {
+        0
+    }
+}

@@ -1,0 +1,296 @@
+//! The bounds of all variables, and each change to them with its reason.
+
+use super::literal::{FALSE, Literal, Side, TRUE, View};
+use super::values::Encodings;
+
+pub(super) const NONE: u32 = u32::MAX;
+
+/// Why a literal holds. All but `Decision` can be put as literals that held before it and imply it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reason {
+    Decision,
+    Literal(Literal),
+    /// A start and a length among the stored literals.
+    Stored(u32, u32),
+    Clause(u32),
+    /// A difference raised its head.
+    Difference(u32),
+    /// A difference cannot hold, so its condition fails.
+    Violated(u32),
+    /// A sum lowered the term at this place or, with `NONE`, cannot hold.
+    Sum(u32, u32),
+    /// A propagator will explain it, given this number of its own.
+    Propagator(u32, u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Event {
+    pub(super) new: Literal,
+    pub(super) old: Literal,
+    /// The event before it on the same side.
+    previous: u32,
+    pub(super) level: u32,
+    pub(super) reason: Reason,
+}
+
+/// A literal that fails was implied. The trail's `conflict` has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Failed;
+
+pub(super) type Implied = Result<(), Failed>;
+
+/// How long each stack was when a level began.
+#[derive(Clone, Copy, Debug)]
+struct Level {
+    events: u32,
+    stored: u32,
+    saved: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Trail {
+    /// For each side, the strongest literal that holds, that held before any event, and its last event.
+    bounds: Vec<Literal>,
+    root: Vec<Literal>,
+    last: Vec<u32>,
+    pub(super) events: Vec<Event>,
+    levels: Vec<Level>,
+    stored: Vec<Literal>,
+    /// Numbers that are restored with the bounds, and their old values.
+    cells: Vec<i64>,
+    saved: Vec<(u32, i64)>,
+    pub(super) encodings: Encodings,
+    pub(super) conflict: (Literal, Reason),
+    /// Whether the last failure was a stop, and no conflict.
+    pub(super) is_interrupted: bool,
+    /// In units of a few nanoseconds.
+    pub(super) work: u64,
+}
+
+impl Trail {
+    pub(super) fn new() -> Self {
+        let mut trail = Self {
+            bounds: Vec::new(),
+            root: Vec::new(),
+            last: Vec::new(),
+            events: Vec::new(),
+            levels: Vec::new(),
+            stored: Vec::new(),
+            cells: Vec::new(),
+            saved: Vec::new(),
+            encodings: Encodings::default(),
+            conflict: (FALSE, Reason::Literal(TRUE)),
+            is_interrupted: false,
+            work: 0,
+        };
+        trail.add_variable(0, 0);
+        trail
+    }
+
+    pub(super) fn add_variable(&mut self, low: i64, high: i64) -> Side {
+        let side = Side::of(self.variables());
+        let bounds = [side.at_least(low), (-side).at_least(-high)];
+        self.bounds.extend(bounds);
+        self.root.extend(bounds);
+        self.last.extend([NONE; 2]);
+        self.encodings.add_variable();
+        side
+    }
+
+    pub(super) fn variables(&self) -> usize {
+        self.bounds.len() / 2
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.events.capacity() * size_of::<Event>()
+            + (self.stored.capacity() + 2 * self.saved.capacity() + 3 * self.bounds.len()) * 8
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, literal: Literal) -> bool {
+        self.bounds[literal.side().index()] >= literal
+    }
+
+    #[inline(always)]
+    pub(super) fn fails(&self, literal: Literal) -> bool {
+        self.holds(!literal)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_open(&self, literal: Literal) -> bool {
+        !self.holds(literal) && !self.fails(literal)
+    }
+
+    /// The strongest literal that holds on a side.
+    #[inline(always)]
+    pub(super) fn strongest(&self, side: Side) -> Literal {
+        self.bounds[side.index()]
+    }
+
+    #[inline(always)]
+    pub(super) fn lower(&self, view: impl Into<View>) -> i64 {
+        let view = view.into();
+        self.strongest(view.side).bound() + view.offset
+    }
+
+    #[inline(always)]
+    pub(super) fn upper(&self, view: impl Into<View>) -> i64 {
+        -self.lower(-view.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn range(&self, view: impl Into<View> + Copy) -> (i64, i64) {
+        (self.lower(view), self.upper(view))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_fixed(&self, view: impl Into<View> + Copy) -> bool {
+        self.lower(view) == self.upper(view)
+    }
+
+    /// The lower bound before any event.
+    #[inline(always)]
+    pub(super) fn root_lower(&self, side: Side) -> i64 {
+        self.root[side.index()].bound()
+    }
+
+    pub(super) fn is_refuted_at_root(&self, literal: Literal) -> bool {
+        self.root[(!literal).side().index()] >= !literal
+    }
+
+    /// The strongest literal on a side before the event at `time`.
+    #[inline]
+    pub(super) fn strongest_before(&self, side: Side, time: u32) -> Literal {
+        let (mut literal, mut at) = (self.strongest(side), self.last[side.index()]);
+        while at != NONE && at >= time {
+            let event = &self.events[at as usize];
+            (literal, at) = (event.old, event.previous);
+        }
+        literal
+    }
+
+    /// The event from which a literal holds; `None` if it did before any.
+    #[inline]
+    pub(super) fn event_of(&self, literal: Literal) -> Option<u32> {
+        debug_assert!(self.holds(literal), "{literal:?} does not hold");
+        let mut at = self.last[literal.side().index()];
+        while at != NONE {
+            let event = &self.events[at as usize];
+            if event.old < literal {
+                return Some(at);
+            }
+            at = event.previous;
+        }
+        None
+    }
+
+    pub(super) fn last_event(&self, side: Side) -> Option<&Event> {
+        self.events.get(self.last[side.index()] as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn level(&self) -> u32 {
+        self.levels.len() as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, literal: Literal, reason: Reason) -> Implied {
+        let side = literal.side().index();
+        let old = self.bounds[side];
+        if old >= literal {
+            return Ok(());
+        }
+        if self.fails(literal) {
+            self.conflict = (literal, reason);
+            return Err(Failed);
+        }
+        self.bounds[side] = literal;
+        let previous = std::mem::replace(&mut self.last[side], self.events.len() as u32);
+        self.events.push(Event { new: literal, old, previous, level: self.level(), reason });
+        Ok(())
+    }
+
+    /// Sets a literal that `premises` imply. They hold, and are read only if it is news.
+    #[inline]
+    pub(super) fn imply(
+        &mut self,
+        literal: Literal,
+        premises: impl IntoIterator<Item = Literal>,
+    ) -> Implied {
+        if self.holds(literal) {
+            return Ok(());
+        }
+        let reason = self.store(premises);
+        self.set(literal, reason)
+    }
+
+    /// A reason that lasts as long as the level.
+    #[inline]
+    pub(super) fn store(&mut self, premises: impl IntoIterator<Item = Literal>) -> Reason {
+        let start = self.stored.len();
+        for premise in premises {
+            debug_assert!(self.holds(premise), "{premise:?} does not hold");
+            if self.root[premise.side().index()] < premise {
+                self.stored.push(premise);
+            }
+            self.work += 1;
+        }
+        Reason::Stored(start as u32, (self.stored.len() - start) as u32)
+    }
+
+    pub(super) fn stored(&self, start: u32, length: u32) -> &[Literal] {
+        &self.stored[start as usize..][..length as usize]
+    }
+
+    pub(super) fn add_cell(&mut self, value: i64) -> u32 {
+        self.cells.push(value);
+        self.cells.len() as u32 - 1
+    }
+
+    #[inline(always)]
+    pub(super) fn cell(&self, cell: u32) -> i64 {
+        self.cells[cell as usize]
+    }
+
+    /// Returns what is left.
+    #[inline(always)]
+    pub(super) fn subtract(&mut self, cell: u32, amount: i64) -> i64 {
+        let value = &mut self.cells[cell as usize];
+        self.saved.push((cell, *value));
+        *value -= amount;
+        *value
+    }
+
+    pub(super) fn begin_level(&mut self) {
+        let [events, stored, saved] =
+            [self.events.len(), self.stored.len(), self.saved.len()].map(|length| length as u32);
+        self.levels.push(Level { events, stored, saved });
+    }
+
+    /// Takes back all later levels, showing `undone` each literal, the latest first.
+    pub(super) fn backtrack(&mut self, level: u32, mut undone: impl FnMut(Literal)) {
+        let Some(&Level { events, stored, saved }) = self.levels.get(level as usize) else {
+            return;
+        };
+        self.levels.truncate(level as usize);
+        self.stored.truncate(stored as usize);
+        for event in self.events.drain(events as usize..).rev() {
+            let side = event.new.side().index();
+            (self.bounds[side], self.last[side]) = (event.old, event.previous);
+            undone(event.new);
+        }
+        for (cell, value) in self.saved.drain(saved as usize..).rev() {
+            self.cells[cell as usize] = value;
+        }
+    }
+
+    /// Forgets the events of the root, once they have been propagated.
+    pub(super) fn settle_root(&mut self) {
+        for event in self.events.drain(..) {
+            let side = event.new.side().index();
+            (self.root[side], self.last[side]) = (event.new, NONE);
+        }
+        self.stored.clear();
+        self.saved.clear();
+    }
+}

@@ -1,0 +1,107 @@
+//! What it adds to the cheapest 1-tree to use an edge outside it, or to do without one in it.
+//!
+//! An edge for which that is more than the gap to the limit is decided (Volgenant and Jonker, 1983).
+
+use super::one_tree::{OneTrees, root};
+
+/// For each link of the last tree's graph, whether it is in the tree and what the opposite costs.
+pub(super) fn marginal_costs(trees: &OneTrees, gap: i64) -> Vec<(bool, i64)> {
+    let mut costs = vec![(false, i64::MAX); trees.links.len()];
+    trees.tree.iter().for_each(|&link| costs[link as usize].0 = true);
+
+    let own = trees.inner..trees.links.len();
+    let side =
+        |is_in| own.clone().filter(|&at| costs[at].0 == is_in).map(|at| trees.cost(at)).collect();
+    let (inside, outside): (Vec<_>, Vec<_>) = (side(true), side(false));
+    for link in own {
+        let change = match costs[link].0 {
+            true => outside.iter().min().map(|other| other - trees.cost(link)),
+            false => inside.iter().max().map(|other| trees.cost(link) - other),
+        };
+        costs[link].1 = change.unwrap_or(i64::MAX);
+    }
+
+    // Joining the tree's links from the cheapest up, by size, makes a shallow forest in which the
+    // dearest link between two paths is the last on the way up from both.
+    let inner = || trees.tree.iter().map(|&link| link as usize).filter(|&link| link < trees.inner);
+    let mut sorted: Vec<_> = inner().map(|link| (trees.cost(link), link)).collect();
+    sorted.sort_unstable();
+    let mut above = vec![(usize::MAX, 0); trees.paths];
+    let mut sizes = vec![1u32; trees.paths];
+    for (rank, &(_, link)) in sorted.iter().enumerate() {
+        let mut tops = trees.links[link].paths.map(|mut at| {
+            while above[at as usize].0 != usize::MAX {
+                at = above[at as usize].1;
+            }
+            at as usize
+        });
+        tops.sort_by_key(|&top| sizes[top]);
+        above[tops[0]] = (rank, tops[1] as u32);
+        sizes[tops[1]] += sizes[tops[0]];
+    }
+    let mut replacements = Vec::new();
+    for (link, cost) in costs.iter_mut().enumerate().take(trees.inner) {
+        let ([mut one, mut other], mut last) = (trees.links[link].paths, None);
+        while one != other && !cost.0 {
+            let lower =
+                if above[one as usize].0 < above[other as usize].0 { &mut one } else { &mut other };
+            let (rank, next) = above[*lower as usize];
+            (last, *lower) = (Some(rank), next);
+        }
+        if let Some(rank) = last {
+            cost.1 = trees.cost(link) - sorted[rank].0;
+            replacements.extend((cost.1 <= gap).then(|| (trees.cost(link), link)));
+        }
+    }
+
+    // From the cheapest up, each other link replaces those on its cycle that have no replacement yet.
+    let hung = hang(trees, inner());
+    let mut open: Vec<_> = (0..trees.paths as u32).collect();
+    replacements.sort_unstable();
+    for (cost, link) in replacements {
+        let [mut one, mut other] = trees.links[link].paths.map(|end| root(&mut open, end));
+        while one != other {
+            let is_deeper = hung[one as usize].depth > hung[other as usize].depth;
+            let deeper = if is_deeper { &mut one } else { &mut other };
+            let Hung { parent, link, .. } = hung[*deeper as usize];
+            costs[link].1 = cost - trees.cost(link);
+            open[*deeper as usize] = parent;
+            *deeper = root(&mut open, parent);
+        }
+    }
+    costs
+}
+
+#[derive(Clone, Copy, Default)]
+struct Hung {
+    parent: u32,
+    link: usize,
+    depth: u32,
+}
+
+/// Roots a tree by peeling off its leaves.
+fn hang(trees: &OneTrees, links: impl Iterator<Item = usize>) -> Vec<Hung> {
+    let (mut hung, mut degrees) = (vec![Hung::default(); trees.paths], vec![0u32; trees.paths]);
+    for link in links {
+        let [one, other] = trees.links[link].paths;
+        for (from, to) in [(one as usize, other), (other as usize, one)] {
+            (hung[from].parent, hung[from].link) = (hung[from].parent ^ to, hung[from].link ^ link);
+            degrees[from] += 1;
+        }
+    }
+    let mut peeled = Vec::with_capacity(trees.paths);
+    for mut leaf in 0..trees.paths {
+        while degrees[leaf] == 1 {
+            let (parent, link) = (hung[leaf].parent as usize, hung[leaf].link);
+            (degrees[leaf], degrees[parent]) = (0, degrees[parent] - 1);
+            hung[parent].parent ^= leaf as u32;
+            hung[parent].link ^= link;
+            peeled.push(leaf);
+            leaf = parent;
+        }
+    }
+    for &leaf in peeled.iter().rev() {
+        hung[leaf].depth = hung[hung[leaf].parent as usize].depth + 1;
+    }
+    hung
+}

@@ -1,0 +1,95 @@
+//! The steps of a trellis, last first, within the memory limit.
+//!
+//! What does not fit is dropped so that the gaps grow with the distance from the step that is wanted
+//! next, and is recomputed from the step before it (after Griewank, 1992).
+
+use std::rc::Rc;
+
+use backtrail::{Count, Reason, Reservation, Run};
+
+use super::{Arcs, Counts, Trellis};
+
+/// One step, with the paths into each state before and after it.
+pub(super) struct Stage {
+    number: usize,
+    pub(super) before: Rc<Counts>,
+    pub(super) arcs: Arcs,
+    after: Rc<Counts>,
+    level: Trellis,
+    memory: Reservation,
+}
+
+impl Stage {
+    fn bytes(&self) -> usize {
+        self.memory.bytes() + self.before.memory.bytes() + self.after.memory.bytes()
+    }
+}
+
+pub(super) struct History<'a> {
+    /// In order. The first only stands for the first level.
+    kept: Vec<Stage>,
+    bytes: usize,
+    /// The number of the step that is wanted next.
+    wanted: usize,
+    run: &'a Run,
+}
+
+impl<'a> History<'a> {
+    /// Makes the forward pass.
+    pub(super) fn new(trellis: &Trellis, run: &'a Run) -> Result<Self, Reason> {
+        let (unit, memory) = (Rc::new(Counts::unit(1, 1, run)?), Reservation::empty(run));
+        let (before, level, arcs) = (unit.clone(), trellis.clone(), Arcs::default());
+        let kept = vec![Stage { number: 0, before, arcs, after: unit, level, memory }];
+        let mut history = Self { kept, bytes: 0, wanted: usize::MAX, run };
+        history.catch_up()?;
+        history.wanted = history.last().number;
+        Ok(history)
+    }
+
+    fn last(&self) -> &Stage {
+        &self.kept[self.kept.len() - 1]
+    }
+
+    /// Before any step is taken: the number of solutions, and of states in the last level.
+    pub(super) fn total(&self) -> (Count, usize) {
+        (Count::from_words(self.last().after.of(0)), self.last().after.states())
+    }
+
+    pub(super) fn pop(&mut self) -> Result<Option<Stage>, Reason> {
+        if self.wanted == 0 {
+            return Ok(None);
+        }
+        self.catch_up()?;
+        self.wanted -= 1;
+        Ok(self.kept.pop().inspect(|stage| self.bytes -= stage.bytes()))
+    }
+
+    fn catch_up(&mut self) -> Result<(), Reason> {
+        while let last = self.last()
+            && last.number < self.wanted
+            && let Some((level, arcs)) = last.level.next(self.run)?
+        {
+            let memory = self.run.reserve(arcs.bytes() + level.bytes())?;
+            let (before, after) = (last.after.clone(), Rc::new(last.after.after(&arcs, self.run)?));
+            let stage = Stage { number: last.number + 1, before, arcs, after, level, memory };
+            // The next step needs room to work in.
+            let room = self.run.memory_limit().saturating_sub(4 * stage.bytes()) / 8 * 7;
+            self.bytes += stage.bytes();
+            self.kept.push(stage);
+            while self.bytes > room
+                && let Some(at) = self.least_useful()
+            {
+                self.bytes -= self.kept.remove(at).bytes();
+            }
+        }
+        Ok(())
+    }
+
+    /// The stage whose loss leaves the least gap for its distance from the last.
+    fn least_useful(&self) -> Option<usize> {
+        let (number, last) = (|at: usize| self.kept[at].number, self.kept.len() - 1);
+        let loss =
+            |&at: &usize| ((number(at + 1) - number(at - 1)) << 16) / (number(last) - number(at));
+        (1..last).min_by_key(loss)
+    }
+}

@@ -1,0 +1,52 @@
+//! How many solutions have each value.
+
+use std::collections::BTreeMap;
+
+use backtrail::Count;
+
+use crate::family::Decimal;
+use crate::solvers::survey::Histogram;
+use crate::{Error, Instance, Job};
+
+impl Instance {
+    /// Each value that some solution has, ascending, with how many do. The value is the objective if
+    /// there is one, and else the size: moves, edges, options, items, or true variables of a formula.
+    ///
+    /// ```
+    /// use backtrail_problems::{Job, arrange};
+    ///
+    /// let subsets = arrange::subsets(arrange::Items::up_to(4)?);
+    /// let histogram = subsets.histogram(&Job::new(&backtrail::Run::new()))?;
+    /// assert_eq!((histogram[2].0.to_i64(), histogram[2].1.to_u64()), (Some(2), Some(6)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn histogram(&self, job: &Job) -> Result<Vec<(Decimal, Count)>, Error> {
+        self.refuse_for_survey(job, "a histogram")?;
+        let bars = Self::twice(job, "bars", |job| self.bars(job))?.0.into_iter();
+        Ok(bars
+            .map(|(value, count)| (Decimal::new(value, self.original.value_places()), count))
+            .collect())
+    }
+
+    fn bars(&self, job: &Job) -> Result<Histogram, Error> {
+        if self.is_hopeless() {
+            return Ok(Histogram::default());
+        } else if let Some(optimum) = self.optimised.and_then(|optimised| optimised.optimum) {
+            return Ok(Histogram::of(optimum, self.count(job)?));
+        }
+        let listed = |most| {
+            let mut counts = BTreeMap::<_, u64>::new();
+            let listed = self.list_up_to(most, job, |it| {
+                *counts.entry(self.family.value(it)).or_default() += 1
+            })?;
+            Ok(listed
+                .map(|_| counts.into_iter().map(|(value, count)| (value, count.into())).collect()))
+        };
+        let quick =
+            |most| self.family.histogram(job)?.map_or_else(|| listed(most), |own| Ok(Some(own)));
+        match self.surveyed(job, |survey| survey.histogram(&job.run), quick)? {
+            Some(histogram) => Ok(histogram),
+            None => Ok(listed(u64::MAX)?.unwrap_or_default()),
+        }
+    }
+}

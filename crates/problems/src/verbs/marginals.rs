@@ -1,0 +1,114 @@
+//! How many solutions make each decision.
+
+use backtrail::{Count, Decision};
+use foldhash::HashMap;
+
+use crate::family::{Family, Tally};
+use crate::solvers::survey::minus;
+use crate::solvers::variables::Variable;
+use crate::{Error, Instance, Job};
+
+/// The answer of [`Instance::marginals`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Marginals {
+    /// The number of solutions.
+    pub total: Count,
+    /// Each decision that some solution makes, in the problem's own order, with how many do.
+    pub counts: Vec<(Decision, Count)>,
+}
+
+/// Tells which of a family's decisions a solution makes: one for each entry, or else some for each member.
+pub(super) struct Made(HashMap<i64, Vec<Decision>>);
+
+impl Made {
+    pub(super) fn by(family: &dyn Family) -> Self {
+        let mut of_members: HashMap<_, Vec<_>> = HashMap::default();
+        for decision in family.decisions().take_while(|decision| decision.variable < 0) {
+            of_members.entry(!decision.variable).or_default().push(decision);
+        }
+        Self(of_members)
+    }
+
+    pub(super) fn of(&self, solution: &[i64]) -> Vec<Decision> {
+        if self.0.is_empty() {
+            return solution
+                .iter()
+                .enumerate()
+                .map(|(at, &value)| Variable::Entry(at).is(value))
+                .collect();
+        }
+        let mut members = solution.to_vec();
+        members.sort_unstable();
+        let each = members.chunk_by(|a, b| a == b).flat_map(|copies| {
+            self.0[&copies[0]].iter().filter(|decision| decision.allows(copies.len() as i64))
+        });
+        each.copied().collect()
+    }
+}
+
+impl Instance {
+    /// For each [decision](Self::decisions), the exact number of solutions that make it.
+    ///
+    /// ```
+    /// use backtrail_problems::{Job, queens::Queens};
+    ///
+    /// let queens = Queens::new(8).build()?;
+    /// let marginals = queens.marginals(&Job::new(&backtrail::Run::new()))?;
+    /// assert_eq!(marginals.counts[0], (queens.decision("0,0")?, 4u64.into()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn marginals(&self, job: &Job) -> Result<Marginals, Error> {
+        self.refuse_for_survey(job, "marginals")?;
+        Self::twice(job, "marginals", |job| {
+            let quick =
+                self.surveyed(job, |it| it.marginals(&job.run), |most| self.tally(most, job))?;
+            let (total, mut counts) = quick.map_or_else(|| self.tally_many(job), Ok)?;
+            counts.retain(|entry| !entry.1.is_zero());
+            counts.sort_by_key(|entry| self.family.decision_order(entry.0));
+            counts.dedup_by(|next, kept| {
+                let is_same = next.0 == kept.0;
+                if is_same {
+                    kept.1 += &next.1;
+                }
+                is_same
+            });
+            Ok(Marginals { total, counts })
+        })
+    }
+
+    fn tally(&self, most: u64, job: &Job) -> Result<Option<Tally>, Error> {
+        let (made, mut counts) = (Made::by(&*self.family), HashMap::<_, u64>::default());
+        let listed = self.list_up_to(most, job, |solution| {
+            made.of(solution)
+                .into_iter()
+                .for_each(|decision| *counts.entry(decision).or_default() += 1);
+        })?;
+        Ok(listed.map(|total| {
+            (total.into(), counts.into_iter().map(|it| (it.0, it.1.into())).collect())
+        }))
+    }
+
+    fn tally_many(&self, job: &Job) -> Result<Tally, Error> {
+        let is_listed = job.is_plain() || self.family.counts_one_by_one();
+        let total = if is_listed { Count::ZERO } else { self.count(job)? };
+        if !self.merges(&total, job) {
+            return Ok(self.tally(u64::MAX, job)?.unwrap_or_default());
+        }
+        // The values of one entry share the solutions between them.
+        let (mut counts, mut left) = (Vec::<(Decision, Count)>::new(), Count::ZERO);
+        for decision in self.decisions() {
+            if decision.variable < 0
+                || counts.last().is_none_or(|last| last.0.variable != decision.variable)
+            {
+                left.clone_from(&total);
+            }
+            if !left.is_zero() {
+                let count = self.restricted(decision, true).count(job)?;
+                left = minus(&left, &count);
+                counts.push((decision, count));
+            }
+        }
+        Ok((total, counts))
+    }
+}

@@ -1,0 +1,115 @@
+//! Exactly uniform samples.
+//!
+//! Without a survey, each sample draws its rank among all the solutions. Restricted counts share the
+//! ranks out, decision by decision, until few enough solutions are left to list.
+
+use std::ops::ControlFlow;
+
+use backtrail::Count;
+
+use super::FEW;
+use crate::family::Solution;
+use crate::solvers::survey::{Draws, minus};
+use crate::{Error, InputError, Instance, Job, Method};
+
+/// Each sample's rank among some solutions, and its number. The ranks ascend.
+type Ranks = Vec<(Count, usize)>;
+
+impl Instance {
+    /// So many solutions, each drawn from all with exactly equal chance and independently of the others,
+    /// or none if there is none. One seed gives one answer at any number of threads.
+    ///
+    /// It takes about as long as a count. Where that is too long, use [`solve_varied`](Self::solve_varied).
+    pub fn sample(&self, samples: usize, seed: u64, job: &Job) -> Result<Vec<Vec<i64>>, Error> {
+        self.refuse_for_survey(job, "sample")?;
+        if job.method == Method::Verify {
+            return Err(InputError::new(
+                "two methods draw different samples, so they cannot be verified",
+            )
+            .into());
+        }
+        let _memory = job.run.reserve(samples.saturating_mul(128))?;
+        let listed = |most| {
+            let (mut all, mut draws) = (Vec::new(), Draws::new(seed));
+            let most = most / (1 + self.decisions().take(1 << 20).count() as u64 / 4096);
+            let is_whole = self.list_up_to(most, job, |it| all.push(it.to_vec()))?.is_some();
+            let samples = if all.is_empty() { 0 } else { samples };
+            Ok(is_whole
+                .then(|| (0..samples).map(|_| all[draws.index(all.len())].clone()).collect()))
+        };
+        let draws = &mut Draws::new(seed);
+        let quick = self.surveyed(job, |survey| survey.sample(samples, draws, &job.run), listed)?;
+        quick.map_or_else(|| self.sample_many(samples, draws, job), Ok)
+    }
+
+    fn sample_many(
+        &self,
+        samples: usize,
+        draws: &mut Draws,
+        job: &Job,
+    ) -> Result<Vec<Solution>, Error> {
+        let total = self.count(job)?;
+        let samples = if total.is_zero() { 0 } else { samples };
+        let mut ranks: Ranks = (0..samples).map(|number| (draws.below(&total), number)).collect();
+        ranks.sort_unstable();
+        let mut found = vec![Vec::new(); samples];
+        let can_split = self.merges(&total, job)
+            || !job.is_plain()
+                && self
+                    .decisions()
+                    .next()
+                    .is_some_and(|it| self.original.narrowed(it, true).is_some());
+        // Each part with its count, its ranks, and how many decisions it has been split by.
+        let mut parts = vec![(self.clone(), total, ranks, 0)];
+        while let Some((part, mut total, mut ranks, mut done)) = parts.pop() {
+            let (mut rest, mut excluded) = (part, Vec::new());
+            let mut decisions = self.decisions().skip(done).filter(|_| can_split).peekable();
+            while !ranks.is_empty()
+                && (total.to_u64().is_none_or(|total| total > FEW / 8) || !excluded.is_empty())
+                && let Some(decision) = decisions.next()
+            {
+                let (with, before) = (rest.restricted(decision, true), ranks.len());
+                let count = with.count(job)?;
+                let own: Ranks =
+                    ranks.drain(..ranks.partition_point(|rank| rank.0 < count)).collect();
+                ranks.iter_mut().for_each(|rank| rank.0 = minus(&rank.0, &count));
+                (total, done) = (minus(&total, &count), done + 1);
+                // Another value of the same entry rules this one out, so that need not be said.
+                let same = decisions.peek().is_some_and(|next| next.variable == decision.variable)
+                    && decision.variable >= 0;
+                excluded.extend((!count.is_zero()).then_some(decision));
+                if !same && !ranks.is_empty() {
+                    rest = excluded.drain(..).fold(rest, |rest, it| rest.restricted(it, false));
+                }
+                parts.extend((ranks.len() < before).then_some((with, count, own, done)));
+            }
+            rest.pick(&ranks, &mut found, job)?;
+        }
+        Ok(found)
+    }
+
+    /// Lists as far as the last rank.
+    fn pick(
+        &self,
+        mut ranks: &[(Count, usize)],
+        found: &mut [Solution],
+        job: &Job,
+    ) -> Result<(), Error> {
+        let mut listed = 0;
+        if !ranks.is_empty() {
+            self.list_once(job, &mut |solution| {
+                while let Some(((_, number), later)) =
+                    ranks.split_first().filter(|it| it.0.0 == listed)
+                {
+                    (found[*number], ranks) = (solution.to_vec(), later);
+                }
+                listed += 1u64;
+                if ranks.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+        }
+        match ranks {
+            [] => Ok(()),
+            _ => Err(Error::Mismatch(format!("a listing ends after {listed}, short of its count"))),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Why there is no solution: a minimal conflict.
+
+use std::sync::Arc;
+
+use backtrail::Decision;
+
+use crate::family::{Family, Premise, restricted};
+use crate::{Error, InputError, Instance, Job};
+
+/// Givens or constraints that cannot all hold, though they can without any one of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Conflict {
+    /// As the user wrote them, in input order. With none, the rules alone have no solution.
+    pub members: Vec<String>,
+    /// The decisions that those of them are about which are givens.
+    pub decisions: Vec<Decision>,
+}
+
+/// Some of `kept` that are still `refuted`, and from which none can be left out. All of them must be
+/// refuted. Stretches are left out while that works, and then ever shorter ones.
+#[doc(hidden)]
+pub fn minimal_conflict<E>(
+    mut kept: Vec<usize>,
+    mut refuted: impl FnMut(&[usize]) -> Result<bool, E>,
+) -> Result<Vec<usize>, E> {
+    let mut stretch = kept.len();
+    while stretch > 0 {
+        let mut at = 0;
+        while at < kept.len() {
+            let others = [&kept[..at], kept.get(at + stretch..).unwrap_or_default()].concat();
+            if refuted(&others)? { kept = others } else { at += stretch }
+        }
+        stretch = if stretch == 1 { 0 } else { stretch.min(kept.len()).div_ceil(2) };
+    }
+    Ok(kept)
+}
+
+impl Conflict {
+    /// One whose members are no decisions.
+    #[doc(hidden)]
+    pub fn of(members: Vec<String>) -> Self {
+        Self { members, decisions: Vec::new() }
+    }
+}
+
+impl Instance {
+    /// Whether it has givens or constraints for [`why`](Self::why) to blame.
+    #[doc(hidden)]
+    pub fn may_have_conflict(&self) -> bool {
+        !self.restrictions.is_empty()
+            || self.original.premises(false).is_some_and(|it| !it.all().is_empty())
+    }
+
+    /// A minimal conflict among its givens, its constraints and its [restrictions](Self::restricted);
+    /// `None` if there is a solution.
+    ///
+    /// ```
+    /// use backtrail_problems::{Job, model::equation::Equation};
+    ///
+    /// let puzzle = Equation::new(["A < B", "C = 3", "B < A"]).build()?;
+    /// let conflict = puzzle.why(&Job::new(&backtrail::Run::new()))?.unwrap();
+    /// assert_eq!(conflict.members, ["A < B", "B < A"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn why(&self, job: &Job) -> Result<Option<Conflict>, Error> {
+        self.refuse_for_survey(job, "why")?;
+        if self.optimised.is_some() {
+            return Err(InputError::new("why is about all solutions, not the best").into());
+        } else if self.solve(job)?.is_some() {
+            return Ok(None);
+        }
+        let refutes = |family: Arc<dyn Family>| {
+            let mut other = self.clone();
+            other.family = family;
+            other.solve(job).map(|found| found.is_none())
+        };
+        let is_blameless = self.restrictions.is_empty() || refutes(self.original.clone())?;
+        let restrictions = if is_blameless { &[][..] } else { &self.restrictions };
+        let premises = self.original.premises(!is_blameless);
+        let mut all = premises.as_ref().map_or(Vec::new(), |premises| premises.all());
+        let own = all.len();
+        all.extend(restrictions.iter().map(|&(decision, holds, _)| {
+            let given = Premise::given(&*self.original, decision);
+            Premise {
+                text: if holds { given.text } else { format!("not {}", given.text) },
+                ..given
+            }
+        }));
+
+        let learning = premises.as_ref().filter(|_| is_blameless && !job.is_plain());
+        let core = learning.map(|premises| premises.core(job)).transpose()?.flatten();
+        let kept =
+            minimal_conflict(core.unwrap_or_else(|| (0..all.len()).collect()), |kept| {
+                let (first, later) = kept.split_at(kept.partition_point(|&at| at < own));
+                let family =
+                    premises.as_ref().map_or(Ok(self.original.clone()), |it| it.keeping(first))?;
+                let later = later.iter().map(|at| restrictions[at - own]);
+                refutes(later.fold(family, |family, (decision, holds, _)| {
+                    restricted(&family, decision, holds)
+                }))
+            })?;
+        Ok(Some(Conflict {
+            members: kept.iter().map(|&at| all[at].text.clone()).collect(),
+            decisions: kept.iter().filter_map(|&at| all[at].decision).collect(),
+        }))
+    }
+}

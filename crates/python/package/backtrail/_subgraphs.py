@@ -1,0 +1,104 @@
+"""Sets of edges of an undirected graph."""
+
+import operator
+from collections.abc import Hashable, Iterable
+from functools import partial
+from importlib import import_module
+from itertools import chain
+from typing import Any, Literal, TypeAlias
+
+from . import _native
+from ._family import Family
+from ._graphs import Undirected, exact, undirected
+from ._instance import Instance
+from ._results import SolutionList
+
+Kind: TypeAlias = Literal[
+    "cycles", "trees", "forests", "matchings", "connected", "links", "partitions", "any"
+]
+Pairs: TypeAlias = Iterable[tuple[Hashable, Hashable]]
+Sizes: TypeAlias = int | tuple[int, int] | range | None
+
+
+class Subgraph(SolutionList[Any]):
+    """A solution of `subgraphs`: its edges as pairs, or the parts of a partition as lists."""
+
+    def __init__(self, graph: Undirected, is_partition: bool, found: _native.Found) -> None:
+        group = list if is_partition else tuple
+        super().__init__((group(map(graph.vertex, members)) for members in found.data()), found)
+        self._graph, self._is_partition = graph, is_partition
+
+    def to_networkx(self) -> Any:
+        """The edges as a networkx graph, with their weights if those were used.
+
+        A partition gives every vertex, with its `part` from 0, and the edges within the parts.
+        """
+        graph, edges = import_module("networkx").Graph(), self._graph.edges
+        if self._is_partition:
+            parts = ([(it, {"part": at}) for it in part] for at, part in enumerate(self))
+            graph.add_nodes_from(chain.from_iterable(parts))
+        graph.add_edges_from(edges[number] for number in self._found.numbers())
+        return graph
+
+
+def subgraphs(
+    kind: Kind,
+    graph: Any = None,
+    *,
+    grid: tuple[int, int] | None = None,
+    visit_all: bool = False,
+    terminals: Iterable[Hashable] = (),
+    pairs: Pairs = (),
+    parts: int | None = None,
+    part_size: Sizes = None,
+    degree: Sizes = None,
+    edges: Sizes = None,
+    with_edges: Pairs = (),
+    without_edges: Pairs = (),
+    weights: bool | str = False,
+    probability: object = None,
+    directed: bool | None = None,
+    format: str | None = None,
+) -> Instance[Subgraph]:
+    """Sets of edges of one `kind`, as the command's `subgraphs` defines them.
+
+    `graph` is a networkx graph, a list of edges, or the text or path of a file; `grid=(rows,
+    columns)` stands in for it. Sizes are a number, a pair with both ends included, or a range.
+
+    With `weights`, the total weight is the objective of `best` and `longest`. Edges are then
+    triples, and it may name a networkx attribute. With `probability`, a number or "weights",
+    `count` gives the exact chance that keeping each edge with that chance gives a solution.
+    """
+    if isinstance(terminals, str):
+        raise ValueError(f"terminals is a list of vertices; for one, write [{terminals!r}]")
+    weights = weights or probability == "weights"
+    made = undirected(graph, grid, format=format, weights=weights, directed=directed)
+
+    def named(given: Pairs) -> list[tuple[str, str]]:
+        return [(made.name(a, "end"), made.name(b, "end")) for a, b in given]
+
+    options = {
+        "visit_all": bool(visit_all),
+        "terminals": [made.name(terminal, "terminal") for terminal in terminals],
+        "pairs": named(pairs),
+        "parts": parts,
+        "part_size": _ends(part_size),
+        "degree": _ends(degree),
+        "edges": _ends(edges),
+        "with_edges": named(with_edges),
+        "without_edges": named(without_edges),
+        "probability": None if probability is None else exact(probability),
+    }
+    show = partial(Subgraph, made, kind.lower() == "partitions")
+    return Family(show, _native.subgraphs, kind, made.data, options)
+
+
+def _ends(sizes: Sizes) -> tuple[int, int] | None:
+    if isinstance(sizes, range):
+        if sizes.step != 1 or not sizes:
+            raise ValueError(f"{sizes} must have a step of 1, and a number")
+        return sizes[0], sizes[-1]
+    if isinstance(sizes, tuple | list):
+        least, most = sizes
+        return least, most
+    return None if sizes is None else (operator.index(sizes),) * 2

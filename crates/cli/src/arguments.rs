@@ -92,6 +92,15 @@ pub(crate) fn definition() -> clap::Command {
     })
 }
 
+/// A question that is well put. Defining only its own verb saves most of the time of a short run.
+pub(crate) fn question(arguments: &[OsString]) -> Option<(Verb, Question)> {
+    let verb =
+        Verb::ALL.into_iter().find(|verb| arguments.get(1).is_some_and(|it| it == verb.name()))?;
+    let matches = Question::augment_args(clap::Command::new(verb.name()))
+        .try_get_matches_from(&arguments[1..]);
+    Some((verb, Question::from_arg_matches(&matches.ok()?).ok()?))
+}
+
 pub(crate) fn parse(arguments: &[OsString]) -> Result<Command, clap::Error> {
     Command::from_arg_matches(&definition().try_get_matches_from(arguments)?)
 }

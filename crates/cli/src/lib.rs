@@ -35,28 +35,16 @@ pub use crate::solver::run as run_solver;
 /// It takes over the process's handling of Ctrl-C and SIGTERM, so call it once, as a program's main.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<_> = arguments.into_iter().collect();
-    let command = match arguments::parse(&arguments) {
-        Ok(command) => command,
-        Err(error) => {
-            let _ = error.print();
-            return if error.use_stderr() { 2 } else { 0 };
-        }
-    };
     let output = Output::new();
-    let ask = |verb, question| ask(verb, question, &arguments, &output);
-    let answer = match command {
-        Command::Solve(question) => ask(Verb::Solve, question),
-        Command::List(question) => ask(Verb::List, question),
-        Command::Count(question) => ask(Verb::Count, question),
-        Command::Unique(question) => ask(Verb::Unique, question),
-        Command::Sample(question) => ask(Verb::Sample, question),
-        Command::Marginals(question) => ask(Verb::Marginals, question),
-        Command::Why(question) => ask(Verb::Why, question),
-        Command::Estimate(question) => ask(Verb::Estimate, question),
-        Command::Trace(question) => ask(Verb::Trace, question),
-        Command::Merge { files, json } => merge::run(&files, json, &output),
-        Command::Completions { shell } => manual::completions(shell, &output),
-        Command::Man => manual::man_page(&output),
+    let answer = match arguments::question(&arguments) {
+        Some((verb, question)) => ask(verb, question, &arguments, &output),
+        None => match arguments::parse(&arguments) {
+            Ok(command) => obey(command, &arguments, &output),
+            Err(error) => {
+                let _ = error.print();
+                return if error.use_stderr() { 2 } else { 0 };
+            }
+        },
     };
     match output.flush().and(answer) {
         Ok(Answer::Yes) => 0,
@@ -67,6 +55,24 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             }
             failure.exit_code()
         }
+    }
+}
+
+fn obey(command: Command, arguments: &[OsString], output: &Output) -> Result<Answer, Failure> {
+    let ask = |verb, question| ask(verb, question, arguments, output);
+    match command {
+        Command::Solve(question) => ask(Verb::Solve, question),
+        Command::List(question) => ask(Verb::List, question),
+        Command::Count(question) => ask(Verb::Count, question),
+        Command::Unique(question) => ask(Verb::Unique, question),
+        Command::Sample(question) => ask(Verb::Sample, question),
+        Command::Marginals(question) => ask(Verb::Marginals, question),
+        Command::Why(question) => ask(Verb::Why, question),
+        Command::Estimate(question) => ask(Verb::Estimate, question),
+        Command::Trace(question) => ask(Verb::Trace, question),
+        Command::Merge { files, json } => merge::run(&files, json, output),
+        Command::Completions { shell } => manual::completions(shell, output),
+        Command::Man => manual::man_page(output),
     }
 }
 

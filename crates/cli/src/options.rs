@@ -34,6 +34,9 @@ pub(crate) struct Options {
     /// Keep to the longest routes, or the dearest solutions by --weights
     #[arg(long, global = true)]
     longest: bool,
+    /// Keep one solution of each class under rotation and reflection: for queens, pack, knight, rooks, fill and subgraphs --grid
+    #[arg(long, global = true)]
+    pub(crate) distinct: bool,
     /// Show a solution as a drawing, as one line, or as cells of 0 and 1
     #[arg(long, global = true, value_parser = style())]
     pub(crate) style: Option<Style>,

@@ -82,7 +82,7 @@ impl<'a> Session<'a> {
         let answers = batch.entries().try_fold(Answer::Yes, |so_far, (place, instance)| {
             (self.place, self.optimum) = (place, None);
             instance.remarks().iter().for_each(|text| self.remark(text));
-            let answer = self.optimise(instance).and_then(|kept| ask(self, &kept));
+            let answer = self.narrow(instance).and_then(|kept| ask(self, &kept));
             let answer = answer.inspect_err(|failure| {
                 let best = self.show_best_so_far(instance, failure);
                 self.report_stop(failure, best);
@@ -234,6 +234,11 @@ impl<'a> Session<'a> {
             }
             None => Ok(()),
         }
+    }
+
+    fn narrow(&mut self, instance: &Instance) -> Result<Instance, Failure> {
+        let is_distinct = self.options.distinct;
+        self.optimise(&if is_distinct { instance.distinct(&self.job)? } else { instance.clone() })
     }
 
     fn optimise(&mut self, instance: &Instance) -> Result<Instance, Failure> {

@@ -67,3 +67,13 @@ impl From<Reason> for Error {
         Self::Stopped(reason.into())
     }
 }
+
+impl Error {
+    /// As the stop of a method that asked a question on the side.
+    pub(crate) fn into_stop(self) -> Stopped {
+        match self {
+            Self::Stopped(stopped) => stopped.with(()),
+            other => Reason::failed(other).into(),
+        }
+    }
+}

@@ -35,7 +35,8 @@ mod word;
 pub use error::{Error, InputError};
 pub use estimate::Estimate;
 pub use families::{
-    arrange, cnf, colouring, cover, flatzinc, model, queens, rooks, routes as paths, subgraphs,
+    arrange, cnf, colouring, cover, flatzinc, model, pack, queens, rooks, routes as paths,
+    subgraphs,
 };
 pub use family::{Goal, Incumbent, Instance, Job, Method, MethodId};
 pub use printer::Printer;

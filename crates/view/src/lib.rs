@@ -8,6 +8,7 @@ mod chart;
 mod drawing;
 mod fill;
 mod markup;
+mod outlined;
 mod output;
 mod picture;
 mod scene;

@@ -33,12 +33,14 @@ pub struct Mark {
     pub from: Option<usize>,
     /// The colour behind it.
     pub fill: Option<Fill>,
+    /// For a square of a piece: whether the piece ends above it, to its right, below and to its left.
+    pub outline: Option<[bool; 4]>,
 }
 
 impl Mark {
     /// A mark with no line.
     pub fn new(text: impl Into<String>, tone: Tone) -> Self {
-        Self { text: text.into(), tone, from: None, fill: None }
+        Self { text: text.into(), tone, from: None, fill: None, outline: None }
     }
 
     /// Adds a colour behind it.
@@ -95,6 +97,15 @@ pub enum Layout {
         /// For a grid, whose vertices are in reading order: its width.
         columns: Option<usize>,
     },
+    /// Boards of one size, which make a solid. The squares are numbered layer by layer.
+    Layers {
+        /// The number of boards.
+        layers: usize,
+        /// The height of each.
+        rows: usize,
+        /// The width of each.
+        columns: usize,
+    },
 }
 
 impl Layout {
@@ -111,6 +122,7 @@ impl Layout {
     fn places(&self) -> usize {
         match self {
             Self::Board { rows, columns, .. } => rows * columns,
+            Self::Layers { layers, rows, columns } => layers * rows * columns,
             Self::Graph { names, .. } => names.len(),
             Self::Subgraph { names, edges, .. } => names.len() + edges.len(),
             Self::Table { labels } => labels.len(),

@@ -22,9 +22,6 @@ pub(crate) enum Problem {
         /// The size of the board, or a range of sizes
         #[arg(value_name = "N|A..B", value_parser = sizes)]
         sizes: Sizes,
-        /// Keep one solution of each kind, up to rotation and reflection
-        #[arg(long)]
-        distinct: bool,
         /// Require a queen on this square, counted from 0; may be repeated
         #[arg(long, value_name = "ROW,COLUMN")]
         given: Vec<Cell>,
@@ -110,11 +107,8 @@ impl Pool {
 impl Problem {
     pub(super) fn load(self) -> Result<Batch, Failure> {
         match self {
-            Self::Queens { sizes, distinct, given } => {
-                let queens = |n| {
-                    let board = Queens::new(n).distinct(distinct);
-                    given.iter().copied().fold(board, Queens::given).build()
-                };
+            Self::Queens { sizes, given } => {
+                let queens = |n| given.iter().copied().fold(Queens::new(n), Queens::given).build();
                 Ok(match sizes {
                     Sizes::One(n) => queens(n)?.into(),
                     Sizes::Range(range) => {

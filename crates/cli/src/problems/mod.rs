@@ -7,6 +7,7 @@ mod colouring;
 mod cover;
 mod flatzinc;
 mod model;
+mod pack;
 mod paths;
 mod range;
 pub(crate) mod source;
@@ -33,6 +34,8 @@ pub(crate) enum Problem {
     Model(model::Problem),
     #[command(flatten)]
     Cover(cover::Problem),
+    #[command(flatten)]
+    Pack(pack::Problem),
     #[command(flatten)]
     Flatzinc(flatzinc::Problem),
     #[command(flatten)]
@@ -72,6 +75,7 @@ impl Problem {
             Self::Cnf(problem) => problem.load(),
             Self::Subgraphs(problem) => problem.load(),
             Self::Colouring(problem) => problem.load(),
+            Self::Pack(problem) => problem.load(),
             Self::Cover(problem) => problem.load(),
             Self::Flatzinc(problem) => problem.load(run),
         }

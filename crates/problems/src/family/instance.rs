@@ -7,7 +7,7 @@ use backtrail::{Decision, Label};
 use backtrail_view::Scene;
 use serde_json::Value;
 
-use super::{Decimal, Family, restricted};
+use super::{Classes, Decimal, Family, Symmetries, restricted};
 use crate::read::quoted;
 use crate::{Goal, InputError};
 
@@ -24,6 +24,10 @@ pub struct Instance {
     pub(crate) optimised: Option<Optimised>,
     /// Each decision, whether it holds, and whether it came after the optimum.
     pub(crate) restrictions: Vec<(Decision, bool, bool)>,
+    /// The symmetries that were declared, and the group that they generate.
+    pub(crate) declared: Option<Arc<(Symmetries, Symmetries)>>,
+    /// If `family` has one solution of each class: that family, and the one that has them all.
+    pub(crate) classes: Option<(Arc<Classes>, Arc<dyn Family>)>,
     remarks: Vec<String>,
     reading: Option<Arc<str>>,
 }
@@ -46,6 +50,8 @@ impl Instance {
             family,
             optimised: None,
             restrictions: Vec::new(),
+            declared: None,
+            classes: None,
             remarks: Vec::new(),
             reading: None,
         }
@@ -134,9 +140,10 @@ impl Instance {
     /// It may, on a decision that is not this instance's.
     #[must_use]
     pub fn restricted(&self, decision: Decision, holds: bool) -> Self {
-        let mut kept = Self { family: restricted(&self.family, decision, holds), ..self.clone() };
+        let mut kept = self.unfolded();
+        kept.family = restricted(&kept.family, decision, holds);
         kept.restrictions.push((decision, holds, self.optimised.is_some()));
-        kept
+        kept.folded_like(self)
     }
 
     /// The decision that has this [name](Self::decision_name).
@@ -171,7 +178,17 @@ impl Instance {
                 <[i64; 3]>::from(decision).into_iter().chain([holds, is_late].map(i64::from));
             bytes.extend(b"restricted".iter().copied().chain(numbers.flat_map(i64::to_le_bytes)));
         }
-        Label::new(title + suffix, bytes)
+        let distinct = if self.classes.is_some() { ", distinct" } else { "" };
+        bytes.extend(distinct.bytes());
+        for element in self.declared.iter().flat_map(|declared| declared.0.group.elements()) {
+            bytes.extend(
+                b"symmetry"
+                    .iter()
+                    .copied()
+                    .chain(element.to.iter().flat_map(|to| to.to_le_bytes())),
+            );
+        }
+        Label::new(title + suffix + distinct, bytes)
     }
 }
 

@@ -165,6 +165,11 @@ impl Job {
         }
     }
 
+    /// Its limits and threads alone, for a question on the side.
+    pub(crate) fn aside(&self) -> Self {
+        Self { threads: self.threads, ..Self::new(&self.run) }
+    }
+
     /// What a solver gets of this job.
     pub(crate) fn resources(&self) -> Resources<'_> {
         Resources { run: &self.run, threads: self.threads }

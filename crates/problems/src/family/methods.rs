@@ -9,6 +9,8 @@ use crate::{Estimate, Job};
 pub(crate) const BACKTRACK: &str = "backtrack";
 /// The name of a search and a method that merges states, taking turns.
 pub(crate) const TURNS: &str = "turns";
+/// The name of a count that lets one solution stand for its images under some symmetries.
+pub(crate) const ORBITS: &str = "orbits";
 
 pub(crate) fn search<P: Problem + Clone + Send>(
     problem: P,

@@ -3,7 +3,9 @@
 //! A family supplies its plain search and says how a solution is shown. Whatever else it offers is a
 //! faster way to the same answers, and is tested against the plain search.
 
+mod classes;
 mod decimal;
+mod filtered;
 mod incumbent;
 mod instance;
 mod job;
@@ -12,6 +14,7 @@ pub(crate) mod methods;
 mod restricted;
 mod shuffled;
 mod survey;
+pub(crate) mod symmetry;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -20,6 +23,7 @@ use backtrail::{Checkpoint, Count, Decision, Outcome, Shard};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
+pub(crate) use self::classes::Classes;
 pub use self::decimal::Decimal;
 pub use self::incumbent::Incumbent;
 pub use self::instance::Instance;
@@ -30,10 +34,12 @@ pub(crate) use self::restricted::restricted;
 pub(crate) use self::survey::{
     Offered, Premise, Premises, Restriction, Scope, Survey, Tally, one_bar,
 };
+pub(crate) use self::symmetry::{Points, Symmetries};
 pub(crate) use crate::solvers::Solution;
 use crate::solvers::cut::Cut;
 use crate::solvers::survey::Histogram;
-use crate::{Estimate, Style};
+use crate::solvers::symmetry::{Element, Group};
+use crate::{Error, Estimate, InputError, Style};
 
 /// The revision from which the shards of models and covers are [cut](Family::cut) on what was declared.
 pub(crate) const DECLARED_CUT: u32 = 2;
@@ -118,6 +124,52 @@ pub(crate) trait Family: Send + Sync {
     /// The same instance with only the solutions for which one of its decisions `holds`, or fails,
     /// if its methods can take that in. Otherwise the solutions are filtered.
     fn narrowed(&self, _decision: Decision, _holds: bool) -> Option<Arc<dyn Family>> {
+        None
+    }
+
+    /// The rotations and reflections that map it to itself, if it lies on a board.
+    fn symmetries(&self, _job: &Job) -> Offered<Symmetries> {
+        Ok(None)
+    }
+
+    /// The same with one solution of each class, if it has its own methods for that.
+    fn folded(&self) -> Option<Arc<dyn Family>> {
+        None
+    }
+
+    /// Refuses a permutation that a user has declared, unless it is a symmetry.
+    fn check_symmetry(
+        &self,
+        _points: &Points,
+        _element: &Element,
+        _job: &Job,
+    ) -> Result<(), Error> {
+        Err(InputError::new("a symmetry can be declared for a model or a cover").into())
+    }
+
+    /// How many of its solutions, which are `total`, a symmetry maps to themselves. `None` leaves that
+    /// to a listing.
+    fn count_fixed(
+        &self,
+        _symmetry: (&Points, &Element),
+        _total: &Count,
+        _job: &Job,
+    ) -> Offered<Count> {
+        Ok(None)
+    }
+
+    /// A count that `symmetries` shorten: if the job names it, or else if it pays.
+    fn counting_orbits(
+        &self,
+        _symmetries: &dyn Fn() -> Offered<Symmetries>,
+        _job: &Job,
+    ) -> Offered<Box<dyn Counting + '_>> {
+        Ok(None)
+    }
+
+    /// An [anchor](crate::solvers::symmetry::anchor) that the whole group maps to itself, and the family
+    /// with only the least member of each of its orbits.
+    fn confined(&self, _group: &Group) -> Option<(Vec<u32>, Arc<dyn Family>)> {
         None
     }
 

@@ -4,17 +4,17 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use backtrail::{Checkpoint, Count, Decision, Outcome, Reason};
-use backtrail_view::{Picture, Scene, Tracer};
-use serde_json::Value;
+use backtrail::{Decision, Outcome, Reason};
+use backtrail_view::Tracer;
 
+use super::filtered::{Filter, Filtered, shown_as_whole};
 use super::methods::Formula;
 use super::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Reader, Restriction, Scope,
-    Solution, Survey, Tree,
+    Counting, Family, Finding, Listing, Offered, Optimising, Restriction, Scope, Solution, Survey,
+    Tree,
 };
 use crate::solvers::survey::Draws;
-use crate::{Estimate, Goal, InputError, Job, Style};
+use crate::{Goal, InputError, Job};
 
 /// So many of the whole's solutions are looked through before a survey is made to find one.
 const GLANCE: usize = if cfg!(test) { 2 } else { 1 << 12 };
@@ -40,10 +40,6 @@ impl Restricted {
     fn and(mut self, restriction: Restriction) -> Arc<dyn Family> {
         self.within.extend(Some(restriction).filter(|it| !self.within.contains(it)));
         Arc::new(self)
-    }
-
-    fn allows(&self, solution: &[i64]) -> bool {
-        self.within.iter().all(|it| it.allows(&*self.whole, solution))
     }
 
     fn surveyed(&self, job: &Job) -> Offered<Box<dyn Survey + '_>> {
@@ -92,39 +88,13 @@ impl Restricted {
     }
 }
 
+impl Filter for Restricted {
+    fn allows(&self, solution: &[i64]) -> bool {
+        self.within.iter().all(|it| it.allows(&*self.whole, solution))
+    }
+}
+
 impl Family for Restricted {
-    fn title(&self) -> String {
-        self.whole.title()
-    }
-
-    fn identity(&self, revision: u32) -> Vec<i64> {
-        self.whole.identity(revision)
-    }
-
-    fn decisions(&self) -> Decisions<'_> {
-        self.whole.decisions()
-    }
-
-    fn decision_name(&self, decision: Decision) -> String {
-        self.whole.decision_name(decision)
-    }
-
-    fn decision_named(&self, name: &str) -> Option<Decision> {
-        self.whole.decision_named(name)
-    }
-
-    fn decision_order(&self, decision: Decision) -> (i64, i64) {
-        self.whole.decision_order(decision)
-    }
-
-    fn value(&self, solution: &[i64]) -> i128 {
-        self.whole.value(solution)
-    }
-
-    fn value_places(&self) -> u32 {
-        self.whole.value_places()
-    }
-
     fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
         self.whole.survey(Scope { within: &self.within, ..scope }, job)
     }
@@ -180,91 +150,8 @@ impl Family for Restricted {
         Err(Reason::failed(InputError::new("this restriction cannot be traced")).into())
     }
 
-    fn obstacle(&self) -> Option<String> {
-        self.whole.obstacle()
-    }
-
-    fn styles(&self) -> &'static [Style] {
-        self.whole.styles()
-    }
-
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        self.whole.line(solution, out);
-    }
-
-    fn scene(&self, solution: &[i64]) -> Scene {
-        self.whole.scene(solution)
-    }
-
-    fn picture(&self, solution: &[i64]) -> Picture {
-        self.whole.picture(solution)
-    }
-
-    fn pictures_are_blocks(&self) -> bool {
-        self.whole.pictures_are_blocks()
-    }
-
-    fn bits(&self, solution: &[i64]) -> Picture {
-        self.whole.bits(solution)
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        self.whole.data(solution)
-    }
+    shown_as_whole!();
 }
-
-struct Filtered<'a> {
-    listing: Box<dyn Listing + 'a>,
-    by: &'a Restricted,
-}
-
-impl Listing for Filtered<'_> {
-    fn name(&self) -> &'static str {
-        self.listing.name()
-    }
-
-    fn can_shard(&self) -> bool {
-        self.listing.can_shard()
-    }
-
-    fn list(self: Box<Self>, job: &Job, reader: Reader) -> Outcome<()> {
-        let by = self.by;
-        self.listing.list(job, &mut |solution| match by.allows(solution) {
-            true => reader(solution),
-            false => ControlFlow::Continue(()),
-        })
-    }
-}
-
-/// Like a formula, it saves only its answer.
-impl Counting for Filtered<'_> {
-    fn method(&self) -> (&'static str, u32) {
-        (self.listing.name(), 1)
-    }
-
-    fn can_shard(&self) -> bool {
-        true
-    }
-
-    fn count(self: Box<Self>, job: &Job, _: Option<&Checkpoint>) -> Outcome<Count, Count> {
-        let mut count = Count::ZERO;
-        let listed = self.list(job, &mut |_| {
-            count += 1;
-            ControlFlow::Continue(())
-        });
-        listed.map(|()| count.clone()).map_err(|stopped| stopped.with(count))
-    }
-
-    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
-        Estimate::by_trial(job, |trial| {
-            let mut job = job.clone();
-            job.run = trial.clone();
-            self.count(&job, None).map_err(|stopped| stopped.with(()))
-        })
-    }
-}
-
-impl Tree for Filtered<'_> {}
 
 impl Finding for Restricted {
     fn name(&self) -> &'static str {

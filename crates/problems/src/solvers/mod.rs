@@ -10,6 +10,7 @@ pub(crate) mod model;
 pub(crate) mod paths;
 pub(crate) mod salesman;
 pub(crate) mod survey;
+pub(crate) mod symmetry;
 pub(crate) mod turns;
 pub(crate) mod variables;
 

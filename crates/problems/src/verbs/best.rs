@@ -11,6 +11,11 @@ impl Instance {
     pub fn best(&self, goal: Goal, job: &Job) -> Result<Self, Error> {
         if self.has_probability() {
             return Err(InputError::new("a probability is of all solutions, not the best").into());
+        } else if self.classes.is_some() {
+            // A listing of the classes is saved under a label of its own.
+            let mut own = job.clone();
+            own.checkpoint.take_if(|_| self.classes_for(job).is_none());
+            return Ok(self.unfolded().best(goal, &own)?.folded_like(self));
         }
         if self.optimised.is_none() {
             if let Some(weight) = self.family.weighing(goal) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use backtrail::{Checkpoint, Count, Summary};
 
 use crate::family::Counting;
-use crate::family::methods::{BACKTRACK, Formula};
+use crate::family::methods::{BACKTRACK, Formula, ORBITS};
 use crate::{Error, InputError, Instance, Job, Method, MethodId};
 
 /// The method of an instance that is seen to have no solution.
@@ -21,12 +21,14 @@ impl Instance {
             let why = "two methods cut their work differently, so only a whole, unsaved count can be verified";
             return Err(InputError::new(why).into());
         }
-        if let Some(path) = &job.checkpoint {
+        let (name, count) = if let Some(classes) = self.classes_for(job) {
+            ("Burnside's lemma", self.count_classes(classes, job)?)
+        } else if let Some(path) = &job.checkpoint {
             return self.count_saving(job, path);
-        }
-        let (counting, cut) = self.counting(job)?;
-        let (name, _) = counting.method();
-        let count = counting.count(&cut, None)?;
+        } else {
+            let (counting, cut) = self.counting(job)?;
+            (counting.method().0, counting.count(&cut, None)?)
+        };
         if job.method == Method::Verify {
             job.note("verified by", BACKTRACK);
             let plain = self.family.plain(job)?.count(job, None)?;
@@ -87,6 +89,10 @@ impl Instance {
             job.note("method", INSPECTION);
             // Every shard of nothing is nothing.
             return Ok((Formula::named(INSPECTION, |_| Ok(Count::ZERO)), job));
+        } else if job.allows(ORBITS)
+            && let Some(orbits) = self.family.counting_orbits(&|| self.symmetries(&job), &job)?
+        {
+            Some(orbits)
         } else {
             self.family.counting(&job)?
         };

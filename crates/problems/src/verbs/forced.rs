@@ -12,6 +12,7 @@ impl Instance {
     /// solution. It counts nothing.
     pub fn forced(&self, job: &Job) -> Result<Option<Vec<Decision>>, Error> {
         self.refuse_for_survey(job, "marginals")?;
+        self.refuse_classes("forced decisions")?;
         Self::twice(job, "forced decisions", |job| {
             let Some(first) = self.solve(job)? else { return Ok(None) };
             let (mut open, mut forced) = (Made::by(&*self.family).of(&first), Vec::new());

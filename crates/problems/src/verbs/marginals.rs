@@ -60,6 +60,7 @@ impl Instance {
     /// ```
     pub fn marginals(&self, job: &Job) -> Result<Marginals, Error> {
         self.refuse_for_survey(job, "marginals")?;
+        self.refuse_classes("marginals")?;
         Self::twice(job, "marginals", |job| {
             let quick =
                 self.surveyed(job, |it| it.marginals(&job.run), |most| self.tally(most, job))?;

@@ -2,6 +2,8 @@
 
 mod best;
 mod count;
+mod declared;
+mod distinct;
 mod estimate;
 mod forced;
 mod histogram;

@@ -29,6 +29,9 @@ impl Instance {
             .into());
         }
         let _memory = job.run.reserve(samples.saturating_mul(128))?;
+        if let Some(classes) = self.classes_for(job) {
+            return self.sample_classes(classes, (samples, seed), job);
+        }
         let listed = |most| {
             let (mut all, mut draws) = (Vec::new(), Draws::new(seed));
             let most = most / (1 + self.decisions().take(1 << 20).count() as u64 / 4096);

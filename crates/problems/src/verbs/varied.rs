@@ -19,6 +19,10 @@ impl Instance {
     /// Some solution, which varies with the seed. It needs no count. `None` proves that there is none.
     pub fn solve_varied(&self, seed: u64, job: &Job) -> Result<Option<Vec<i64>>, Error> {
         refuse_unused(job, "solve", false)?;
+        if let Some((classes, _)) = &self.classes {
+            let found = self.unfolded().solve_varied(seed, job)?;
+            return Ok(found.map(|found| classes.representative(&found).0));
+        }
         self.quickly_varied(seed, job)?
             .map_or_else(|| self.steered(seed, job), |found| Ok(Some(found)))
     }

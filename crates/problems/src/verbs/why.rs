@@ -67,6 +67,8 @@ impl Instance {
         self.refuse_for_survey(job, "why")?;
         if self.optimised.is_some() {
             return Err(InputError::new("why is about all solutions, not the best").into());
+        } else if self.classes.is_some() {
+            return self.unfolded().why(job);
         } else if self.solve(job)?.is_some() {
             return Ok(None);
         }

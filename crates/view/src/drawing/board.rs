@@ -145,3 +145,41 @@ pub(super) fn filled(text: &str, fill: Fill) -> String {
     square.filled((0.0, 0.0), "filled", Some(fill))
         + &label(text, "on-fill", (0.0, 0.0), 20.0, 42.0)
 }
+
+/// The sides of a square at which its piece ends. They lie within it, since later squares are drawn over it.
+pub(super) fn outline(mark: &Mark) -> String {
+    const SIDES: [&str; 4] =
+        ["M-24-24h48v2h-48z", "M22-24h2v48h-2z", "M-24 22h48v2h-48z", "M-24-24h2v48h-2z"];
+    let ends = SIDES.into_iter().zip(mark.outline.unwrap_or_default()).filter(|side| side.1);
+    path("on-fill", &ends.map(|side| side.0).collect::<String>())
+}
+
+/// Boards side by side under their numbers, in as many rows as keep the whole about square.
+pub(super) fn draw_layers(rows: usize, columns: usize, marks: &[Mark]) -> Drawing {
+    const HEADING: f32 = 24.0;
+    let board = Board { rows, columns, checkered: false, boxes: None, fences: &[] };
+    let mut all = board.draw(&[], std::iter::empty());
+    let (layers, (width, height)) = (marks.chunks((rows * columns).max(1)), all.size);
+    let (count, height) = (layers.len(), height + HEADING);
+    let across =
+        ((3.0 * count as f32 * height / width).sqrt().ceil() as usize).clamp(1, count.max(1));
+    let down = count.div_ceil(across).max(1);
+    let across = count.div_ceil(down).max(1);
+    (all.under, all.over, all.size) =
+        (String::new(), String::new(), (across as f32 * width, down as f32 * height));
+    for (layer, marks) in layers.enumerate() {
+        let (x, y) = ((layer % across) as f32 * width, (layer / across) as f32 * height + HEADING);
+        let own = board.draw(marks, std::iter::empty());
+        let heading = label(
+            &format!("layer {layer}"),
+            "strong",
+            ((RULER as f32 + width - MARGIN) / 2.0, -6.0),
+            16.0,
+            width,
+        );
+        all.under += &format!(r#"<g transform="translate({x} {y})">{heading}{}</g>"#, own.under);
+        all.over += &format!(r#"<g transform="translate({x} {y})">{}</g>"#, own.over);
+        all.centres.extend(own.centres.iter().map(|centre| (x + centre.0, y + centre.1)));
+    }
+    all
+}

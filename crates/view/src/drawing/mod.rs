@@ -71,6 +71,9 @@ impl Drawing {
             &Layout::Board { rows, columns, checkered, boxes, ref fences } => {
                 board::Board { rows, columns, checkered, boxes, fences }.draw(scene.marks(), texts)
             }
+            &Layout::Layers { rows, columns, .. } => {
+                board::draw_layers(rows, columns, scene.marks())
+            }
             Layout::Graph { names, edges, directed } => graph::draw(names, edges, *directed, None),
             Layout::Subgraph { names, edges, columns } => {
                 graph::draw_subgraph(names, edges, *columns)
@@ -81,7 +84,7 @@ impl Drawing {
 
     /// The marks that need a glyph. A board's walls are many, and are part of its backdrop.
     pub(crate) fn marks_above_backdrop(scene: &Scene) -> impl Iterator<Item = (usize, &Mark)> {
-        let on_board = matches!(scene.layout(), Layout::Board { .. });
+        let on_board = matches!(scene.layout(), Layout::Board { .. } | Layout::Layers { .. });
         let marks = scene.marks().iter().enumerate();
         marks.filter(move |&(_, mark)| {
             *mark != Mark::default() && !(on_board && mark.tone == Tone::Wall)
@@ -95,7 +98,7 @@ impl Drawing {
     pub(crate) fn glyph(&self, mark: &Mark) -> String {
         let (text, tone) = (&mark.text[..], mark.tone);
         match (self.kind, mark.fill) {
-            (Kind::Board, Some(fill)) => board::filled(text, fill),
+            (Kind::Board, Some(fill)) => board::filled(text, fill) + &board::outline(mark),
             (Kind::Board, None) => board::glyph(text, tone),
             (Kind::Subgraph, None) if text.is_empty() && tone == Tone::Plain => String::new(),
             (Kind::Graph | Kind::Subgraph, _) => graph::glyph(self.place, mark),

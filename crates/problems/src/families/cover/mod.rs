@@ -7,13 +7,14 @@
 mod builder;
 mod reader;
 mod survey;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod trace;
 
 use std::sync::Arc;
 
-use backtrail::{Decision, Memo, Outcome, Run, Shard};
+use backtrail::{Count, Decision, Memo, Outcome, Run, Shard};
 use backtrail_view::{Picture, Scene, Tone, Tracer};
 use serde_json::Value;
 
@@ -21,8 +22,8 @@ pub use self::builder::Builder;
 pub use self::reader::read;
 use crate::family::methods::{TURNS, Tuned, Walked};
 use crate::family::{
-    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Premises, Scope,
-    Solution, Survey, Tree,
+    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Points, Premises, Scope,
+    Solution, Survey, Symmetries, Tree,
 };
 use crate::read::quoted;
 use crate::solvers::cover::counter::MemoCounter;
@@ -32,19 +33,20 @@ use crate::solvers::cover::search::Covering;
 use crate::solvers::cover::sparse::Rule;
 use crate::solvers::cover::{choice, find};
 use crate::solvers::cut::Cut;
-use crate::{Job, show};
+use crate::solvers::symmetry::{Element, Group};
+use crate::{Error, Job, show};
 
 const FEWEST: &str = "fewest options";
 const SWEEP: &str = "item sweep";
 
 #[derive(Debug)]
-struct Cover {
-    matrix: Matrix,
+pub(crate) struct Cover {
+    pub(crate) matrix: Matrix,
     obstacle: Option<String>,
 }
 
 impl Cover {
-    fn new(matrix: Matrix) -> Self {
+    pub(crate) fn new(matrix: Matrix) -> Self {
         let mut options = vec![0; matrix.items.len()];
         matrix.options.cells.iter().for_each(|cell| options[cell.item as usize] += 1);
         let obstacle = matrix.primaries().find_map(|item| {
@@ -55,6 +57,33 @@ impl Cover {
             })
         });
         Self { matrix, obstacle }
+    }
+
+    /// An option is taken once it is the last of an item that is covered exactly once.
+    pub(crate) fn deciding(&self, decision: Decision, holds: bool) -> Option<Self> {
+        let (option, matrix) = (!decision.variable as u32, &self.matrix);
+        let narrowed = if holds {
+            let is_exact = |cell: &&Use| matrix.bounds[cell.item as usize] == Some(Bounds::ONCE);
+            let own = matrix.options.row(option).iter().find(is_exact)?;
+            matrix.without(|other| other != option && matrix.options.row(other).contains(own))
+        } else {
+            matrix.without(|other| other == option)
+        };
+        Some(Self::new(narrowed))
+    }
+
+    /// The size of a solution is the number of its options below `counted`.
+    pub(crate) fn surveyed(
+        &self,
+        counted: usize,
+        scope: Scope,
+        job: &Job,
+    ) -> Offered<Box<dyn Survey>> {
+        if !scope.are_many || !scope.within.is_empty() {
+            return Ok(None);
+        }
+        Ok(survey::Recorded::new(&self.matrix, counted, job)?
+            .map(|recorded| Box::new(recorded) as _))
     }
 }
 
@@ -89,10 +118,7 @@ impl Family for Cover {
     }
 
     fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        if !scope.are_many || !scope.within.is_empty() {
-            return Ok(None);
-        }
-        Ok(survey::Recorded::new(&self.matrix, job)?.map(|recorded| Box::new(recorded) as _))
+        self.surveyed(self.matrix.options.len(), scope, job)
     }
 
     /// An option that is required would be lost with its items.
@@ -100,17 +126,34 @@ impl Family for Cover {
         (!is_restricted).then(|| Box::new(self) as _)
     }
 
-    /// An option is taken once it is the last of an item that is covered exactly once.
     fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
-        let (option, matrix) = (!decision.variable as u32, &self.matrix);
-        let narrowed = if holds {
-            let is_exact = |cell: &&Use| matrix.bounds[cell.item as usize] == Some(Bounds::ONCE);
-            let own = matrix.options.row(option).iter().find(is_exact)?;
-            matrix.without(|other| other != option && matrix.options.row(other).contains(own))
-        } else {
-            matrix.without(|other| other == option)
-        };
-        Some(Arc::new(Self::new(narrowed)))
+        Some(Arc::new(self.deciding(decision, holds)?))
+    }
+
+    fn check_symmetry(&self, _: &Points, element: &Element, _: &Job) -> Result<(), Error> {
+        Ok(self.prove_symmetry(element)?)
+    }
+
+    fn count_fixed(
+        &self,
+        (_, element): (&Points, &Element),
+        _: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        self.fixed_solutions(element, job)
+    }
+
+    fn counting_orbits(
+        &self,
+        symmetries: &dyn Fn() -> Offered<Symmetries>,
+        job: &Job,
+    ) -> Offered<Box<dyn Counting + '_>> {
+        symmetries()?.map_or(Ok(None), |own| self.by_orbits(&own, &self.exact_items(), job))
+    }
+
+    fn confined(&self, group: &Group) -> Option<(Vec<u32>, Arc<dyn Family>)> {
+        self.confined_by(group, &self.exact_items())
+            .map(|(anchor, own)| (anchor, Arc::new(own) as _))
     }
 
     fn cut(&self, shard: Shard, job: &Job) -> Outcome<Option<Cut>> {

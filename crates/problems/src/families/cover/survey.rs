@@ -15,13 +15,14 @@ use crate::solvers::survey::{Draws, Histogram};
 pub(super) struct Recorded {
     dag: Dag,
     options: usize,
+    counted: usize,
 }
 
 impl Recorded {
     /// `None` if it does not fit in memory.
-    pub(super) fn new(matrix: &Matrix, job: &Job) -> Offered<Self> {
+    pub(super) fn new(matrix: &Matrix, counted: usize, job: &Job) -> Offered<Self> {
         let dag = recorded::record(matrix, &job.run)?;
-        Ok(dag.map(|dag| Self { dag, options: matrix.options.len() }))
+        Ok(dag.map(|dag| Self { dag, options: matrix.options.len(), counted }))
     }
 }
 
@@ -39,7 +40,7 @@ impl Survey for Recorded {
     }
 
     fn histogram(&self, run: &Run) -> Offered<Histogram> {
-        Ok(Some(self.dag.histogram(|_| 1, run)?))
+        Ok(Some(self.dag.histogram(|option| ((option as usize) < self.counted).into(), run)?))
     }
 
     fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {

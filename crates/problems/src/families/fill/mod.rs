@@ -3,6 +3,7 @@
 //! A solution is the value of each cell in reading order, givens included.
 
 mod reader;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 
@@ -16,8 +17,9 @@ use self::reader::Square;
 use super::model::Written;
 use crate::families::formula::{Digit, Formula};
 use crate::families::model::{Expr, Model, Modelled, Prepared, Presentation};
+use crate::family::{Offered, Symmetries};
 use crate::read::Grid;
-use crate::{Cell, InputError, Instance, Size};
+use crate::{Cell, Error, InputError, Instance, Job, Size};
 
 /// The settings of a grid fill.
 ///
@@ -218,6 +220,10 @@ impl Presentation for Puzzle {
 
     fn obstacle(&self) -> Option<String> {
         self.board.obstacle.clone()
+    }
+
+    fn symmetries(&self, job: &Job) -> Offered<Symmetries> {
+        self.grid_symmetries(job).map(Some).map_err(Error::into_stop)
     }
 
     fn name(&self, output: usize) -> String {

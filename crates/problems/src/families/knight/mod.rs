@@ -9,10 +9,12 @@ use backtrail_view::{Layout, Scene};
 use serde_json::Value;
 
 use self::leaps::tours;
+use crate::families::isometry;
 use crate::families::routes::board;
 use crate::families::routes::methods::Routes;
 use crate::families::routes::presentation::Presentation;
-use crate::family::{Finding, Solution};
+use crate::family::symmetry::write_from;
+use crate::family::{Finding, Points, Solution, Symmetries};
 use crate::solvers::paths::problem::PathProblem;
 use crate::solvers::paths::query::Ends;
 use crate::{Cell, InputError, Instance, Job, Size, show};
@@ -55,11 +57,7 @@ struct Knight {
 impl Knight {
     /// A closed tour as the search writes it: from the anchor, and towards its lower neighbour.
     fn as_listed(&self, mut cycle: Solution) -> Solution {
-        let anchor = cycle.iter().position(|&square| square == i64::from(self.problem.anchor));
-        cycle.rotate_left(anchor.unwrap_or(0));
-        if cycle.get(1) > cycle.last() {
-            cycle[1..].reverse();
-        }
+        write_from(self.problem.anchor, &mut cycle);
         cycle
     }
 }
@@ -88,6 +86,18 @@ impl Presentation for Knight {
 
     fn finding(&self) -> Option<&dyn Finding> {
         Some(self)
+    }
+
+    fn symmetries(&self) -> Option<Symmetries> {
+        let all = isometry::of_squares(self.size, 0..self.size.rows * self.size.columns);
+        let start = self.problem.anchor;
+        Some(match self.closed {
+            true => Symmetries::new(Points::Cycle(start), all),
+            false => Symmetries::new(
+                Points::Route,
+                all.filter(|it| self.from.is_none() || it.of(start) == start),
+            ),
+        })
     }
 
     fn scene(&self, _: &PathProblem) -> Scene {

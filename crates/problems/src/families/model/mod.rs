@@ -32,6 +32,7 @@ mod premises;
 mod presentation;
 pub(crate) mod source;
 mod survey;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 

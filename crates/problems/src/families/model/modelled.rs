@@ -8,13 +8,14 @@ use backtrail_view::{Layout, Picture, Scene, Tracer};
 use parking_lot::Mutex;
 use serde_json::Value;
 
+use super::Model;
 use super::explain::Explained;
 use super::presentation::{Prepared, Presentation};
 use super::survey::Recorded;
 use crate::family::methods::{Formula, TURNS, Tuned, Walked};
 use crate::family::{
-    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Optimising, Premises,
-    Scope, Solution, Survey, Tree,
+    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Optimising, Points,
+    Premises, Scope, Solution, Survey, Symmetries, Tree,
 };
 use crate::solvers::Resources;
 use crate::solvers::cut::Cut;
@@ -23,8 +24,9 @@ use crate::solvers::model::expressions::operation::Bounds;
 use crate::solvers::model::search::plain::ModelSearch;
 use crate::solvers::model::task::{Improved, Task};
 use crate::solvers::survey::Histogram;
+use crate::solvers::symmetry::Element;
 use crate::solvers::variables::Variable;
-use crate::{Estimate, Goal, Job, Style};
+use crate::{Error, Estimate, Goal, InputError, Job, Style};
 
 const PARTS: &str = "parts";
 const SCORES: &str = "summed scores";
@@ -74,6 +76,17 @@ impl Modelled {
         let mut other = Self { assumed: self.assumed.clone(), ..Self::new(presentation) };
         other.exclude(&self.excluded);
         other
+    }
+
+    /// The same, with another model of its outputs.
+    pub(super) fn with_model(&self, model: Model) -> Result<Self, InputError> {
+        let narrowed = Some(Arc::new(Prepared::new(model)?));
+        let improved = Improved { learnt: None, ..self.improved.clone() };
+        Ok(Self { narrowed, improved, last_improved: Arc::default(), ..self.clone() })
+    }
+
+    pub(super) fn givens(&self) -> Vec<(usize, i64)> {
+        self.presentation.givens()
     }
 
     fn exclude(&mut self, decisions: &[Decision]) {
@@ -278,6 +291,38 @@ impl Family for Modelled {
             narrowed.prepared().model.check().ok()?;
         }
         Some(Arc::new(narrowed))
+    }
+
+    fn symmetries(&self, job: &Job) -> Offered<Symmetries> {
+        self.presentation.symmetries(job)
+    }
+
+    fn check_symmetry(&self, points: &Points, element: &Element, job: &Job) -> Result<(), Error> {
+        if self.presentation.is_scored_by_highest() {
+            return Err(InputError::new(
+                "to declare a symmetry of a colouring, write it as a model",
+            )
+            .into());
+        }
+        self.prove_symmetry(points, element, job)
+    }
+
+    fn count_fixed(
+        &self,
+        (points, element): (&Points, &Element),
+        _: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        self.fixed_solutions(points, element, job)
+    }
+
+    fn counting_orbits(
+        &self,
+        symmetries: &dyn Fn() -> Offered<Symmetries>,
+        job: &Job,
+    ) -> Offered<Box<dyn Counting + '_>> {
+        let symmetries = if self.optimum.is_some() { None } else { symmetries()? };
+        symmetries.map_or(Ok(None), |symmetries| self.by_orbits(&symmetries, job))
     }
 
     fn cut(&self, shard: Shard, job: &Job) -> Outcome<Option<Cut>> {

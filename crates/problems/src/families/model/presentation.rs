@@ -7,12 +7,12 @@ use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
 use super::{Modelled, Written};
-use crate::family::{Finding, Optimising};
+use crate::family::{Finding, Offered, Optimising, Symmetries};
 use crate::solvers::model::compile::compile;
 use crate::solvers::model::count::CountOrders;
 use crate::solvers::model::expressions::builder::Model;
 use crate::solvers::model::propagation::network::Network;
-use crate::{InputError, Style, show};
+use crate::{InputError, Job, Style, show};
 
 /// A finished model, which is compiled when it is first searched.
 #[derive(Debug)]
@@ -80,6 +80,11 @@ pub(crate) trait Presentation: Send + Sync + 'static {
     /// A way to one solution that may use a symmetry, which a restriction would break.
     fn finding(&self) -> Option<&dyn Finding> {
         None
+    }
+
+    /// The rotations and reflections that map it to itself, if it lies on a board.
+    fn symmetries(&self, _job: &Job) -> Offered<Symmetries> {
+        Ok(None)
     }
 
     /// An objective of its own, in place of the model's. `family` is this, perhaps restricted.

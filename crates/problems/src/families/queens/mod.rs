@@ -219,6 +219,10 @@ impl Family for Queens {
         (holds && !self.distinct).then(|| Arc::new(self.clone().given(cell).tidied()) as _)
     }
 
+    fn folded(&self) -> Option<Arc<dyn Family>> {
+        Some(Arc::new(self.clone().distinct(true)))
+    }
+
     fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {
         self.check_searchable()?;
         Ok(Walked::plain(1, Placing::new(self)))

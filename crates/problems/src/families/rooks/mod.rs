@@ -9,12 +9,14 @@ mod polynomial;
 mod reader;
 mod search;
 mod survey;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use backtrail::{Decision, Outcome};
+use crate::solvers::symmetry::Element;
+use backtrail::{Count, Decision, Outcome};
 use backtrail_view::{Layout, Mark, Scene, Tone, Tracer};
 use serde_json::Value;
 
@@ -22,7 +24,8 @@ pub use self::reader::{batch, board};
 use self::search::Placing;
 use crate::family::methods::{Formula, Walked};
 use crate::family::{
-    Counting, Decisions, Family, Listing, Offered, Restriction, Scope, Survey, Tree,
+    Counting, Decisions, Family, Listing, Offered, Points, Restriction, Scope, Survey, Symmetries,
+    Tree,
 };
 use crate::solvers::variables::Variable;
 use crate::{Job, Size, Style, show};
@@ -95,6 +98,19 @@ impl Family for Rooks {
         let (mut narrowed, cell) = (self.clone(), self.size.cell(!decision.variable as usize));
         narrowed.usable[cell.row] &= !(1 << cell.column);
         (!holds).then(|| Arc::new(narrowed) as _)
+    }
+
+    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
+        Ok(Some(self.board_symmetries()))
+    }
+
+    fn count_fixed(
+        &self,
+        (_, element): (&Points, &Element),
+        _: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        self.fixed_placements(element, &job.run).map(Some)
     }
 
     fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {

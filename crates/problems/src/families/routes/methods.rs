@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use backtrail::{Decision, Outcome, Search};
+use crate::families::subgraphs;
+use crate::solvers::symmetry::Element;
+use backtrail::{Count, Decision, Outcome, Search};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
@@ -12,8 +14,8 @@ use super::weighted::Weight;
 use crate::families::graph::ExactWeights;
 use crate::family::methods::Walked;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Reader, Scope, Solution,
-    Survey, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Points, Reader, Scope,
+    Solution, Survey, Symmetries, Tree,
 };
 use crate::graph::{Graph, UNREACHABLE};
 use crate::solvers::paths::effort::Pace;
@@ -223,6 +225,25 @@ impl Family for Routes {
     /// Where no survey answers, a restricted count is a listing itself.
     fn counts_one_by_one(&self) -> bool {
         true
+    }
+
+    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
+        Ok(self.presentation.symmetries())
+    }
+
+    /// A tour with a direction is fixed only if each of its vertices is.
+    fn count_fixed(
+        &self,
+        (points, element): (&Points, &Element),
+        total: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        match points {
+            Points::Cycle(_) => {
+                subgraphs::count_fixed_tours(&self.problem.graph, element, total, job)
+            }
+            _ => Ok(Some(Count::ZERO)),
+        }
     }
 
     fn plain(&self, job: &Job) -> Outcome<Box<dyn Tree + '_>> {

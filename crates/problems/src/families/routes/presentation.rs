@@ -4,7 +4,7 @@ use backtrail_view::{Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
 use crate::Style;
-use crate::family::Finding;
+use crate::family::{Finding, Symmetries};
 use crate::solvers::paths::problem::PathProblem;
 
 pub(crate) trait Presentation: Send + Sync {
@@ -23,6 +23,11 @@ pub(crate) trait Presentation: Send + Sync {
 
     /// A way to one route that needs no search of the whole problem.
     fn finding(&self) -> Option<&dyn Finding> {
+        None
+    }
+
+    /// The symmetries of a problem whose routes visit every vertex.
+    fn symmetries(&self) -> Option<Symmetries> {
         None
     }
 

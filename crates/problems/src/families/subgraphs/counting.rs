@@ -191,7 +191,7 @@ impl Swept<'_> {
 }
 
 /// The count in the total of a sweep.
-fn counted(wanted: &Wanted, total: &[u64]) -> Count {
+pub(super) fn counted(wanted: &Wanted, total: &[u64]) -> Count {
     match wanted.optimum {
         None => Count::from_words(total),
         Some(optimum) => cheapest(total)

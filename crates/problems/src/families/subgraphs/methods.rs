@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use backtrail::{Decision, Outcome};
+use crate::solvers::symmetry::Element;
+use backtrail::{Count, Decision, Outcome};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
@@ -17,8 +18,8 @@ use super::wanted::{Shape, Wanted};
 use super::{direct, solution};
 use crate::family::methods::Walked;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Premises, Probability,
-    Scope, Solution, Survey, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Points, Premises,
+    Probability, Scope, Solution, Survey, Symmetries, Tree,
 };
 use crate::solvers::survey::Histogram;
 use crate::solvers::variables::Variable;
@@ -146,6 +147,19 @@ impl Family for Subgraphs {
             wanted.fix(!decision.variable as u32, !value);
         }
         Some(self.kept(wanted, self.known.clone()))
+    }
+
+    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
+        Ok(self.presentation.graph.grid.map(|grid| self.wanted.symmetries(grid)))
+    }
+
+    fn count_fixed(
+        &self,
+        (_, element): (&Points, &Element),
+        total: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        self.wanted.count_fixed(element, total, job)
     }
 
     fn plain(&self, job: &Job) -> Outcome<Box<dyn Tree + '_>> {

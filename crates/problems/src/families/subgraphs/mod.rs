@@ -29,12 +29,14 @@ mod rival;
 mod search;
 mod survey;
 mod swept;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod trace;
 mod wanted;
 
 pub use self::options::{Chance, Kind, SubgraphOptions, subgraphs};
+pub(crate) use self::symmetry::count_fixed_tours;
 use crate::family::Solution;
 
 fn solution(edges: &[u32]) -> Solution {

@@ -124,7 +124,13 @@ impl Matrix {
             options.cells.extend_from_slice(if is_dropped(option) { &[] } else { row });
             options.end_row();
         }
-        Self { options, ..self.clone() }
+        self.with_options(options)
+    }
+
+    /// The same items, with other options.
+    pub(crate) fn with_options(&self, options: Rows<Use>) -> Self {
+        let Self { items, bounds, colours, .. } = self;
+        Self { items: items.clone(), bounds: bounds.clone(), colours: colours.clone(), options }
     }
 
     /// For each item, the options that use it.

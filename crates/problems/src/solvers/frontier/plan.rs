@@ -60,7 +60,7 @@ impl Plan {
         Ok(plan.into_iter().chain(layered).min_by(|a, b| a.time().total_cmp(&b.time())))
     }
 
-    pub(super) fn in_order(
+    pub(crate) fn in_order(
         subject: &dyn Subject,
         order: Vec<u32>,
         run: &Run,

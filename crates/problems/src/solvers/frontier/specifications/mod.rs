@@ -1,6 +1,7 @@
 //! The specifications, one to a file. Each adds itself to some [`Rules`](super::Rules) in the least
 //! room that the schedule allows, or gives `None` if the frontier is too wide for it.
 
+mod alike;
 mod components;
 mod degrees;
 mod lanes;

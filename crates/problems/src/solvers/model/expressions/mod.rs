@@ -10,4 +10,5 @@ pub(crate) mod operators;
 pub(crate) mod partition;
 pub(crate) mod relation;
 mod static_order;
+mod substitution;
 pub(crate) mod values;

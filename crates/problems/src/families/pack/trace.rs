@@ -1,0 +1,124 @@
+//! The plain search for a cover, as pieces on a board.
+
+use backtrail::{Explain, Problem, Stop};
+use backtrail_view::{Depict, Mark, Scene, Tone};
+
+use super::puzzle::Puzzle;
+use crate::solvers::cover::search::{Clash, Covering, Move};
+
+pub(super) struct Traced<'a> {
+    pub(super) search: Covering<'a>,
+    pub(super) puzzle: &'a Puzzle,
+}
+
+impl Traced<'_> {
+    fn item_name(&self, item: u32) -> String {
+        let name = self.search.matrix.name(item);
+        if (item as usize) < self.puzzle.cells.len() { format!("cell {name}") } else { name.into() }
+    }
+
+    fn places(&self, placement: u32) -> Vec<usize> {
+        self.puzzle
+            .placements
+            .row(placement)
+            .iter()
+            .map(|&cell| self.puzzle.place_of(cell))
+            .collect()
+    }
+
+    /// The item over which a placement was ruled out, and the move that did it.
+    fn cause(&self, m: Move) -> Option<(u32, Option<Move>)> {
+        let Clash { depth, item } = self.search.state.clashes[m.option as usize]?;
+        Some((item, depth.checked_sub(1).map(|at| self.search.state.made[at as usize].0)))
+    }
+}
+
+impl<'a> Problem for Traced<'a> {
+    type Move = Move;
+    type Moves = <Covering<'a> as Problem>::Moves;
+    type Solution = ();
+
+    fn moves(&mut self) -> Self::Moves {
+        self.search.moves()
+    }
+
+    fn make(&mut self, m: Move) -> bool {
+        self.search.make(m)
+    }
+
+    fn undo(&mut self, m: Move) {
+        self.search.undo(m);
+    }
+
+    fn is_solution(&self) -> bool {
+        self.search.is_solution()
+    }
+
+    fn solution(&self) {}
+
+    fn attach(&mut self, stop: Stop) {
+        self.search.attach(stop);
+    }
+}
+
+impl Explain for Traced<'_> {
+    fn describe(&self, m: Move) -> String {
+        let verb = if m.take { "lay" } else { "do without" };
+        format!("for {}, {verb} {}", self.item_name(m.item), self.puzzle.placement_name(m.option))
+    }
+
+    fn refusal(&self, m: Move) -> String {
+        match self.cause(m) {
+            Some((item, Some(cause)))
+                if cause.option != m.option && (item as usize) < self.puzzle.cells.len() =>
+            {
+                format!(
+                    "{} is taken by {}",
+                    self.item_name(item),
+                    self.puzzle.kind(cause.option).name()
+                )
+            }
+            Some((_, cause)) if cause.is_none_or(|cause| cause.option != m.option) => {
+                format!("no {} is left", self.puzzle.kind(m.option).name())
+            }
+            _ => self.search.refusal(m),
+        }
+    }
+}
+
+impl Depict for Traced<'_> {
+    fn scene(&self) -> Scene {
+        self.puzzle.empty_scene()
+    }
+
+    fn targets(&self, m: Move) -> Vec<usize> {
+        self.places(m.option)
+    }
+
+    fn changes(&self, m: Move) -> Vec<(usize, Mark)> {
+        let (kind, area) = (self.puzzle.kind(m.option), self.puzzle.cells.len());
+        let colour = match kind.bounds(area).most {
+            1 => self.puzzle.kind_of[m.option as usize] as usize,
+            _ => self.puzzle.kinds.len() + self.search.state.made.len(),
+        };
+        match (m.take, kind.is_hole) {
+            (false, _) => Vec::new(),
+            (true, true) => self
+                .places(m.option)
+                .into_iter()
+                .map(|it| (it, Mark::new("hole", Tone::Faint)))
+                .collect(),
+            (true, false) => self.puzzle.marks((kind.name(), m.option), colour as u32),
+        }
+    }
+
+    fn conflicts(&self, m: Move) -> Vec<usize> {
+        match self.cause(m) {
+            Some((cell, _)) if (cell as usize) < self.puzzle.cells.len() => {
+                vec![self.puzzle.place_of(cell)]
+            }
+            Some((_, Some(cause))) => self.places(cause.option),
+            _ => Vec::new(),
+        }
+    }
+}

@@ -6,6 +6,8 @@ use std::process::Command;
 
 use crate::{Result, measure};
 
+const RELEASE: &str = "2a4dd64";
+
 /// A file under `bench/`, such as `inputs/cover/soma.dlx`.
 pub(crate) fn file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
@@ -46,4 +48,31 @@ pub(crate) fn compiled(name: &str, folder: &Path) -> Result<PathBuf> {
         measure::program(compile.arg(file(name)))?;
     }
     Ok(flat)
+}
+
+/// The command of the first release, built from the repository's history.
+pub(crate) fn released() -> Result<PathBuf> {
+    let folder = built("released")?;
+    let program = folder.join("target/release/backtrail");
+    if !program.exists() {
+        std::fs::create_dir_all(&folder)?;
+        let archive = folder.join("source.tar");
+        let mut git = Command::new("git");
+        measure::program(
+            git.args(["archive", RELEASE, "-o"]).arg(&archive).current_dir(file("..")),
+        )?;
+        measure::program(Command::new("tar").arg("-xf").arg(&archive).current_dir(&folder))?;
+        let build = [
+            "build",
+            "--quiet",
+            "--release",
+            "--locked",
+            "-p",
+            "backtrail-cli",
+            "--target-dir",
+            "target",
+        ];
+        measure::program(Command::new("cargo").args(build).current_dir(&folder))?;
+    }
+    Ok(program)
 }

@@ -8,6 +8,7 @@ mod flatzinc;
 mod long_runs;
 mod minizinc;
 mod model;
+mod pack;
 mod paths;
 mod python;
 mod questions;
@@ -22,13 +23,14 @@ use crate::report::Bench;
 
 type Suite = fn(&Bench) -> Result<()>;
 
-pub(crate) const ALL: [(&str, Suite); 17] = [
+pub(crate) const ALL: [(&str, Suite); 18] = [
     ("engine", engine::run),
     ("classic", classic::run),
     ("model", model::run),
     ("flatzinc", flatzinc::run),
     ("paths", paths::run),
     ("cover", cover::run),
+    ("pack", pack::run),
     ("cnf", cnf::run),
     ("subgraphs", subgraphs::run),
     ("weights", weights::run),

@@ -11,7 +11,6 @@ use std::time::Instant;
 use crate::report::Bench;
 use crate::{Result, measure, tools};
 
-const RELEASE: &str = "2a4dd64";
 const LIMIT_SECONDS: f64 = 3.0;
 /// Added to both sides of a ratio, since shorter times are mostly the start of a process.
 const FLOOR_SECONDS: f64 = 0.01;
@@ -61,7 +60,8 @@ const PROBLEMS: &[(&str, &str)] = &[
 ];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    let (folder, programs) = (tempfile::tempdir()?, [tools::built("backtrail")?, released()?]);
+    let (folder, programs) =
+        (tempfile::tempdir()?, [tools::built("backtrail")?, tools::released()?]);
     let mut worst = (0.0, String::new());
     println!("| Problem | solve | unique | count | solve, best | count, best | Against the rule |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
@@ -155,31 +155,4 @@ fn langford(order: usize) -> String {
     let places =
         |k: usize| (1..2 * order - k).map(move |at| format!("\nn{k} s{at} s{}", at + k + 1));
     items.chain((1..=order).flat_map(places)).collect()
-}
-
-/// The command of the first release, built from the repository's history.
-fn released() -> Result<PathBuf> {
-    let folder = tools::built("released")?;
-    let program = folder.join("target/release/backtrail");
-    if !program.exists() {
-        std::fs::create_dir_all(&folder)?;
-        let archive = folder.join("source.tar");
-        let mut git = Command::new("git");
-        measure::program(
-            git.args(["archive", RELEASE, "-o"]).arg(&archive).current_dir(tools::file("..")),
-        )?;
-        measure::program(Command::new("tar").arg("-xf").arg(&archive).current_dir(&folder))?;
-        let build = [
-            "build",
-            "--quiet",
-            "--release",
-            "--locked",
-            "-p",
-            "backtrail-cli",
-            "--target-dir",
-            "target",
-        ];
-        measure::program(Command::new("cargo").args(build).current_dir(&folder))?;
-    }
-    Ok(program)
 }

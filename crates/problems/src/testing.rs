@@ -115,3 +115,38 @@ fn assert_decisions(instance: &Instance, all: &[Vec<i64>]) {
         (instance, all) = if rng.bool() { (with.1, with.2) } else { (without.1, without.2) };
     }
 }
+
+/// Asserts that every verb on the distinct solutions agrees with the listing of all, folded by `class`.
+pub(crate) fn assert_classes<K: Ord + std::fmt::Debug>(
+    instance: &Instance,
+    class: impl Fn(&[i64]) -> K,
+) {
+    let (auto, all) = (job(Method::Auto, 2), listed(instance, &job(Method::Backtrack, 1)));
+    let expected =
+        Vec::from_iter(std::collections::BTreeSet::from_iter(all.iter().map(|it| class(it))));
+    let distinct = instance.distinct(&auto).unwrap();
+    let kept = listed(&distinct, &job(Method::Verify, 2));
+    let mut classes: Vec<_> = kept.iter().map(|it| class(it)).collect();
+    classes.sort();
+    assert_eq!(classes, expected);
+    assert!(kept.iter().all(|own| all.contains(own)));
+
+    let mut orbits = auto.clone();
+    orbits.method_id = "orbits".parse().ok();
+    assert!(instance.count(&orbits).map_or(true, |count| count == all.len() as u64), "orbits");
+    assert_eq!(instance.count(&auto).unwrap(), all.len() as u64);
+    assert_counted_shards(instance, all.len());
+    assert_counted_shards(&distinct, kept.len());
+    for job in [job(Method::Verify, 2), job(Method::Backtrack, 1)] {
+        assert_eq!(distinct.count(&job).unwrap(), kept.len() as u64);
+        let verdict = distinct.unique(&job).unwrap();
+        assert_eq!(verdict.witnesses().len(), kept.len().min(2));
+        assert!(verdict.witnesses().iter().all(|it| kept.contains(&it.to_vec())));
+    }
+    let some = [distinct.solve(&auto).unwrap(), distinct.solve_varied(1, &auto).unwrap()];
+    let some: Vec<_> =
+        some.into_iter().flatten().chain(distinct.sample(2, 1, &auto).unwrap()).collect();
+    assert!(some.len() == 4 * kept.len().min(1) && some.iter().all(|it| kept.contains(it)));
+    let bars = distinct.histogram(&auto).unwrap().into_iter().map(|bar| bar.1);
+    assert_eq!(bars.sum::<Count>(), kept.len() as u64);
+}

@@ -26,6 +26,9 @@ pub(crate) struct Instance {
     pub(crate) store: Option<Arc<SolutionStore>>,
 }
 
+/// With more decisions than this, a symmetry is refused.
+const MOST_PERMUTED: usize = 1 << 22;
+
 type Counts<'py, Key> = Vec<(Key, Bound<'py, PyAny>)>;
 
 fn decimal<'py>(py: Python<'py>, value: &Decimal) -> PyResult<Bound<'py, PyAny>> {
@@ -147,6 +150,39 @@ impl Instance {
         };
         let inner =
             decisions.into_iter().try_fold(self.inner.clone(), restrict).map_err(invalid)?;
+        Ok(Self { inner, ..self.clone() })
+    }
+
+    /// The name of each decision and, if it is that an option is taken, the option's words.
+    fn decisions<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<Vec<(String, Option<Bound<'py, PyAny>>)>> {
+        let is_cover = self.inner.title().starts_with("cover");
+        let described = |decision: backtrail::Decision| {
+            let words = is_cover
+                .then(|| pythonize::pythonize(py, &self.inner.data(&[!decision.variable])[0]));
+            Ok((self.inner.decision_name(decision), words.transpose()?))
+        };
+        self.inner.decisions().take(MOST_PERMUTED + 1).map(described).collect()
+    }
+
+    /// `images` has the place of each decision's image among the decisions, if it has one.
+    fn with_symmetry(
+        &self,
+        images: Vec<Option<usize>>,
+        options: &Bound<'_, PyDict>,
+    ) -> PyResult<Self> {
+        let pair = |it: backtrail::Decision| (it.variable.max(!it.variable) as usize, it.low);
+        let all: Vec<_> = self.inner.decisions().take(images.len()).map(pair).collect();
+        let images = images.into_iter().map(|image| all.get(image?).copied());
+        let images: std::collections::HashMap<_, _> = all.iter().copied().zip(images).collect();
+        let image = |variable, value| {
+            images.get(&(variable, value)).copied().flatten().unwrap_or((usize::MAX, 0))
+        };
+        let inner = self.ask(&self.open_settings(options)?, options.py(), |it, job| {
+            it.with_symmetry(image, job)
+        })?;
         Ok(Self { inner, ..self.clone() })
     }
 

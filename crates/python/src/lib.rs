@@ -10,6 +10,7 @@ mod instance;
 mod integer;
 mod key;
 mod model;
+mod pack;
 mod settings;
 mod solution;
 mod stream;
@@ -40,6 +41,8 @@ mod _native {
     use crate::instance::Instance;
     #[pymodule_export]
     use crate::model::model;
+    #[pymodule_export]
+    use crate::pack::pack;
     #[pymodule_export]
     use crate::solution::{Drawn, Found};
     #[pymodule_export]

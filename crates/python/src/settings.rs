@@ -17,6 +17,7 @@ const MOST_THREADS: usize = 4096;
 pub(crate) struct Settings {
     pub(crate) job: Job,
     pub(crate) goal: Option<Goal>,
+    distinct: bool,
     pub(crate) max_nodes: Option<u64>,
     /// For the verbs whose stop carries the best solution.
     pub(crate) converter: Option<Arc<Converter>>,
@@ -27,6 +28,7 @@ impl Settings {
     pub(crate) fn read(options: &Bound<'_, PyDict>) -> PyResult<Self> {
         let mut job = Job::new(&Run::new());
         let (mut best, mut longest, mut verify, mut max_nodes) = (false, false, false, None);
+        let mut distinct = false;
         for (name, value) in options.iter().filter(|(_, value)| !value.is_none()) {
             let name: String = name.extract()?;
             let wrong =
@@ -38,6 +40,7 @@ impl Settings {
             match name.as_str() {
                 "best" => best = value.is_truthy()?,
                 "longest" => longest = value.is_truthy()?,
+                "distinct" => distinct = value.is_truthy()?,
                 "verify" => verify = value.is_truthy()?,
                 "timeout" => job.run = job.run.timeout(seconds()?),
                 "checkpoint_every" => job.checkpoint_every = seconds()?,
@@ -74,11 +77,12 @@ impl Settings {
         job.method = if verify { Method::Verify } else { job.method };
         job.run = job.run.max_nodes(max_nodes.unwrap_or(u64::MAX));
         let goal = if longest { Some(Goal::Longest) } else { best.then_some(Goal::Best) };
-        Ok(Self { job, goal, max_nodes, converter: None })
+        Ok(Self { job, goal, distinct, max_nodes, converter: None })
     }
 
-    /// The instance, kept to its optimal solutions if that was asked for.
+    /// The instance, kept to its optimal or its distinct solutions if that was asked for.
     pub(crate) fn narrow(&self, instance: &Instance) -> Result<Instance, Error> {
+        let instance = if self.distinct { &instance.distinct(&self.job)? } else { instance };
         self.goal.map_or_else(|| Ok(instance.clone()), |goal| instance.best(goal, &self.job))
     }
 }

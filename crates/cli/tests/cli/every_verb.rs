@@ -20,7 +20,7 @@ const fn row(
     Row { small, endless, has_bits: false, has_objective: false }
 }
 
-const ROWS: [Row; 16] = [
+const ROWS: [Row; 17] = [
     Row { has_bits: true, ..row(("queens 6", "", 4), ("queens 24", "")) },
     Row { has_bits: true, ..row(("rooks - --k 2", "##\n##\n", 2), ("rooks - --k 16", "@rooks")) },
     row(("permutations 3", "", 6), ("permutations 30", "")),
@@ -54,6 +54,7 @@ const ROWS: [Row; 16] = [
         has_objective: true,
         ..row(("colouring - --colours 3", "a b\n", 6), ("colouring --grid 9x9 --colours 4", ""))
     },
+    row(("pack 2x3 - --repeat", "##\n", 3), ("pack 12x12 tetrominoes --repeat", "")),
     row(("cover -", "a b\na b\na\nb\n", 2), ("cover -", "@cover")),
     Row {
         has_objective: true,

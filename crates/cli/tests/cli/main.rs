@@ -9,6 +9,7 @@ mod every_verb;
 mod flatzinc;
 mod long_runs;
 mod model;
+mod pack;
 mod paths;
 mod process;
 mod program;

@@ -41,6 +41,7 @@ from ._globals import (
 )
 from ._instance import Instance, merge
 from ._model import Model
+from ._pack import Placement, pack
 from ._results import Estimate, Figure, SolutionDict, SolutionList, Verdict
 from ._routes import graph, knight, maze
 from ._search import Problem, search
@@ -60,6 +61,7 @@ __all__ = [
     "Mismatch",
     "Model",
     "Names",
+    "Placement",
     "Problem",
     "Remark",
     "SolutionDict",
@@ -93,6 +95,7 @@ __all__ = [
     "maze",
     "merge",
     "minimum",
+    "pack",
     "path",
     "permutations",
     "predicate",

@@ -4,7 +4,7 @@ import copy
 import os
 import random
 import sys
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Mapping
 from decimal import Decimal
 from itertools import islice
 from typing import Any, Generic, TypeVar, Unpack
@@ -21,6 +21,7 @@ from ._options import (
 )
 from ._results import Estimate, Figure, Verdict
 from ._surveys import Histogram, Marginals, Names, decision_names
+from ._symmetry import Moves, images
 from ._trace import Trace
 
 S = TypeVar("S")
@@ -34,6 +35,7 @@ class Instance(Generic[S]):
     - `timeout` (seconds), `max_nodes`, `memory` (bytes, or a size like "2G"): past a limit, the
       verb raises `Stopped`.
     - `best=True` or `longest=True`: keep to the optimal solutions.
+    - `distinct=True`: keep one solution of each class under the symmetries.
     - `threads`: every core by default.
     - `method="backtrack"` forces the plain search, and any other can be named, as "parts@2";
       `verify=True` runs the fastest and the plain one and compares them.
@@ -146,7 +148,23 @@ class Instance(Generic[S]):
         """
         lacking = [without] if isinstance(without, str | dict) else without
         named = [(name, True) for name in decision_names([*decisions, values])]
-        return _Given(self, named + [(name, False) for name in decision_names(lacking)])
+        return _Derived(self, "given", named + [(name, False) for name in decision_names(lacking)])
+
+    def with_symmetry(
+        self,
+        moves: Moves | None = None,
+        *,
+        values: Mapping[Any, Any] | None = None,
+        timeout: float | None = None,
+    ) -> "Instance[S]":
+        """A model or a cover with one more symmetry, for `distinct=True` and to shorten a count.
+
+        `moves` maps variables, or a cover's items, to their images, and `values` maps values or
+        colours. What they leave out stays. For a model, `moves` may be a function from a variable's
+        name and value to a variable and its value. A ValueError says why it is no symmetry.
+        """
+        permutation = images(self._compiled().decisions(), moves or {}, values or {})
+        return _Derived(self, "with_symmetry", permutation, {"timeout": timeout})
 
     def optimum(
         self,
@@ -176,16 +194,19 @@ class Instance(Generic[S]):
         return f"<backtrail: {self._compiled().title()}>"
 
 
-class _Given(Instance[S]):
-    def __init__(self, whole: Instance[S], decisions: list[tuple[str, bool]]) -> None:
+class _Derived(Instance[S]):
+    """An instance that a native method makes of another."""
+
+    def __init__(self, whole: Instance[S], method: str, *arguments: object) -> None:
         # A model may be added to later.
-        self._whole, self._decisions = copy.copy(whole) if whole._grows else whole, decisions
+        self._whole = copy.copy(whole) if whole._grows else whole
+        self._method, self._arguments = method, arguments
         self._native: _native.Instance | None = None
         self._compiled()
 
     def _compiled(self, *, saving: bool = False) -> _native.Instance:
         if self._native is None or saving:
-            self._native = self._whole._compiled(saving=saving).given(self._decisions)
+            self._native = getattr(self._whole._compiled(saving=saving), self._method)(*self._arguments)
         return self._native
 
     def _value(self, found: Any) -> S:

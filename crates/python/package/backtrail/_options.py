@@ -13,6 +13,7 @@ class Limits(TypedDict, total=False):
     memory: int | str | None
     best: bool
     longest: bool
+    distinct: bool
 
 
 class Means(Limits, total=False):

@@ -57,13 +57,14 @@ def decision_names(decisions: Iterable[Any]) -> list[str]:
     names: list[str] = []
     for each in decisions:
         if isinstance(each, dict):
-            names += (f"{_written(subject)}={_written(value)}" for subject, value in each.items())
+            names += (f"{written(subject)}={written(value)}" for subject, value in each.items())
         else:
-            names.append(_written(each))
+            names.append(written(each))
     return names
 
 
-def _written(thing: object) -> str:
+def written(thing: object) -> str:
+    """A cell, a variable or a value, as the name of a decision has it."""
     if isinstance(thing, tuple):
         return ",".join(map(str, thing))
     if isinstance(thing, bool):

@@ -1,7 +1,7 @@
 //! A cover under permutations of its options: the proof of a declared one, the solutions that one
 //! fixes, and a count that they shorten.
 
-use backtrail::{Count, Outcome};
+use backtrail::Count;
 use foldhash::HashMap;
 
 use super::Cover;
@@ -55,9 +55,27 @@ impl Cover {
         }
     }
 
+    /// Whether some exact item shares each of its options with that option's image, which is another.
+    fn lacks_fixed_option(&self, element: &Element) -> bool {
+        let (matrix, mut is_met) = (&self.matrix, vec![false; self.matrix.items.len()]);
+        for (option, row) in (0..).zip(matrix.options.iter()) {
+            let image = Some(element.of(option))
+                .filter(|&it| it != option)
+                .map(|it| matrix.options.row(it));
+            for cell in row {
+                let is_met = &mut is_met[cell.item as usize];
+                *is_met = *is_met || image.is_none_or(|image| !image.contains(cell));
+            }
+        }
+        self.exact_items().into_iter().any(|item| !is_met[item as usize])
+    }
+
     /// A fixed solution is made of whole orbits of options.
     pub(crate) fn fixed_solutions(&self, element: &Element, job: &Job) -> Offered<Count> {
         let (matrix, mut options) = (&self.matrix, Rows::default());
+        if self.lacks_fixed_option(element) {
+            return Ok(Some(Count::ZERO));
+        }
         let (mut cells, mut are_sets) = (Vec::new(), true);
         for orbit in orbits(&element.to) {
             cells.clear();
@@ -93,24 +111,21 @@ impl Cover {
         let (options, group) = (self.matrix.options_by_item(), &symmetries.group);
         let anchors: Vec<_> = items.iter().map(|&item| options.row(item)).collect();
         let (cases, resources) = (cases(group, &anchors, MOST_CASES), job.resources());
-        let is_kept = |own: &&&[u32]| {
-            group.elements().iter().any(|it| {
-                own.first().is_some_and(|&first| it.of(first) != first)
-                    && own.iter().all(|&option| own.binary_search(&it.of(option)).is_ok())
-            })
-        };
-        let is_swept = || {
-            Ok::<_, backtrail::Stopped>(
-                choice::best_root(&self.matrix, resources)?.sparse.rule() == Rule::Sweep,
-            )
-        };
-        let are_few = || anchors.iter().filter(is_kept).nth(ANCHORS_OF_A_SWEEP - 1).is_none();
-        if cases.is_empty() || !job.names(ORBITS) && are_few() && is_swept()? {
+        let Some(heaviest) = cases.last() else { return Ok(None) };
+        let without =
+            |left_out: &[u32]| self.matrix.without(|it| left_out.binary_search(&it).is_ok());
+        let (root, order) = choice::best_root_and_order(&without(&heaviest.left_out), resources)?;
+        let (rule, mut useful) = (
+            root.sparse.rule(),
+            anchors.iter().filter_map(|&own| anchor(group, [own].into_iter())),
+        );
+        if rule == Rule::Sweep && !job.names(ORBITS) && useful.nth(ANCHORS_OF_A_SWEEP - 1).is_none()
+        {
             return Ok(None);
         }
-        let counter = |left_out: Vec<u32>, memo| -> Outcome<_> {
-            let matrix = self.matrix.without(|option| left_out.binary_search(&option).is_ok());
-            Ok(MemoCounter::new(choice::best_root(&matrix, resources)?, memo))
+        let counter = |left_out: Vec<u32>, memo| {
+            choice::root_in_order(&without(&left_out), &order, rule, resources)
+                .map(|root| MemoCounter::new(root, memo))
         };
         let weighted =
             Weighted::new(cases.into_iter().map(|it| (it.weight, it.left_out)), &job.run, counter)?;

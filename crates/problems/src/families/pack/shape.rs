@@ -76,7 +76,7 @@ pub(super) fn named_set(name: &str, may_flip: bool) -> Option<Vec<(String, Shape
     // The customary letters, in the order in which the shapes are made.
     let (letters, shapes) = match &*name.to_lowercase() {
         "tetrominoes" => ("ILTOS", of_size(4, true)),
-        "pentominoes" => ("ILYPUVTNZFWX", of_size(5, true)),
+        "pentominoes" => ("ILYPUVTNFWZX", of_size(5, true)),
         "hexominoes" => ("", of_size(6, true)),
         "soma" => {
             let mut shapes = of_size(3, false);

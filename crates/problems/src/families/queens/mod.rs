@@ -27,7 +27,8 @@ use self::masks::Masked;
 use self::search::Placing;
 use crate::family::methods::{Tuned, Walked};
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Premise, Premises, Solution, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Premise, Premises, Solution,
+    Symmetries, Tree,
 };
 use crate::solvers::survey::Histogram;
 use crate::solvers::variables::Variable;
@@ -217,6 +218,11 @@ impl Family for Queens {
     fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
         let cell = Cell { row: decision.variable as usize, column: decision.low as usize };
         (holds && !self.distinct).then(|| Arc::new(self.clone().given(cell).tidied()) as _)
+    }
+
+    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
+        Ok((!self.distinct && self.n <= LARGEST_DRAWN)
+            .then(|| symmetry::of_board(self.n, &self.givens)))
     }
 
     fn folded(&self) -> Option<Arc<dyn Family>> {

@@ -34,23 +34,32 @@ pub(crate) fn root(matrix: &Matrix, rule: Rule, resources: Resources) -> Outcome
 
 /// The root of the tree that is likely to be counted soonest.
 pub(crate) fn best_root(matrix: &Matrix, resources: Resources) -> Outcome<Tree> {
+    best_root_and_order(matrix, resources).map(|best| best.0)
+}
+
+/// The same, with the order of its items.
+pub(crate) fn best_root_and_order(
+    matrix: &Matrix,
+    resources: Resources,
+) -> Outcome<(Tree, Vec<u32>)> {
     let Order { items, width, whole, .. } = Order::narrowest(matrix, resources.run)?;
+    let given = matrix.primaries().collect();
     if width > ALWAYS_WIDE || 3 * width > whole {
-        return root(matrix, Rule::Fewest, resources);
+        return Ok((root(matrix, Rule::Fewest, resources)?, given));
     }
     let mut sweep = root_in_order(matrix, &items, Rule::Sweep, resources)?;
     if width <= ALWAYS_NARROW {
-        return Ok(sweep);
+        return Ok((sweep, items));
     }
     // Scattered clues can keep the other tree tiny while a sweep guesses its way towards them.
     let mut fewest = root(matrix, Rule::Fewest, resources)?;
     let subproblems = width.min(magnitude(&mut sweep, FEW_PROBES, u32::MAX) * 2 / 3);
     let nodes = magnitude(&mut fewest, MANY_PROBES, subproblems.saturating_sub(4));
     resources.run.check()?;
-    Ok(if nodes + 4 < subproblems { fewest } else { sweep })
+    Ok(if nodes + 4 < subproblems { (fewest, given) } else { (sweep, items) })
 }
 
-fn root_in_order(
+pub(crate) fn root_in_order(
     matrix: &Matrix,
     order: &[u32],
     rule: Rule,

@@ -258,7 +258,7 @@ impl<'a, const W: usize> View<'a, W> {
         let mut best = u32::MAX;
         for column in columns() {
             best = best.min(size(column) << 8 | column as u32);
-            if sweep {
+            if sweep || W >= 4 && best >> 8 == 1 {
                 break;
             }
         }

@@ -1,5 +1,8 @@
 //! Keeping one solution of each class under the symmetries, for any verb.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use backtrail::Count;

@@ -18,7 +18,7 @@ use crate::stop_check::StopCheck;
 use crate::{Job, Size};
 
 /// So few solutions are sooner listed.
-const FEW: u64 = if cfg!(test) { 0 } else { 1 << 12 };
+const FEW: u64 = if cfg!(test) { 1 } else { 1 << 12 };
 const ORDER_EFFORT: f64 = 2e4;
 
 /// What a permutation of the vertices does to the edges.
@@ -55,7 +55,7 @@ impl Wanted {
 
     /// How many sets, of `total`, a permutation of the edges fixes.
     pub(super) fn count_fixed(&self, edges: &Element, total: &Count, job: &Job) -> Offered<Count> {
-        if total.to_u64().is_some_and(|total| total <= FEW) {
+        if total.to_u64().is_some_and(|total| total < FEW) {
             return Ok(None);
         }
         let mut fixed = Fixed { wanted: self, sets: vec![0; edges.to.len()] };

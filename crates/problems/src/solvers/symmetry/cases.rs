@@ -19,17 +19,17 @@ pub(crate) struct Case {
     pub(crate) left_out: Vec<u32>,
 }
 
-/// Of some ascending anchors, the one that the most elements map to itself, and among those the one
+/// Of some anchors, the one that the most elements map to itself, and among those the one
 /// with the fewest orbits; with those elements. They must move some of its points.
 pub(crate) fn anchor<'a>(
     group: &Group,
     anchors: impl Iterator<Item = &'a [u32]>,
 ) -> Option<(&'a [u32], Group)> {
+    let mut is_within = vec![false; group.elements().first()?.to.len()];
     let rated = anchors.filter_map(|points| {
-        let keeping = group.subgroup(|element| {
-            let has = |&point: &u32| points.binary_search(&element.of(point)).is_ok();
-            points.iter().all(has)
-        });
+        points.iter().for_each(|&point| is_within[point as usize] = true);
+        let keeping = group.subgroup(|it| points.iter().all(|&point| is_within[it.of(point) as usize]));
+        points.iter().for_each(|&point| is_within[point as usize] = false);
         let orbits = points.iter().filter(|&&point| keeping.is_least(point)).count();
         (orbits < points.len()).then(|| ((u64::MAX - keeping.order(), orbits), (points, keeping)))
     });

@@ -66,7 +66,7 @@ proptest! {
         let (cells, text, mut turns) = grid(&mut Rng::with_seed(seed), (rows, columns), &['.', '#', '#', '2']);
         let squares: Vec<_> = (0..cells.len()).filter(|&it| cells[it] != '#').collect();
         let rules = ["a < b", "a * a + b != b * b + a", "abs(a - b) > 1", "a * (b + 1) % 3 != a % 3"];
-        let touches = |a: usize, b: usize| b == a + columns || (b == a + 1 && b % columns > 0);
+        let touches = |a: usize, b: usize| b == a + columns || (b == a + 1 && !b.is_multiple_of(columns));
         let pairs = || squares.iter().flat_map(|&a| squares.iter().map(move |&b| (a, b))).filter(|it| touches(it.0, it.1));
         turns.retain(|turn| rule > 0 || pairs().all(|(a, b)| turn[a] < turn[b]));
         let fill = Fill::new().repeat(repeat).values(1..=if repeat { 4 } else { squares.len().max(2) as i64 });
@@ -200,7 +200,7 @@ fn tours_fold() {
 fn known_numbers_of_classes() {
     let full = |n: usize| rooks::board(&("#".repeat(n) + "\n").repeat(n), n).unwrap();
     // OEIS A000903.
-    assert_eq!([distinct(&full(8)), distinct(&full(12))], ["5282", "59916124"]);
+    assert_eq!([distinct(&full(8)), distinct(&full(12))], ["5282", "59916028"]);
     let options = SubgraphOptions { visit_all: true, ..SubgraphOptions::default() };
     let cycles =
         subgraphs(Kind::Cycles, NamedGraph::grid("8x8".parse().unwrap()).unwrap(), &options)

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use crate::report::Bench;
-use crate::{Result, measure, tools};
+use crate::{Result, tools};
 
 const LIMIT_SECONDS: f64 = 3.0;
 /// Added to both sides of a ratio, since shorter times are mostly the start of a process.

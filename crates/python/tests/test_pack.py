@@ -41,7 +41,9 @@ def test_a_model_declares_its_symmetries():
     beads = [m.choice(["red", "blue"], f"b{at}") for at in range(6)]
     turned = m.with_symmetry(lambda name, colour: (beads[int(name[1]) - 1], colour))
     mirrored = turned.with_symmetry(dict(zip(beads, reversed(beads), strict=True)))
-    swapped = pickle.loads(pickle.dumps(mirrored.with_symmetry(values={"red": "blue", "blue": "red"})))
+    swapped = pickle.loads(
+        pickle.dumps(mirrored.with_symmetry(values={"red": "blue", "blue": "red"}))
+    )
     assert [it.count(distinct=True) for it in (turned, mirrored, swapped)] == [14, 13, 8]
     assert swapped.count() == 64
     m.add(beads[0] != beads[1])

@@ -54,3 +54,11 @@ fn distinct_names_its_symmetries() {
     refused("marginals knight 5x5 --distinct", "", "leave out --distinct");
     refused("trace knight 5x5 --distinct", "", "leave out --distinct");
 }
+
+#[test]
+fn a_trace_says_which_cell_is_lost() {
+    assert!(
+        out("trace pack 2x3 - --repeat", "##\n#.\n").contains("no piece could then cover cell")
+    );
+    assert!(out("trace pack 2x3 - --repeat --no-prune", "##\n#.\n").contains("is taken by A"));
+}

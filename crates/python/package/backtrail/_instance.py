@@ -206,7 +206,9 @@ class _Derived(Instance[S]):
 
     def _compiled(self, *, saving: bool = False) -> _native.Instance:
         if self._native is None or saving:
-            self._native = getattr(self._whole._compiled(saving=saving), self._method)(*self._arguments)
+            self._native = getattr(self._whole._compiled(saving=saving), self._method)(
+                *self._arguments
+            )
         return self._native
 
     def _value(self, found: Any) -> S:

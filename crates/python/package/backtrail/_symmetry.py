@@ -43,7 +43,7 @@ def _of_options(
         seen.add(item)
         return items.get(item, item) + colon + colours.get(colour, colour)
 
-    places = defaultdict(list)
+    places: dict[frozenset[str], list[int | None]] = defaultdict(list)
     for at, words in reversed(list(enumerate(options))):
         places[frozenset(words)].append(at)
     found = [(places[frozenset(map(image, words))] or [None]).pop() for words in options]

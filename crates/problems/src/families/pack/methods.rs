@@ -116,9 +116,13 @@ impl Family for Packing {
         self.cover.plain(job)
     }
 
-    fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
+    fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
         let search = Covering::new(&self.cover.matrix, 1, tracer.run())?;
-        tracer.follow(Traced { search, puzzle: &self.puzzle })
+        tracer.follow(Traced::new(search, &self.puzzle, prune))
+    }
+
+    fn has_pruning(&self) -> bool {
+        true
     }
 
     fn obstacle(&self) -> Option<String> {

@@ -1,4 +1,5 @@
-//! The plain search for a cover, as pieces on a board.
+//! The plain search for a cover, as pieces on a board. Most placements overlap another, so its pruning
+//! offers only those that fit, and refuses one that leaves a cell or a piece with none.
 
 use backtrail::{Explain, Problem, Stop};
 use backtrail_view::{Depict, Mark, Scene, Tone};
@@ -7,11 +8,18 @@ use super::puzzle::Puzzle;
 use crate::solvers::cover::search::{Clash, Covering, Move};
 
 pub(super) struct Traced<'a> {
-    pub(super) search: Covering<'a>,
-    pub(super) puzzle: &'a Puzzle,
+    search: Covering<'a>,
+    puzzle: &'a Puzzle,
+    prune: bool,
+    /// The item that the last move would have left with too few placements.
+    stranded: Option<u32>,
 }
 
-impl Traced<'_> {
+impl<'a> Traced<'a> {
+    pub(super) fn new(search: Covering<'a>, puzzle: &'a Puzzle, prune: bool) -> Self {
+        Self { search, puzzle, prune, stranded: None }
+    }
+
     fn item_name(&self, item: u32) -> String {
         let name = self.search.matrix.name(item);
         if (item as usize) < self.puzzle.cells.len() { format!("cell {name}") } else { name.into() }
@@ -39,11 +47,21 @@ impl<'a> Problem for Traced<'a> {
     type Solution = ();
 
     fn moves(&mut self) -> Self::Moves {
-        self.search.moves()
+        let mut moves = self.search.moves();
+        moves.retain(|m| !self.prune || self.search.state.clashes[m.option as usize].is_none());
+        moves
     }
 
     fn make(&mut self, m: Move) -> bool {
-        self.search.make(m)
+        let is_made = self.search.make(m);
+        let search = &self.search;
+        let mut items = search.matrix.primaries().filter(|_| is_made && self.prune);
+        self.stranded = items.find(|&item| search.need(item) > search.state.live[item as usize]);
+        drop(items);
+        if self.stranded.is_some() {
+            self.search.undo(m);
+        }
+        is_made && self.stranded.is_none()
     }
 
     fn undo(&mut self, m: Move) {
@@ -68,6 +86,12 @@ impl Explain for Traced<'_> {
     }
 
     fn refusal(&self, m: Move) -> String {
+        if let Some(item) = self.stranded {
+            return match (item as usize) < self.puzzle.cells.len() {
+                true => format!("no piece could then cover {}", self.item_name(item)),
+                false => format!("that leaves no room for {}", self.item_name(item)),
+            };
+        }
         match self.cause(m) {
             Some((item, Some(cause)))
                 if cause.option != m.option && (item as usize) < self.puzzle.cells.len() =>
@@ -113,7 +137,7 @@ impl Depict for Traced<'_> {
     }
 
     fn conflicts(&self, m: Move) -> Vec<usize> {
-        match self.cause(m) {
+        match self.stranded.map(|item| (item, None)).or_else(|| self.cause(m)) {
             Some((cell, _)) if (cell as usize) < self.puzzle.cells.len() => {
                 vec![self.puzzle.place_of(cell)]
             }

@@ -28,7 +28,8 @@ pub(crate) fn anchor<'a>(
     let mut is_within = vec![false; group.elements().first()?.to.len()];
     let rated = anchors.filter_map(|points| {
         points.iter().for_each(|&point| is_within[point as usize] = true);
-        let keeping = group.subgroup(|it| points.iter().all(|&point| is_within[it.of(point) as usize]));
+        let keeping =
+            group.subgroup(|it| points.iter().all(|&point| is_within[it.of(point) as usize]));
         points.iter().for_each(|&point| is_within[point as usize] = false);
         let orbits = points.iter().filter(|&&point| keeping.is_least(point)).count();
         (orbits < points.len()).then(|| ((u64::MAX - keeping.order(), orbits), (points, keeping)))

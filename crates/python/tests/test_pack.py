@@ -30,7 +30,7 @@ def test_copies_and_holes():
 
 
 def test_distinct_keeps_to_the_givens():
-    assert bt.knight((6, 6), closed=True).count(distinct=True) == 1245
+    assert bt.knight(6, 6, closed=True).count(distinct=True) == 1245
     rooks = bt.rooks(["###"] * 3, 2)
     assert rooks.given((1, 1)).count(distinct=True) == 1
     assert len(list(rooks.solutions(distinct=True))) == rooks.count(distinct=True) == 4

@@ -132,3 +132,21 @@ impl<F: FnOnce(&Run) -> Outcome<Count>> Counting for Formula<F> {
         Estimate::by_trial(job, self.compute)
     }
 }
+
+/// A listing of one solution that is already known, or of none.
+pub(crate) struct Known {
+    pub(crate) name: &'static str,
+    pub(crate) only: Option<Solution>,
+}
+
+impl Listing for Known {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn list(self: Box<Self>, job: &Job, reader: Reader) -> Outcome<()> {
+        job.run.check()?;
+        let _ = self.only.as_deref().map(reader);
+        Ok(())
+    }
+}

@@ -12,7 +12,7 @@ use super::Model;
 use super::explain::Explained;
 use super::presentation::{Prepared, Presentation};
 use super::survey::Recorded;
-use crate::family::methods::{Formula, TURNS, Tuned, Walked};
+use crate::family::methods::{Formula, Known, TURNS, Tuned, Walked};
 use crate::family::{
     Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Optimising, Points,
     Premises, Scope, Solution, Survey, Symmetries, Tree,
@@ -163,6 +163,20 @@ impl Modelled {
 
     pub(crate) fn search(&self, run: &Run) -> Outcome<ModelSearch<'_>> {
         self.task(run)?.search(run)
+    }
+
+    /// The presentation's [`at_most_one`](Presentation::at_most_one), for a job that is whole and unsaved.
+    fn at_most_one(&self, job: &Job) -> Offered<(&'static str, Option<Solution>)> {
+        let is_whole = job.shard.is_none() && job.checkpoint.is_none();
+        let is_own = !self.is_restricted() && self.narrowed.is_none() && self.optimum.is_none();
+        if !is_whole || !is_own {
+            return Ok(None);
+        }
+        let is_allowed = |finding: &dyn Finding| job.allows(finding.name());
+        match self.presentation.finding().is_some_and(is_allowed) {
+            true => self.presentation.at_most_one(job),
+            false => Ok(None),
+        }
     }
 
     /// The count of the optimal solutions by summed scores, if that is asked for or is seen to pay.
@@ -346,7 +360,9 @@ impl Family for Modelled {
     }
 
     fn counting(&self, job: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
-        if let Some(summed) = self.summed_count(job)? {
+        if let Some((name, only)) = self.at_most_one(job)? {
+            return Ok(Some(Formula::named(name, move |_| Ok(u64::from(only.is_some()).into()))));
+        } else if let Some(summed) = self.summed_count(job)? {
             return Ok(Some(summed));
         }
         let (task, run) = (self.task(&job.run)?, &job.run);
@@ -357,6 +373,9 @@ impl Family for Modelled {
     }
 
     fn listing(&self, job: &Job) -> Outcome<Option<Box<dyn Listing + '_>>> {
+        if let Some((name, only)) = self.at_most_one(job)? {
+            return Ok(Some(Box::new(Known { name, only })));
+        }
         Ok(Some(Walked::named(GUIDED, 1, self.task(&job.run)?.guided(&job.run)?)))
     }
 

@@ -7,7 +7,7 @@ use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
 use super::{Modelled, Written};
-use crate::family::{Finding, Offered, Optimising, Symmetries};
+use crate::family::{Finding, Offered, Optimising, Solution, Symmetries};
 use crate::solvers::model::compile::compile;
 use crate::solvers::model::count::CountOrders;
 use crate::solvers::model::expressions::builder::Model;
@@ -80,6 +80,11 @@ pub(crate) trait Presentation: Send + Sync + 'static {
     /// A way to one solution that may use a symmetry, which a restriction would break.
     fn finding(&self) -> Option<&dyn Finding> {
         None
+    }
+
+    /// The name of a method that quickly shows there to be one solution at most, and that solution.
+    fn at_most_one(&self, _job: &Job) -> Offered<(&'static str, Option<Solution>)> {
+        Ok(None)
     }
 
     /// The rotations and reflections that map it to itself, if it lies on a board.

@@ -17,16 +17,22 @@ pub(super) struct Kernel {
 }
 
 impl Kernel {
-    pub(super) fn portable() -> Self {
-        Self { instructions: "portable", pass, buffers: Vec::new() }
+    /// Those that this processor can run, the fastest first.
+    pub(super) fn available() -> impl Iterator<Item = Self> {
+        let passes = [
+            #[cfg(target_arch = "x86_64")]
+            ("AVX-512", super::avx512::detect()),
+            #[cfg(target_arch = "x86_64")]
+            ("AVX2", super::avx2::detect()),
+            ("portable", Some(pass as Pass)),
+        ];
+        passes.into_iter().filter_map(|(instructions, pass)| {
+            Some(Self { instructions, pass: pass?, buffers: Vec::new() })
+        })
     }
 
     pub(super) fn fastest() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(pass) = super::avx2::detect() {
-            return Self { instructions: "AVX2", pass, buffers: Vec::new() };
-        }
-        Self::portable()
+        Self::available().next().expect("the portable one runs anywhere")
     }
 
     pub(super) fn instructions(&self) -> &'static str {

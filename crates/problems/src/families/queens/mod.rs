@@ -4,9 +4,12 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod borders;
 mod buffer;
 mod counter;
+mod join;
 mod kernel;
 mod masks;
 mod search;
@@ -22,6 +25,7 @@ use backtrail_view::{Layout, Mark, Scene, Tone, Tracer};
 use serde_json::Value;
 
 use self::counter::Bordered;
+use self::join::{JOIN, Joined, Routines, Splits};
 use self::kernel::Kernel;
 use self::masks::Masked;
 use self::search::Placing;
@@ -111,6 +115,19 @@ impl Queens {
     fn first_of_its_kind(&self, columns: &[i64]) -> Vec<i64> {
         let images = symmetry::images(columns).filter(|image| self.agrees_with_givens(image));
         images.min().unwrap_or_default()
+    }
+
+    /// Whether the count is a join. Every shard of a count must choose alike, whatever its memory.
+    fn is_joined(&self, job: &Job) -> bool {
+        let is_whole = job.shard.is_none() && job.checkpoint.is_none();
+        let fits = || {
+            job.shard.is_some()
+                || Splits::least_memory(self.n, job.threads) <= job.run.memory_limit()
+        };
+        self.givens.is_empty()
+            && join::SIZES.contains(&self.n)
+            && (is_whole || !self.distinct)
+            && (job.names(JOIN) || job.method_id.is_none() && self.n >= join::PAYS_FROM && fits())
     }
 
     fn check_searchable(&self) -> Result<(), Reason> {
@@ -248,6 +265,12 @@ impl Family for Queens {
     }
 
     fn counting(&self, job: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
+        if self.is_joined(job) {
+            let routines = Routines::available().next().expect("the portable ones run anywhere");
+            job.note("instructions", routines.instructions);
+            let splits = Splits::new(self.n, routines, job.resources())?;
+            return Ok(Some(Box::new(Joined { splits, is_distinct: self.distinct })));
+        }
         let counter = job.allows("kernel").then(|| Bordered::new(self, Kernel::fastest()));
         let Some(counter) = counter.flatten() else {
             return Ok(Masked::new(self).map(|masked| Walked::named("masks", 1, masked) as _));

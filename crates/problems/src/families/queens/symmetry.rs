@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use backtrail::Meter;
+
+use super::masks::Squares;
 use crate::families::isometry;
 use crate::family::{Points, Symmetries};
 use crate::{Cell, Size};
@@ -38,4 +41,38 @@ pub(super) fn of_board(n: usize, givens: &[Cell]) -> Symmetries {
             .all(|own| givens.contains(&size.cell(it.to[own.row * n + own.column] as usize)))
     });
     Symmetries::new(Points::Values(Arc::new(values.collect())), all)
+}
+
+/// The solutions that each of the three turns leaves in place, added up. No reflection leaves any.
+pub(super) fn fixed_by_turns(n: usize, meter: &mut Meter) -> u128 {
+    let centre = (n % 2) as u64;
+    fill_opposite_rows(
+        &mut vec![n as i64 / 2; n],
+        0,
+        [n / 2, n - 1, n - 1].map(|at| centre << at),
+        meter,
+    )
+}
+
+/// The same from `row` inwards, given the columns and the two kinds of diagonal that are taken.
+fn fill_opposite_rows(board: &mut [i64], row: usize, taken: [u64; 3], meter: &mut Meter) -> u128 {
+    let last = board.len() - 1;
+    if row == board.len() / 2 {
+        return if turned(board) == board { 3 } else { 1 };
+    }
+    let lines = |row: usize, column: usize| {
+        [column, row + column, last - row + column].map(|at| 1u64 << at)
+    };
+    let attacked = taken[0] | taken[1] >> row | taken[2] >> (last - row);
+    let mut found = 0;
+    for bit in Squares(!attacked & ((2 << last) - 1)) {
+        let column = bit.trailing_zeros() as usize;
+        let (own, opposite) = (lines(row, column), lines(last - row, last - column));
+        if (0..3).all(|kind| own[kind] != opposite[kind]) && meter.tick(1) {
+            (board[row], board[last - row]) = (column as i64, (last - column) as i64);
+            let taken = [0, 1, 2].map(|kind| taken[kind] | own[kind] | opposite[kind]);
+            found += fill_opposite_rows(board, row + 1, taken, meter);
+        }
+    }
+    found
 }

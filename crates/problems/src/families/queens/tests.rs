@@ -24,12 +24,12 @@ fn brute_force(n: usize) -> Vec<Vec<i64>> {
 }
 
 #[test]
-fn both_kernels_give_the_known_counts() {
+fn all_kernels_give_the_known_counts() {
     for n in 2..ALL.len() {
         for (distinct, known) in [(false, ALL[n]), (true, DISTINCT[n])] {
             let queens = Queens::new(n).distinct(distinct);
             for (kernel, threads) in
-                [(Kernel::portable(), 1), (Kernel::fastest(), 1), (Kernel::fastest(), 3)]
+                Kernel::available().map(|kernel| (kernel, 1)).chain([(Kernel::fastest(), 3)])
             {
                 let counter = Bordered::new(&queens, kernel).unwrap();
                 assert_eq!(
@@ -79,8 +79,8 @@ proptest! {
         let queens = with_givens(n, givens.split_off(rng.usize(0..14)));
         let all = agreed_solutions(&queens.clone().build().unwrap());
         prop_assert!(!all.is_empty());
-        if let Some(portable) = Bordered::new(&queens, Kernel::portable()) {
-            prop_assert_eq!(Search::new(portable).count_tuned().unwrap(), all.len() as u64);
+        for counter in Kernel::available().filter_map(|kernel| Bordered::new(&queens, kernel)) {
+            prop_assert_eq!(Search::new(counter).count_tuned().unwrap(), all.len() as u64);
         }
     }
 }

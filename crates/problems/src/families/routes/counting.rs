@@ -5,9 +5,11 @@ use std::time::Duration;
 use backtrail::{Checkpoint, Count, Outcome, Search};
 
 use super::methods::{LEGS, Routes};
+use super::reach::{REACH, WithinReach};
 use crate::family::Counting;
-use crate::family::methods::{Formula, Tuned};
+use crate::family::methods::{Formula, TURNS, Tuned};
 use crate::solvers::Resources;
+use crate::solvers::paths::bounded::Bounded;
 use crate::solvers::paths::components::Components;
 use crate::solvers::paths::effort::Effort;
 use crate::solvers::paths::longest::{Legs, can_split};
@@ -72,6 +74,24 @@ impl Routes {
         if problem.is_directed() || problem.graph.vertices() == 1 {
             return Ok(None);
         }
+        let is_reach = job.names(REACH) || job.checkpoint.is_none() && job.allows(TURNS);
+        if job.shard.is_none()
+            && is_reach
+            && let Some(bounded) =
+                Bounded::new(problem).filter(|it| job.method_id.is_some() || it.is_dense())
+        {
+            return Ok(Some(Box::new(WithinReach {
+                routes: self,
+                bounded,
+                is_alone: job.names(REACH),
+            })));
+        }
+        self.sweep_or_search(job)
+    }
+
+    /// The sweep or a tuned search, unless the plain search is faster.
+    pub(super) fn sweep_or_search(&self, job: &Job) -> Outcome<Method<'_>> {
+        let problem = &self.problem;
         let (graph, query, run) = (&problem.graph, &problem.query, &job.run);
         let sweep = match &job.method_id {
             Some(id) => id.is(SWEEP).then(|| Sweep::new(graph, query)),

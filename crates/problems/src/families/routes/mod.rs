@@ -7,6 +7,7 @@ pub(crate) mod board;
 mod counting;
 pub(crate) mod methods;
 pub(crate) mod presentation;
+mod reach;
 mod survey;
 #[cfg(test)]
 mod tests;

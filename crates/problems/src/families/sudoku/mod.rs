@@ -1,24 +1,35 @@
 //! Sudoku of 4x4, 6x6, 9x9, 16x16 and 25x25.
 //!
 //! All the puzzles of one size share one compiled model, and each is only its clues, so a large batch
-//! is light. A solution is the value of each cell in reading order.
+//! is light. Those of 9x9 have a [search of their own](lanes). A solution is the value of each cell in reading order.
 
+mod ahead;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod lanes;
 mod reader;
 mod rows;
 mod symbols;
 #[cfg(test)]
 mod tests;
+mod triads;
+mod vector;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use backtrail::{Meter, Outcome};
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
+use self::ahead::Ahead;
 use self::reader::Clues;
 pub use self::symbols::Symbols;
 use crate::families::model::{Model, Modelled, Prepared, Presentation};
+use crate::family::{Finding, Offered, Solution};
 use crate::read::counted;
-use crate::{InputError, Instance, Size};
+use crate::{InputError, Instance, Job, Size};
+
+const LANES: &str = "lanes";
 
 /// The puzzles of one text.
 #[derive(Clone, Debug)]
@@ -64,15 +75,19 @@ pub fn read_as(
         counted(puzzles.len(), "puzzle", "puzzles"),
         symbols.range(side, puzzles.iter().any(|clues| clues.has_letters)),
         counted(
-            puzzles.iter().flat_map(|clues| &clues.values).filter(|&&value| value > 0).count(),
+            puzzles
+                .iter()
+                .map(|clues| clues.values.iter().filter(|&&value| value > 0).count())
+                .sum(),
             "clue",
             "clues"
         )
     )
     .into();
-    let rules = Arc::new(Rules::new(side)?);
-    let instances = puzzles.into_iter().map(|clues| {
-        let sudoku = Sudoku { rules: rules.clone(), clues, symbols };
+    let sheet =
+        Arc::new(Shared { rules: Rules::new(side)?, symbols, puzzles, ahead: Ahead::default() });
+    let instances = (0..sheet.puzzles.len()).map(|number| {
+        let sudoku = Sudoku { shared: sheet.clone(), number, has_clash: OnceLock::new() };
         let instance = Instance::new(Modelled::new(sudoku)).with_reading(reading.clone());
         instance.with_remarks(std::mem::take(&mut remarks))
     });
@@ -85,6 +100,8 @@ struct Rules {
     boxes: (usize, usize),
     /// The cells of each row, then of each column, then of each box.
     units: Vec<Vec<usize>>,
+    /// The three units of each cell.
+    units_of: Vec<[u8; 3]>,
     prepared: Prepared,
 }
 
@@ -92,13 +109,13 @@ impl Rules {
     fn new(side: usize) -> Result<Self, InputError> {
         let (size, boxes) =
             (Size { rows: side, columns: side }, (side.isqrt(), side / side.isqrt()));
-        let mut units = vec![Vec::new(); 3 * side];
+        let (mut units, mut units_of) = (vec![Vec::new(); 3 * side], Vec::new());
         for square in 0..side * side {
             let cell = size.cell(square);
             let in_box = cell.row / boxes.0 * boxes.0 + cell.column / boxes.1;
-            for unit in [cell.row, side + cell.column, 2 * side + in_box] {
-                units[unit].push(square);
-            }
+            let own = [cell.row, side + cell.column, 2 * side + in_box];
+            own.iter().for_each(|&unit| units[unit].push(square));
+            units_of.push(own.map(|unit| unit as u8));
         }
         let mut model = Model::new();
         let cells: Vec<_> = (0..side * side).map(|_| model.int(1..=side as i64)).collect();
@@ -107,7 +124,7 @@ impl Rules {
             let distinct = model.all_different(&members);
             model.require(distinct);
         }
-        Ok(Self { size, boxes, units, prepared: Prepared::new(model)? })
+        Ok(Self { size, boxes, units, units_of, prepared: Prepared::new(model)? })
     }
 
     fn unit_name(&self, unit: usize) -> String {
@@ -119,60 +136,143 @@ impl Rules {
     }
 }
 
-struct Sudoku {
-    rules: Arc<Rules>,
-    clues: Clues,
+/// What the puzzles of one text have between them.
+struct Shared {
+    rules: Rules,
     symbols: Symbols,
+    puzzles: Vec<Clues>,
+    ahead: Ahead,
+}
+
+#[derive(Clone)]
+struct Sudoku {
+    shared: Arc<Shared>,
+    number: usize,
+    has_clash: OnceLock<bool>,
+}
+
+impl Sudoku {
+    fn clues(&self) -> &Clues {
+        &self.shared.puzzles[self.number]
+    }
+
+    /// Whether a value is given twice in a unit.
+    fn has_clash(&self) -> bool {
+        let (mut seen, mut twice) = ([0u32; 256], 0);
+        for (chunk, values) in self.clues().values.chunks(64).enumerate() {
+            let mut given =
+                values.iter().rfold(0u64, |given, &value| given << 1 | u64::from(value > 0));
+            while given != 0 {
+                let at = given.trailing_zeros() as usize;
+                given &= given - 1;
+                for unit in self.shared.rules.units_of[64 * chunk + at] {
+                    twice |= seen[usize::from(unit)] & 1 << values[at];
+                    seen[usize::from(unit)] |= 1 << values[at];
+                }
+            }
+        }
+        twice != 0
+    }
+
+    /// Up to one solution of a 9x9 puzzle, or two, unless its search gives up.
+    fn search(&self, wants_two: bool, job: &Job) -> Offered<Vec<Solution>> {
+        let Shared { puzzles, ahead, .. } = &*self.shared;
+        let found = ahead.found(puzzles, self.number, wants_two, job.resources());
+        if found.guesses > 0 && !Meter::new(&job.run).tick(found.guesses) {
+            job.run.check()?;
+        }
+        let grids = found.first.iter().chain(found.second.as_deref());
+        let solutions = grids.map(|grid| grid.iter().map(|&value| value.into()).collect());
+        Ok((!found.is_given_up()).then(|| solutions.collect()))
+    }
+}
+
+impl Finding for Sudoku {
+    fn name(&self) -> &'static str {
+        LANES
+    }
+
+    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
+        match self.search(false, job)? {
+            Some(mut found) => Ok(found.pop()),
+            None => Modelled::new(self.clone()).find(job),
+        }
+    }
+
+    fn find_two(&self, job: &Job) -> Offered<Vec<Solution>> {
+        match self.search(true, job)? {
+            None => Modelled::new(self.clone()).find_two(job),
+            found => Ok(found),
+        }
+    }
+
+    fn accepts(&self, solution: &[i64]) -> bool {
+        Modelled::new(self.clone()).accepts(solution)
+    }
 }
 
 impl Presentation for Sudoku {
     fn prepared(&self) -> &Prepared {
-        &self.rules.prepared
+        &self.shared.rules.prepared
     }
 
     fn givens(&self) -> Vec<(usize, i64)> {
-        let clues = self.clues.values.iter().enumerate().filter(|(_, value)| **value > 0);
+        let clues = self.clues().values.iter().enumerate().filter(|(_, value)| **value > 0);
         clues.map(|(square, &value)| (square, value.into())).collect()
     }
 
     fn input(&self) -> Vec<i64> {
-        vec![self.rules.size.rows as i64]
+        vec![self.shared.rules.size.rows as i64]
     }
 
     fn title(&self) -> String {
-        format!("sudoku {}", self.rules.size)
+        format!("sudoku {}", self.shared.rules.size)
+    }
+
+    fn finding(&self) -> Option<&dyn Finding> {
+        (self.shared.rules.size.rows == 9).then_some(self)
+    }
+
+    fn at_most_one(&self, job: &Job) -> Offered<(&'static str, Option<Solution>)> {
+        let found = self.finding().map(|_| self.search(true, job)).transpose()?.flatten();
+        Ok(found.filter(|found| found.len() < 2).map(|mut found| (LANES, found.pop())))
     }
 
     fn obstacle(&self) -> Option<String> {
-        self.rules.units.iter().enumerate().find_map(|(unit, squares)| {
+        if !self.has_clash.get_or_init(|| self.has_clash()) {
+            return None;
+        }
+        self.shared.rules.units.iter().enumerate().find_map(|(unit, squares)| {
             let mut seen = 0u32;
-            let value = |square: usize| self.clues.values[square];
+            let value = |square: usize| self.clues().values[square];
             let &second = squares.iter().find(|&&square| {
                 let bit = 1 << value(square) & !1;
                 seen ^= bit;
                 bit & !seen != 0
             })?;
             let &first = squares.iter().find(|&&square| value(square) == value(second))?;
-            let (value, unit) = (self.text(first, value(first).into()), self.rules.unit_name(unit));
-            let [first, second] = [first, second].map(|square| self.rules.size.cell(square));
+            let (value, unit) =
+                (self.text(first, value(first).into()), self.shared.rules.unit_name(unit));
+            let [first, second] = [first, second].map(|square| self.shared.rules.size.cell(square));
             Some(format!("the clues at {first} and {second} clash: {value} is twice in {unit}"))
         })
     }
 
     fn name(&self, output: usize) -> String {
-        format!("cell {}", self.rules.size.cell(output))
+        format!("cell {}", self.shared.rules.size.cell(output))
     }
 
     fn text(&self, _: usize, value: i64) -> String {
-        self.symbols.text(value, self.clues.has_letters)
+        self.shared.symbols.text(value, self.clues().has_letters)
     }
 
     fn breach(&self, constraint: usize) -> String {
-        format!("some value has no place left in {}", self.rules.unit_name(constraint))
+        format!("some value has no place left in {}", self.shared.rules.unit_name(constraint))
     }
 
     fn empty_scene(&self, _: usize) -> Scene {
-        let (Size { rows, columns }, boxes) = (self.rules.size, Some(self.rules.boxes));
+        let (Size { rows, columns }, boxes) =
+            (self.shared.rules.size, Some(self.shared.rules.boxes));
         let mut scene = Scene::new(Layout::Board {
             rows,
             columns,
@@ -187,7 +287,7 @@ impl Presentation for Sudoku {
     }
 
     fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        out.extend(solution.iter().map(|&value| self.symbols.character(value)));
+        out.extend(solution.iter().map(|&value| self.shared.symbols.character(value)));
     }
 
     fn picture(&self, solution: &[i64]) -> Picture {
@@ -195,8 +295,9 @@ impl Presentation for Sudoku {
     }
 
     fn data(&self, solution: &[i64]) -> Value {
-        let row =
-            |row: &[i64]| row.iter().map(|&value| self.symbols.number(value)).collect::<Value>();
-        solution.chunks(self.rules.size.columns).map(row).collect()
+        let row = |row: &[i64]| {
+            row.iter().map(|&value| self.shared.symbols.number(value)).collect::<Value>()
+        };
+        solution.chunks(self.shared.rules.size.columns).map(row).collect()
     }
 }

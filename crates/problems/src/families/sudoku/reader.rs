@@ -8,6 +8,7 @@ use crate::read;
 use crate::read::{Line, array, quoted};
 
 const MOST_PUZZLES: usize = 1_000_000;
+const NO_VALUE: u8 = u8::MAX;
 const MOST_REMARKS: usize = 3;
 /// The sections of an `.sdk` file that hold a player's progress, not a puzzle.
 const OTHER_SECTIONS: [&str; 5] = ["State", "PencilMarks", "Colours", "Colors", "Solution"];
@@ -109,7 +110,21 @@ fn read_lines<'a>(
     let remarks = remark.into_iter().map(String::from).collect();
     let mut sheet = Sheet { side, one_per_line, symbols, puzzles: Vec::new(), remarks };
     let (mut values, mut has_letters, mut first) = (Vec::new(), false, 0);
+    let plain: [_; 256] = std::array::from_fn(|byte| match byte as u8 {
+        b'.' | b'0'..=b'9' => {
+            symbols.value(&char::from(byte as u8).to_string(), side).unwrap_or(NO_VALUE)
+        }
+        _ => NO_VALUE,
+    });
     for line in lines {
+        // The first puzzle may call for a remark, and one too many for an error.
+        if (side, one_per_line) == (9, true)
+            && (1..MOST_PUZZLES).contains(&sheet.puzzles.len())
+            && let Some(values) = plain_puzzle(line.text, &plain)
+        {
+            sheet.puzzles.push(Clues { values, has_letters: false });
+            continue;
+        }
         let (cells, has_more) = rows::cells(line.text);
         if values.is_empty()
             && !has_more
@@ -143,6 +158,21 @@ fn read_lines<'a>(
         return Err(InputError::at(first, message));
     }
     Ok(sheet)
+}
+
+/// A 9x9 puzzle as collections have it: digits and dots, perhaps before a short field such as its
+/// solution. [`rows::cells`] reads it the same, slowly. `values` has the value of each such byte.
+fn plain_puzzle(text: &str, values: &[u8; 256]) -> Option<Box<[u8]>> {
+    let (cells, rest) = text.as_bytes().split_at_checked(81)?;
+    let is_foremost = match rest {
+        [] => true,
+        [b',' | b';' | b' ' | b'\t', ..] => {
+            rest.len() < 256 && cells.iter().any(|cell| b".0".contains(cell))
+        }
+        _ => false,
+    };
+    let cells: Box<[_]> = cells.iter().map(|&cell| values[usize::from(cell)]).collect();
+    (is_foremost && !cells.contains(&NO_VALUE)).then_some(cells)
 }
 
 impl Sheet {

@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 
+use super::lanes::{Found, Queue, searches};
 use super::{Symbols, read, read_as};
 use crate::testing::{agreed_solutions, job, seeded};
 use crate::{Instance, Method, Style};
@@ -220,4 +221,98 @@ fn faults_name_their_line() {
         let error = read(text, None).unwrap_err();
         assert!(error.line() == Some(line) && error.to_string().contains(cause), "{error}");
     }
+}
+
+/// A solved 9x9 grid, shuffled, with about `clues` left of it, and now and then a wrong one.
+fn random_puzzle(random: &mut fastrand::Rng, clues: u32) -> String {
+    let (mut values, mut columns) = (*b"123456789", [0, 1, 2, 3, 4, 5, 6, 7, 8]);
+    random.shuffle(&mut values);
+    columns.chunks_mut(3).for_each(|stack| random.shuffle(stack));
+    let cell = |at: usize| {
+        let value = values[usize::from(ANSWER.as_bytes()[at / 9 * 9 + columns[at % 9]] - b'1')];
+        match random.u32(0..81 * 40) {
+            draw if draw >= 40 * clues => '.',
+            0..20 => random.char('1'..='9'),
+            _ => char::from(value),
+        }
+    };
+    (0..81).map(cell).collect()
+}
+
+fn random_puzzles(count: usize) -> Vec<String> {
+    let mut random = fastrand::Rng::with_seed(9);
+    let hard = "98.7..6..75..4......3..8.7.5....7.3...94.........2.1..3.......1.9...5.8...52....6";
+    let puzzles =
+        (0..count).map(|at| random_puzzle(&mut random, [0, 22, 30, 36, 40, 45, 81][at % 7]));
+    // The search gives up on the last, in a test.
+    puzzles.chain([hard.into()]).collect()
+}
+
+#[test]
+fn a_collection_is_answered_as_the_plain_search_answers_each_puzzle() {
+    let puzzles = random_puzzles(400);
+    let mut verdicts = std::collections::BTreeSet::new();
+    let [one, three] = [1, 3].map(|threads| {
+        let all = read(&puzzles.join("\n"), None).unwrap().instances;
+        let fast = job(Method::Verify, threads);
+        let solutions: Vec<_> = all.iter().map(|puzzle| puzzle.solve(&fast).unwrap()).collect();
+        for puzzle in &all {
+            let verdict = puzzle.unique(&fast).unwrap();
+            assert_eq!(verdict.word(), puzzle.unique(&job(Method::Backtrack, 1)).unwrap().word());
+            if verdict.witnesses().len() < 2 {
+                assert_eq!(puzzle.count(&fast).unwrap(), verdict.witnesses().len() as u64);
+                assert_eq!(crate::testing::listed(puzzle, &fast), verdict.witnesses());
+            }
+            verdicts.insert(verdict.word());
+        }
+        solutions
+    });
+    assert_eq!((verdicts.len(), &one), (3, &three));
+    for (text, solution) in puzzles.iter().zip(one).step_by(5) {
+        let alone = read(text, None).unwrap().instances[0].solve(&job(Method::Auto, 1));
+        assert_eq!(alone.unwrap(), solution);
+    }
+}
+
+#[test]
+fn every_kernel_searches_alike() {
+    struct All(Vec<Vec<u8>>, usize, Vec<(usize, Found)>);
+    impl Queue for All {
+        fn wants_two(&self) -> bool {
+            true
+        }
+        fn next(&mut self) -> Option<(usize, &[u8])> {
+            self.1 += 1;
+            Some((self.1, self.0.get(self.1 - 1)?))
+        }
+        fn finish(&mut self, puzzle: usize, found: Found) {
+            self.2.push((puzzle, found));
+        }
+    }
+    let values = |text: &String| text.bytes().map(|cell| cell.saturating_sub(b'0')).collect();
+    let results: Vec<_> = searches()
+        .map(|search| {
+            let mut all = All(random_puzzles(200).iter().map(values).collect(), 0, Vec::new());
+            search(&mut all);
+            all.2
+        })
+        .collect();
+    assert!(results[0].len() == 201 && results[0].iter().any(|(_, found)| found.is_given_up()));
+    assert!(results.iter().all(|result| *result == results[0]));
+}
+
+#[test]
+fn a_later_line_is_read_as_the_first_is() {
+    let zeros = PUZZLE.replace('.', "0");
+    for line in [
+        format!("{zeros},{ANSWER}"),
+        format!("{ANSWER},{PUZZLE}"),
+        format!("{PUZZLE}\t3.4 hard"),
+        format!("{PUZZLE},"),
+        format!("{PUZZLE} {}", ANSWER.replacen('5', ".", 1)),
+    ] {
+        let both = read(&format!("{line}\n{line}"), None).unwrap().instances;
+        assert_eq!(both[0].family.identity(2), both[1].family.identity(2), "{line}");
+    }
+    assert!(read(&format!("{PUZZLE}\n{PUZZLE}1"), None).is_err());
 }

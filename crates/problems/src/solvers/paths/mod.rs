@@ -1,5 +1,6 @@
 //! Routes and tours through a graph: the plain searches, and the faster ways to count and optimise.
 
+pub(crate) mod bounded;
 pub(crate) mod components;
 pub(crate) mod costs;
 mod diagram;

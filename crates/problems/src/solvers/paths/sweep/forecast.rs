@@ -23,6 +23,9 @@ const TANGLED_STATE_TIME: f64 = 16.0;
 /// A block, and its share of the lists that cut a level into batches.
 const PATTERN_BYTES: f64 = 56.0;
 
+/// A step frees the old level as it writes the new one.
+const LEVELS_HELD: f64 = 1.2;
+
 /// About how long the step to a real level took.
 pub(super) fn time_of(level: &Level, is_bounded: bool) -> f64 {
     let move_time = if is_bounded { BOUNDED_PATTERN_TIME } else { PATTERN_TIME };
@@ -281,7 +284,7 @@ impl Model {
         Size {
             states: self.states,
             nanoseconds: STEP_TIME + per_move * moves,
-            bytes: 2.0 * (self.patterns * PATTERN_BYTES + self.states * words * 8.0),
+            bytes: LEVELS_HELD * (self.patterns * PATTERN_BYTES + self.states * words * 8.0),
         }
     }
 }

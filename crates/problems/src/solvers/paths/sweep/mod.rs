@@ -12,6 +12,7 @@ mod order;
 mod plan;
 mod recorded;
 mod reduce;
+mod residues;
 mod saved;
 mod sweeper;
 #[cfg(test)]
@@ -27,6 +28,7 @@ pub(crate) use self::choice::EFFORT_TIME;
 use self::choice::PlannedSweep;
 pub(crate) use self::recorded::{APEX, Recorded};
 pub(crate) use self::reduce::Counted;
+use self::residues::Residues;
 pub(crate) use self::saved::REVISION;
 use self::sweeper::Sweeper;
 pub(crate) use self::sweeper::out_of_memory;
@@ -104,11 +106,14 @@ impl<'a> Sweep<'a> {
         planned(sweep.cost.width);
         // A plan that can never run is not worth saving.
         let checkpoint = checkpoint.filter(|_| !sweep.cost.is_too_wide);
+        sweep.sweeper.is_saved = checkpoint.is_some();
         let Err(reason) = refined.and_then(|()| finish(&mut sweep, resources, checkpoint)) else {
             return Ok(sweep.sweeper.found());
         };
         let saved = match (checkpoint, &reason) {
             (None, _) | (_, Reason::Failed(_)) => Ok(()),
+            // The file keeps the last level that was saved.
+            _ if !sweep.sweeper.is_whole() => Ok(()),
             (Some(checkpoint), _) => sweep.sweeper.save(checkpoint),
         };
         Err(Stopped::<()>::from(saved.err().unwrap_or(reason)).with(sweep.sweeper.found()))
@@ -130,16 +135,28 @@ fn finish(
     if cost.is_too_wide {
         return Err(out_of_memory(run));
     }
-    // A resumed sweep reports its last step again.
-    let skipped =
-        sweeper.position.as_ref().map_or(0, |position| position.steps_done.saturating_sub(1));
-    let (total, mut done) = (cost.total(), cost.of_first(skipped).nanoseconds);
-    let (mut predicted, mut reported) = (cost.steps.iter().skip(skipped), Instant::now());
+    // The predicted time up to the end of each step, and the first step of the current part.
+    let (total, mut reported) = (cost.total(), Instant::now());
+    let times = cost.steps.iter().scan(0.0, |time, step| {
+        *time += step.nanoseconds;
+        Some(*time)
+    });
+    let times: Vec<_> = times.collect();
+    let (mut parts, mut first, mut at, mut was_kept) = (sweeper.plan.parts.len(), 0, 0, true);
     sweeper.sweep(resources.threads, run, |sweeper, level| {
-        let step = predicted.next().unwrap_or(&total);
-        done += step.nanoseconds;
+        if std::mem::replace(&mut parts, sweeper.plan.parts.len()) != sweeper.plan.parts.len() {
+            first = at + 1;
+        }
+        at = first
+            + sweeper.position.as_ref().map_or(0, |position| position.steps_done.saturating_sub(1));
+        let step = cost.steps.get(at).unwrap_or(&total);
         if reported.elapsed() >= REPORT_EVERY {
-            run.report_progress(done / total.nanoseconds, sweeper.found());
+            let share = times.get(at).map_or(1.0, |time| time / total.nanoseconds);
+            let of_passes = |it: &Residues| (it.passes_done as f64 + share) / it.passes() as f64;
+            run.report_progress(
+                sweeper.residues.as_ref().map_or(share, of_passes),
+                sweeper.found(),
+            );
             reported = Instant::now();
         }
         let bytes = level.bytes();
@@ -150,8 +167,11 @@ fn finish(
         {
             return Err(out_of_memory(run));
         }
+        // From here on a stop would find no level to save.
+        let is_kept = sweeper.keeps(bytes, run);
+        let is_last_chance = std::mem::replace(&mut was_kept, is_kept) && !is_kept;
         checkpoint
-            .filter(|checkpoint| checkpoint.is_due())
+            .filter(|checkpoint| checkpoint.is_due() || is_last_chance)
             .map_or(Ok(()), |to| sweeper.save(to))?;
         Ok(true)
     })

@@ -8,6 +8,7 @@
 //! for each part:   vertices  apexes  required_from  shortest  (0 | 2 tied tied)  edges
 //!                  for each edge:  end  end  length  ways
 //!                  for each vertex:  seat
+//! if the last part is counted by residues:  2  passes_done  known
 //! 0 | 1  steps_done  closed  level
 //! ```
 //!
@@ -20,6 +21,7 @@ use backtrail::{Checkpoint, Count, Reason, Run};
 
 use super::frontier::{Level, Steps};
 use super::plan::{Edge, Multigraph, Part, Plan, Tally};
+use super::residues::Residues;
 use super::sweeper::{Position, Sweeper};
 use super::wire::{Unreadable, ensure, get, put};
 use crate::stop_check::StopCheck;
@@ -47,6 +49,10 @@ impl Sweeper {
         write_tally(out, counted)?;
         put(out, [parts.len() as u64])?;
         parts.iter().try_for_each(|part| write_part(out, part))?;
+        if let Some(residues) = &self.residues {
+            put(out, [2, residues.passes_done as u64])?;
+            write_tally(out, &residues.known)?;
+        }
         let Some(position) = &self.position else { return put(out, [0]) };
         put(out, [1, position.steps_done as u64])?;
         write_tally(out, &position.closed)?;
@@ -63,7 +69,16 @@ impl Sweeper {
             plan.parts.push(part);
         }
         let mut sweeper = Self::new(plan);
-        if get::<u8>(input)? != 0 {
+        let mut next = get::<u8>(input)?;
+        if next == 2 {
+            let part =
+                sweeper.plan.parts.last().ok_or(Unreadable::damaged("a pass has no part"))?;
+            let mut residues = Residues::new(part);
+            (residues.passes_done, residues.known) = (get(input)?, read_tally(input)?);
+            ensure(residues.passes_done < residues.passes(), "a pass lies past the last")?;
+            (sweeper.residues, next) = (Some(residues), get(input)?);
+        }
+        if next != 0 {
             let (steps_done, closed) = (get(input)?, read_tally(input)?);
             let part =
                 sweeper.plan.parts.last().ok_or(Unreadable::damaged("a level has no part"))?;
@@ -72,7 +87,9 @@ impl Sweeper {
                 stop.tick(0)?;
                 ensure(matches!(steps.next(), Some(Ok(_))), "a level lies past the last step")?;
             }
-            let level = Level::read(input, steps.live(), stop)?;
+            let (live, following) = (steps.live(), steps.next().and_then(Result::ok));
+            let level = Level::read(input, (live, following.as_ref()), stop)?;
+            ensure(sweeper.residues.is_none() || level.is_narrow(), "a residue is too wide")?;
             sweeper.position = Some(Position { steps_done, level, closed });
         }
         ensure(input.fill_buf()?.is_empty(), "it goes on after its end")?;

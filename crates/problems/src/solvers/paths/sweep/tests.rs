@@ -315,3 +315,47 @@ fn a_damaged_state_never_panics() {
     }
     assert!(refused > 2000, "{refused}");
 }
+
+#[test]
+fn counts_too_wide_for_the_memory_are_found_by_residues() {
+    let (strip, folder) = (board(300, 8, ROOK), tempfile::tempdir().unwrap());
+    let query = between(0, 2399);
+    let wide = Run::new();
+    let expected =
+        Sweep::new(&strip, &query).count(Resources { run: &wide, threads: 1 }, None, drop).unwrap();
+    let limit = wide.stats().peak_memory * 9 / 10;
+    let (mut stops, path) = (0, folder.path().join("passes"));
+    let count = loop {
+        let checkpoint = Checkpoint::open(&path, Label::new("", "").method("sweep", 1)).unwrap();
+        let run = Run::new().memory(limit).max_nodes(2 * wide.stats().nodes);
+        let checkpoint = checkpoint.every(std::time::Duration::from_millis(20));
+        match Sweep::new(&strip, &query).count(
+            Resources { run: &run, threads: 1 },
+            Some(&checkpoint),
+            drop,
+        ) {
+            Ok(count) => break count,
+            Err(stopped) => assert!(matches!(stopped.reason, Reason::NodeLimit), "{stopped}"),
+        }
+        stops += 1;
+    };
+    assert!(count == expected && stops > 2, "{stops}");
+}
+
+#[test]
+fn residues_agree_with_wide_counts() {
+    let mut rng = Rng::with_seed(6);
+    let ladder = (board(2, 200, ROOK), Query { max_length: Some(290), ..between(0, 399) });
+    let random = (0..1500).map(|_| {
+        let graph = random_graph(&mut rng);
+        let query = random_query(&graph, &mut rng);
+        (graph, query)
+    });
+    for (graph, query) in random.chain([ladder]) {
+        let run = Run::new();
+        let mut sweeper = PlannedSweep::new(&graph, &query, &run).unwrap().sweeper;
+        sweeper.residues = sweeper.plan.parts.last().map(super::Residues::new);
+        sweeper.sweep(2, &run, |_, _| Ok(true)).unwrap();
+        assert_eq!(sweeper.found(), swept(&graph, &query, 1), "{query:?} {graph:?}");
+    }
+}

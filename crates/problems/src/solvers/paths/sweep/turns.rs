@@ -73,7 +73,7 @@ impl SweepInTurns {
         if !self.is_reordered && self.offered > SECOND_ORDER {
             self.is_reordered = true;
             if sweep.time() > 8.0 * SECOND_ORDER && !sweep.cost.is_too_wide {
-                sweep.sweeper.position = None;
+                (sweep.sweeper.position, sweep.sweeper.residues) = (None, None);
                 sweep.reorder(SECOND_ORDER, &self.trial)?;
                 self.spent += SECOND_ORDER;
             }

@@ -11,12 +11,17 @@ pub(crate) fn gather(
     ways: u64,
 ) -> bool {
     match widths {
-        (1, 1) => gather_fixed::<1>(target, source, transfers, ways),
-        (2, 2) => gather_fixed::<2>(target, source, transfers, ways),
-        (3, 3) => gather_fixed::<3>(target, source, transfers, ways),
-        (4, 4) => gather_fixed::<4>(target, source, transfers, ways),
-        (5, 5) => gather_fixed::<5>(target, source, transfers, ways),
-        (6, 6) => gather_fixed::<6>(target, source, transfers, ways),
+        (1, 1) => gather_fixed::<1, 1>(target, source, transfers, ways),
+        (2, 2) => gather_fixed::<2, 2>(target, source, transfers, ways),
+        (2, 1) => gather_fixed::<2, 1>(target, source, transfers, ways),
+        (3, 3) => gather_fixed::<3, 3>(target, source, transfers, ways),
+        (3, 2) => gather_fixed::<3, 2>(target, source, transfers, ways),
+        (4, 4) => gather_fixed::<4, 4>(target, source, transfers, ways),
+        (4, 3) => gather_fixed::<4, 3>(target, source, transfers, ways),
+        (5, 5) => gather_fixed::<5, 5>(target, source, transfers, ways),
+        (5, 4) => gather_fixed::<5, 4>(target, source, transfers, ways),
+        (6, 6) => gather_fixed::<6, 6>(target, source, transfers, ways),
+        (6, 5) => gather_fixed::<6, 5>(target, source, transfers, ways),
         (wide, narrow) => transfers.iter().all(|&[from, to]| {
             let (sum, spare) = target[to as usize * wide..][..wide].split_at_mut(narrow);
             let carry = add_times(sum, &source[from as usize * narrow..][..narrow], ways);
@@ -26,22 +31,46 @@ pub(crate) fn gather(
     }
 }
 
+/// The same for residues of one word, by a modulus below 2^63.
 #[inline]
-fn gather_fixed<const L: usize>(
+pub(crate) fn gather_residues(
+    target: &mut [u64],
+    source: &[u64],
+    modulus: u64,
+    transfers: &[[u32; 2]],
+    ways: u64,
+) {
+    let mut add = |to: u32, term: u64| {
+        let sum = target[to as usize].wrapping_add(term);
+        target[to as usize] = sum.min(sum.wrapping_sub(modulus));
+    };
+    if ways == 1 {
+        transfers.iter().for_each(|&[from, to]| add(to, source[from as usize]));
+    } else {
+        let times = |term: u64| (u128::from(term) * u128::from(ways) % u128::from(modulus)) as u64;
+        transfers.iter().for_each(|&[from, to]| add(to, times(source[from as usize])));
+    }
+}
+
+#[inline]
+fn gather_fixed<const L: usize, const NARROW: usize>(
     target: &mut [u64],
     source: &[u64],
     transfers: &[[u32; 2]],
     ways: u64,
 ) -> bool {
-    let (target, source) = (target.as_chunks_mut::<L>().0, source.as_chunks::<L>().0);
+    let (target, source) = (target.as_chunks_mut::<L>().0, source.as_chunks::<NARROW>().0);
+    let term = |from: u32| -> [u64; L] {
+        std::array::from_fn(|at| source[from as usize].get(at).copied().unwrap_or(0))
+    };
     let mut carries = 0;
     if ways == 1 {
         for &[from, to] in transfers {
-            carries |= add_times(&mut target[to as usize], &source[from as usize], 1);
+            carries |= add_times(&mut target[to as usize], &term(from), 1);
         }
     } else {
         for &[from, to] in transfers {
-            carries |= add_times(&mut target[to as usize], &source[from as usize], ways);
+            carries |= add_times(&mut target[to as usize], &term(from), ways);
         }
     }
     carries == 0

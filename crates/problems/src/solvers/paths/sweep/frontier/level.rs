@@ -1,23 +1,35 @@
 //! The states between two steps, with their counts.
 //!
-//! States with the same pattern form a *block*: a shape, and a flat array with a count for each of
-//! its matings. The arrays lie in pages, which pass from a spent level to a later one.
+//! States with the same pattern form a *block*: a shape, and a flat array with a count for each of its
+//! matings, all of as many words as the largest needs. A large level is written in *groups* of blocks
+//! that the next step cannot bring together. That step frees each group as soon as it has carried it, so
+//! the two levels together take little more room than one.
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
 
-use backtrail::{Reason, Reservation, Run};
-use parking_lot::Mutex;
+use backtrail::{Reason, Run};
 
+use super::pages::{LARGEST_PAGE, Page, Pages, Setback};
 use super::scratch::Scratch;
 use super::shapes::Shapes;
-use super::steps::Pattern;
+use super::steps::{Pattern, Step};
+use crate::word::mix;
 
-/// Where a block's counts start.
+/// The groups that a class of blocks is dealt into.
+const WAYS: usize = 4;
+/// The bits for a word's place in a page, and for a page's in a group.
+const PLACE_BITS: u32 = LARGEST_PAGE.ilog2();
+pub(super) const MOST_LIMBS: usize = (1 << (64 - 2 * PLACE_BITS)) - 1;
+
+/// Where a block's counts are: from the high bits down, the words in each, the page and the first word.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Address {
-    page: u32,
-    word: u32,
+pub(super) struct Address(u64);
+
+impl Address {
+    #[inline]
+    pub(super) fn limbs(self) -> usize {
+        (self.0 >> (2 * PLACE_BITS)) as usize
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,49 +48,139 @@ impl Block {
     }
 }
 
-pub(super) struct Page {
-    number: u32,
-    words: Vec<u64>,
-    memory: Reservation,
+/// Sorts patterns by the slots that a step leaves alone. Those that differ there never meet.
+#[derive(Clone, Copy)]
+pub(super) struct Sorting {
+    untouched: u64,
+    before_hub: u64,
+    side: u32,
+}
+
+impl Sorting {
+    pub(super) fn of(step: &Step) -> Self {
+        let untouched = step.live & !step.touched;
+        Self { untouched, before_hub: step.hub.before, side: untouched.count_ones() + 1 }
+    }
+
+    pub(super) fn classes(self) -> usize {
+        (self.side * self.side) as usize
+    }
+
+    /// Patterns with as many untouched ends on each side of the hub need the same transitions. Those
+    /// with most ends have the largest shapes, and come first.
+    #[inline]
+    pub(super) fn class(self, pattern: Pattern) -> usize {
+        let ends = pattern.ends & self.untouched;
+        ((self.side - 1 - ends.count_ones()) * self.side + (ends & self.before_hub).count_ones())
+            as usize
+    }
+
+    #[inline]
+    pub(super) fn hash(self, pattern: Pattern) -> u64 {
+        mix(mix(0, pattern.ends & self.untouched), pattern.full & self.untouched)
+    }
+}
+
+pub(super) struct Group {
+    pub(super) blocks: Vec<Block>,
+    /// Shared by the groups of one class, which come one after another.
+    pub(super) shapes: Arc<Shapes>,
+    pub(super) class: usize,
+    pub(super) pages: Vec<Page>,
+    _memory: Scratch,
+}
+
+impl Group {
+    /// The words from the first of a block's counts on.
+    #[inline]
+    pub(super) fn counts(&self, Address(address): Address) -> &[u64] {
+        let [page, word] = [PLACE_BITS, 0].map(|shift| (address >> shift) as usize % LARGEST_PAGE);
+        &self.pages[page].words[word..]
+    }
 }
 
 pub(crate) struct Level {
-    pub(super) blocks: Vec<Block>,
-    pub(super) shapes: Shapes,
-    pub(super) pages: Vec<Page>,
-    /// The words in each count.
+    /// Empty once a step has begun to consume them.
+    pub(super) groups: Vec<Arc<Group>>,
+    /// The most words in a count.
     pub(super) limbs: usize,
     pub(super) states: u64,
     /// The moves between patterns that were tried to make it.
     moves: u64,
-    _memory: Scratch,
+    pub(super) page_bytes: usize,
+    bytes: usize,
 }
 
 impl Level {
     /// Collects what the writers have written, and leaves them empty.
-    pub(super) fn collect<'a>(
-        writers: impl Iterator<Item = &'a mut Writer>,
+    pub(super) fn collect(
+        writers: &mut [&mut Writer],
         shapes: Shapes,
-        limbs: usize,
         run: &Run,
     ) -> Result<Self, Reason> {
-        let (mut blocks, mut pages, mut states) = (Vec::new(), Vec::new(), 0);
-        let (mut memory, mut moves) = (Scratch::new(run), 0);
+        let mut level = Self {
+            groups: Vec::new(),
+            limbs: 1,
+            states: 0,
+            moves: 0,
+            page_bytes: 0,
+            bytes: shapes.bytes(),
+        };
+        let mut drafts = Vec::new();
         for writer in writers {
-            memory.make_room(&mut blocks, writer.blocks.len())?;
-            blocks.append(&mut writer.blocks);
-            pages.append(&mut writer.pages);
-            moves += std::mem::take(&mut writer.moves);
-            states += std::mem::take(&mut writer.states);
+            level.limbs = level.limbs.max(std::mem::take(&mut writer.limbs));
+            level.moves += std::mem::take(&mut writer.moves);
+            level.states += std::mem::take(&mut writer.states);
+            drafts.extend(
+                writer
+                    .drafts
+                    .drain(..)
+                    .enumerate()
+                    .filter_map(|(group, draft)| Some((group, draft?))),
+            );
         }
-        pages.sort_unstable_by_key(|page| page.number);
-        Ok(Self { blocks, shapes, pages, limbs, states, moves, _memory: memory })
-    }
+        drafts.sort_by_key(|(group, _)| *group);
+        let mut whole: Vec<(usize, Box<Draft>)> = Vec::new();
+        for (group, draft) in drafts {
+            match whole.last_mut() {
+                Some((last, first)) if *last == group => first.append(*draft)?,
+                _ => whole.push((group, draft)),
+            }
+        }
 
-    /// The words from the first of a block's counts on.
-    #[inline]
-    pub(super) fn counts(&self, address: Address) -> &[u64] {
-        &self.pages[address.page as usize].words[address.word as usize..]
+        let mut classes: Vec<_> = whole.chunk_by_mut(|a, b| a.0 / WAYS == b.0 / WAYS).collect();
+        let shapes = match classes.len() {
+            1 => vec![shapes],
+            _ => shapes.divide(
+                classes.iter_mut().map(|class| {
+                    class
+                        .iter_mut()
+                        .flat_map(|(_, draft)| &mut draft.blocks)
+                        .map(|block| &mut block.shape)
+                }),
+                run,
+            )?,
+        };
+        let sizes = classes.iter().map(|class| class.len());
+        let shapes: Vec<_> = shapes
+            .into_iter()
+            .zip(sizes)
+            .flat_map(|(shapes, size)| vec![Arc::new(shapes); size])
+            .collect();
+        for ((group, draft), shapes) in whole.into_iter().zip(shapes) {
+            let Draft { blocks, pages, memory, .. } = *draft;
+            level.page_bytes += pages.iter().map(Page::bytes).sum::<usize>();
+            level.bytes += size_of_val(&*blocks);
+            level.groups.push(Arc::new(Group {
+                blocks,
+                shapes,
+                class: group / WAYS,
+                pages,
+                _memory: memory,
+            }));
+        }
+        level.bytes += level.page_bytes;
+        Ok(level)
     }
 
     pub(crate) fn states(&self) -> u64 {
@@ -90,91 +192,112 @@ impl Level {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let pages: usize = self.pages.iter().map(|page| page.memory.bytes()).sum();
-        pages + self.shapes.bytes() + size_of_val(&*self.blocks)
+        self.bytes
+    }
+
+    /// Whether each count is one word.
+    pub(crate) fn is_narrow(&self) -> bool {
+        self.limbs == 1
+    }
+
+    /// Whether a step that was stopped has consumed it.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.groups.is_empty() && self.states > 0
     }
 }
 
-/// Hands out the pages of a level.
-pub(super) struct Pages {
-    spare: Mutex<Vec<Page>>,
-    page_words: usize,
-    issued: AtomicU32,
-    run: Run,
-}
-
-impl Pages {
-    pub(super) fn new(run: &Run) -> Self {
-        Self { spare: Mutex::default(), page_words: 1 << 9, issued: 0.into(), run: run.clone() }
-    }
-
-    /// Starts on a level in which each writer is expected to write about `words`.
-    pub(super) fn restart(&mut self, words: usize) {
-        *self.issued.get_mut() = 0;
-        if !(words / 64..=words / 2).contains(&self.page_words) {
-            self.page_words = (words / 16).next_power_of_two().clamp(1 << 9, 1 << 19);
-        }
-        self.spare.get_mut().retain(|page| page.words.capacity() == self.page_words);
-    }
-
-    pub(super) fn take_back(&mut self, pages: Vec<Page>) {
-        self.spare.get_mut().extend(pages);
-    }
-
-    fn page(&self, words: usize) -> Result<Page, Reason> {
-        let spare = if words <= self.page_words { self.spare.lock().pop() } else { None };
-        let mut page = match spare {
-            Some(page) => page,
-            None => {
-                let words = words.max(self.page_words);
-                let memory = self.run.reserve(words.saturating_mul(size_of::<u64>()))?;
-                Page { number: 0, words: Vec::with_capacity(words), memory }
-            }
-        };
-        page.words.clear();
-        page.number = self.issued.fetch_add(1, Relaxed);
-        Ok(page)
-    }
-}
-
-/// One thread's share of a level that is being built.
-#[derive(Default)]
-pub(super) struct Writer {
+/// One thread's share of a group that is being written.
+struct Draft {
     blocks: Vec<Block>,
     pages: Vec<Page>,
+    /// The page that small blocks go to.
+    open: usize,
+    memory: Scratch,
+}
+
+impl Draft {
+    fn append(&mut self, other: Self) -> Result<(), Reason> {
+        if self.pages.len() + other.pages.len() > LARGEST_PAGE {
+            return Err(self.memory.exhausted());
+        }
+        let moved = (self.pages.len() as u64) << PLACE_BITS;
+        self.memory.make_room(&mut self.blocks, other.blocks.len())?;
+        let blocks = other
+            .blocks
+            .iter()
+            .map(|&block| Block { counts: Address(block.counts.0 + moved), ..block });
+        self.blocks.extend(blocks);
+        self.pages.extend(other.pages);
+        Ok(())
+    }
+}
+
+/// One thread's share of a level that is being written.
+#[derive(Default)]
+pub(super) struct Writer {
+    /// Without one, the level is one group.
+    sorting: Option<Sorting>,
+    drafts: Vec<Option<Box<Draft>>>,
+    limbs: usize,
     states: u64,
     pub(super) moves: u64,
 }
 
 impl Writer {
-    pub(super) fn discard(&mut self) {
-        self.blocks.clear();
-        self.pages.clear();
-        (self.states, self.moves) = (0, 0);
+    pub(super) fn new(sorting: Option<Sorting>) -> Self {
+        let groups = sorting.map_or(1, |sorting| WAYS * sorting.classes());
+        Self { sorting, drafts: (0..groups).map(|_| None).collect(), ..Self::default() }
     }
 
-    /// Adds a block, and returns its counts, all 0.
+    /// Adds a block if `fill`, which is given its counts as zeros, finds that they have enough `limbs`.
     #[inline]
     pub(super) fn add(
         &mut self,
-        Pattern { ends, full, length }: Pattern,
+        pattern: Pattern,
         shape: u32,
         (states, limbs): (usize, usize),
-        store: &Pages,
-        scratch: &mut Scratch,
-    ) -> Result<&mut [u64], Reason> {
-        let words = states * limbs;
-        if self.pages.last().is_none_or(|page| page.words.capacity() - page.words.len() < words) {
-            self.pages.push(store.page(words)?);
+        (store, run): (&Pages, &Run),
+        fill: impl FnOnce(&mut [u64]) -> bool,
+    ) -> Result<bool, Setback> {
+        let group = self.sorting.map_or(0, |sorting| {
+            WAYS * sorting.class(pattern) + sorting.hash(pattern) as usize % WAYS
+        });
+        let Draft { blocks, pages, open, memory } =
+            &mut **self.drafts[group].get_or_insert_with(|| {
+                Box::new(Draft {
+                    blocks: Vec::new(),
+                    pages: Vec::new(),
+                    open: usize::MAX,
+                    memory: Scratch::new(run),
+                })
+            });
+        let (words, mut number) = (states * limbs, *open);
+        if pages.get(number).is_none_or(|page| page.words.capacity() - page.words.len() < words) {
+            if pages.len() == LARGEST_PAGE || limbs >= MOST_LIMBS {
+                return Err(memory.exhausted().into());
+            }
+            number = pages.len();
+            // A large block has a page to itself, so that little is left unused.
+            let is_shared = words <= store.page_words / 4;
+            pages.push(store.page(if is_shared { store.page_words } else { words })?);
+            *open = if is_shared { number } else { *open };
         }
-        scratch.make_room(&mut self.blocks, 1)?;
-        let last = self.pages.len() - 1;
-        let page = &mut self.pages[last];
-        let start = page.words.len();
-        let counts = Address { page: page.number, word: start as u32 };
-        self.blocks.push(Block { ends, full, length, shape, counts });
-        self.states += states as u64;
-        page.words.resize(start + words, 0);
-        Ok(&mut page.words[start..])
+        let page = &mut pages[number].words;
+        let start = page.len();
+        page.resize(start + words, 0);
+        if !fill(&mut page[start..]) {
+            page.truncate(start);
+            if number != *open {
+                pages.pop();
+            }
+            return Ok(false);
+        }
+        memory.make_room(blocks, 1)?;
+        let counts =
+            Address(((limbs as u64) << PLACE_BITS | number as u64) << PLACE_BITS | start as u64);
+        let Pattern { ends, full, length } = pattern;
+        blocks.push(Block { ends, full, length, shape, counts });
+        (self.states, self.limbs) = (self.states + states as u64, self.limbs.max(limbs));
+        Ok(true)
     }
 }

@@ -9,6 +9,7 @@ mod batches;
 mod level;
 mod mates;
 mod moves;
+mod pages;
 mod reach;
 mod recorded;
 mod scratch;
@@ -18,26 +19,43 @@ mod table;
 mod transitions;
 mod worker;
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
 
 use backtrail::{Reason, Run};
 
 use self::batches::Batches;
 pub(super) use self::level::Level;
-use self::level::Pages;
+use self::level::{Sorting, Writer};
+use self::pages::Pages;
+pub(super) use self::pages::Setback;
 pub(super) use self::reach::Distances;
 pub(super) use self::recorded::trellis;
 use self::scratch::Scratch;
 use self::shapes::Catalogue;
 pub(super) use self::steps::{SLOTS, Step, Steps};
-use self::transitions::TransitionContext;
-use self::worker::{Setback, Task, Worker};
+use self::worker::{Task, Worker};
 use super::plan::Tally;
 use crate::stop_check::StopCheck;
 
 /// A thread is started for each so many states. Tests use threads on the smallest levels.
 const STATES_PER_THREAD: u64 = if cfg!(test) { 64 } else { 20_000 };
+
+/// A level with so many states has the next written in groups.
+const GROUPED_STATES: u64 = if cfg!(test) { 16 } else { 1 << 18 };
+
+/// One step of a sweep.
+#[derive(Clone, Copy)]
+pub(super) struct Stride<'a> {
+    pub(super) step: &'a Step,
+    pub(super) following: Option<&'a Step>,
+    /// The longest cycle that counts. Under a bound, distances come with the step's number.
+    pub(super) longest: u32,
+    pub(super) distances: Option<(&'a Distances, usize)>,
+    /// If counts are kept as residues, their modulus.
+    pub(super) modulus: Option<u64>,
+    /// Whether the old level stays whole until the new one is.
+    pub(super) keeps_level: bool,
+}
 
 /// The threads' working memory, kept from step to step.
 pub(super) struct Workers {
@@ -61,44 +79,48 @@ impl Workers {
         }
     }
 
-    /// Replaces the level with the next, and adds the cycles that the step closes, up to the length
-    /// `longest`. A stop changes neither. Under a bound, `distances` come with the step's number.
+    /// Replaces the level with the next, and adds the cycles that the step closes. A setback leaves
+    /// those as they were, and the level too unless it [is spent](Level::is_spent).
     pub(super) fn advance(
         &mut self,
         level: &mut Level,
         closed: &mut Tally,
-        step: &Step,
-        longest: u32,
-        distances: Option<(&Distances, usize)>,
-    ) -> Result<(), Reason> {
-        let run = &self.run;
+        stride: &Stride,
+    ) -> Result<(), Setback> {
+        let (run, Stride { step, longest, modulus, .. }) = (&self.run, *stride);
         let threads = self.threads.min((level.states / STATES_PER_THREAD) as usize).max(1);
         self.workers.resize_with(threads.max(self.workers.len()), || Worker::new(run));
-        self.batches.cut(level, step, threads, &mut self.scratch, &mut StopCheck::new(run))?;
+        let stop = &mut StopCheck::new(run);
+        self.batches.cut(&level.groups, Sorting::of(step), threads, &mut self.scratch, stop)?;
+        if !stride.keeps_level {
+            level.groups.clear();
+        }
+
+        let sorting = stride.following.filter(|_| level.states >= GROUPED_STATES).map(Sorting::of);
+        let pages = threads * if sorting.is_some() { 4096 } else { 16 };
+        // Wide counts stop short of the limit, by what is not in pages, so that residues can follow.
+        let rest = 3 * (level.bytes() - level.page_bytes) + run.memory_limit() / 64;
+        let room =
+            if level.limbs > 1 { run.memory_limit().saturating_sub(rest) } else { usize::MAX };
+        self.store.restart(
+            level.page_bytes / size_of::<u64>() / pages,
+            room.saturating_sub(level.page_bytes),
+        );
+
         let workers = &mut self.workers[..threads];
-        // Counts start as wide as the old ones. The rare step that overflows them is done again.
-        let mut limbs = level.limbs;
-        let catalogue = loop {
-            self.store.restart(level.states as usize * limbs / threads);
-            let catalogue = Catalogue::new(run);
-            let task = Task {
-                level,
-                step,
-                longest,
-                reach: distances.map(|(distances, step)| distances.after(step)),
-                limbs,
-                context: TransitionContext { old: &level.shapes, new: &catalogue },
-                store: &self.store,
-            };
-            match share(workers, &self.batches, &task, run) {
-                Ok(()) => break catalogue,
-                Err(Setback::Overflow) => limbs += 1,
-                Err(Setback::Stopped(reason)) => return Err(reason),
-            }
-        };
-        let writers = workers.iter_mut().map(|worker| &mut worker.writer);
-        let next = Level::collect(writers, catalogue.close(), limbs, run)?;
-        self.store.take_back(std::mem::replace(level, next).pages);
+        for worker in &mut *workers {
+            (worker.writer, worker.class) = (Writer::new(sorting), None);
+            worker.closed.clear();
+        }
+        let (catalogue, reach) =
+            (Catalogue::new(run), stride.distances.map(|(all, step)| all.after(step)));
+        let task = Task { step, longest, reach, modulus, shapes: &catalogue, store: &self.store };
+        share(workers, &self.batches, &task, run)?;
+        let mut writers: Vec<_> = workers.iter_mut().map(|worker| &mut worker.writer).collect();
+        let next = Level::collect(&mut writers, catalogue.close(), run)?;
+        for group in std::mem::replace(level, next).groups.into_iter().filter_map(Arc::into_inner) {
+            self.store.take_back(group.pages);
+        }
         for (length, count) in workers.iter().flat_map(|worker| &worker.closed) {
             *closed.entry(*length).or_default() += count;
         }
@@ -108,14 +130,14 @@ impl Workers {
 
 /// Has the workers take batches until none is left, or one of them has a setback.
 fn share(workers: &mut [Worker], batches: &Batches, task: &Task, run: &Run) -> Result<(), Setback> {
-    let next = AtomicUsize::new(0);
     let work = |worker: &mut Worker| {
-        worker.writer.discard();
-        worker.closed.clear();
-        worker.transitions.forget();
-        std::iter::from_fn(|| batches.get(next.fetch_add(1, Relaxed)))
-            .try_for_each(|batch| worker.carry(batch, task, run))
-            .inspect_err(|_| next.store(usize::MAX / 2, Relaxed))
+        while let Some((group, batch)) = batches.take() {
+            worker.carry(&group, batch, task, run).inspect_err(|_| batches.abandon())?;
+            if let Some(spent) = Arc::into_inner(group) {
+                task.store.take_back(spent.pages);
+            }
+        }
+        Ok(())
     };
     let (first, others) = workers.split_at_mut(1);
     if others.is_empty() {

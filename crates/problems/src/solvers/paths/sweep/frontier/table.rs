@@ -15,11 +15,11 @@ use std::io::{self, BufRead, Write};
 use backtrail::{Reason, Run};
 use foldhash::fast::FixedState;
 
-use super::level::{Level, Pages, Writer};
+use super::level::{Level, MOST_LIMBS, Sorting, Writer};
 use super::mates::words;
-use super::scratch::Scratch;
+use super::pages::{Pages, Setback};
 use super::shapes::{Catalogue, Shape};
-use super::steps::Pattern;
+use super::steps::{Pattern, Step};
 use crate::solvers::paths::sweep::wire;
 use crate::solvers::paths::sweep::wire::{Unreadable, ensure};
 use crate::stop_check::StopCheck;
@@ -28,22 +28,27 @@ use crate::word::mix;
 impl Level {
     /// The level before any step, where the slots in `tied` are the ends of the only fragment.
     pub(crate) fn first(tied: u64, run: &Run) -> Result<Self, Reason> {
-        let (catalogue, mut writer) = (Catalogue::new(run), Writer::default());
+        let (catalogue, mut writer) = (Catalogue::new(run), Writer::new(None));
         let only = Shape { ends: tied.count_ones(), matings: [u64::from(tied != 0)].into() };
         let shape = catalogue.file(0, |_| false, || only)?;
         let pattern = Pattern { ends: tied, ..Pattern::default() };
-        writer.add(pattern, shape, (1, 1), &Pages::new(run), &mut Scratch::new(run))?[0] = 1;
-        Self::collect([&mut writer].into_iter(), catalogue.close(), 1, run)
+        writer.copy(pattern, shape, (1, 1), (&Pages::new(run), run), &1u64.to_le_bytes())?;
+        Self::collect(&mut [&mut writer], catalogue.close(), run)
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        wire::put(out, [self.limbs as u64, self.blocks.len() as u64])?;
+        let blocks = || {
+            self.groups
+                .iter()
+                .flat_map(|group| group.blocks.iter().map(move |block| (group, block)))
+        };
+        wire::put(out, [self.limbs as u64, blocks().count() as u64])?;
         let (mut numbers, mut bytes) = (HashMap::with_hasher(FixedState::default()), Vec::new());
-        for block in &self.blocks {
+        for (group, block) in blocks() {
             let (Pattern { ends, full, length }, shape) =
-                (block.pattern(), self.shapes.get(block.shape));
+                (block.pattern(), group.shapes.get(block.shape));
             let unused = numbers.len() as u64;
-            let number = *numbers.entry(block.shape).or_insert(unused);
+            let number = *numbers.entry(shape.matings.as_ptr()).or_insert(unused);
             bytes.clear();
             wire::put(&mut bytes, [ends, full, length.into(), number])?;
             if number == unused {
@@ -53,25 +58,29 @@ impl Level {
                     bytes.extend(all.take(shape.ends as usize));
                 }
             }
-            let counts = &self.counts(block.counts)[..shape.len() * self.limbs];
-            bytes.extend(counts.iter().flat_map(|word| word.to_le_bytes()));
+            for count in group.counts(block.counts).chunks(block.counts.limbs()).take(shape.len()) {
+                bytes.extend(count.iter().flat_map(|word| word.to_le_bytes()));
+                bytes.resize(bytes.len() + 8 * (self.limbs - count.len()), 0);
+            }
             out.write_all(&bytes)?;
         }
         Ok(())
     }
 
-    /// Reads a level whose frontier has the slots `live`.
+    /// Reads a level whose frontier has the slots `live`, and that the `following` step is to carry.
     pub(crate) fn read(
         input: &mut dyn BufRead,
-        live: u64,
+        (live, following): (u64, Option<&Step>),
         stop: &mut StopCheck,
     ) -> Result<Self, Unreadable> {
         let run = &stop.run.clone();
-        let (catalogue, mut writer) = (Catalogue::new(run), Writer::default());
-        let (mut store, mut scratch) = (Pages::new(run), Scratch::new(run));
         let (limbs, blocks): (u32, u32) = (wire::get(input)?, wire::get(input)?);
-        ensure(limbs > 0, "counts have no width")?;
-        store.restart(blocks as usize);
+        ensure((1..MOST_LIMBS).contains(&(limbs as usize)), "counts have no width")?;
+        let sorting =
+            following.filter(|_| u64::from(blocks) >= super::GROUPED_STATES / 64).map(Sorting::of);
+        let (catalogue, mut writer, mut store) =
+            (Catalogue::new(run), Writer::new(sorting), Pages::new(run));
+        store.restart(blocks as usize / 64, usize::MAX);
         let (mut shapes, mut bytes) = (Vec::new(), Vec::new());
         for _ in 0..blocks {
             let (ends, full, length) = (wire::get(input)?, wire::get(input)?, wire::get(input)?);
@@ -91,12 +100,41 @@ impl Level {
             wire::bytes(input, (states as u64).saturating_mul(8 * u64::from(limbs)), &mut bytes)?;
             stop.tick(bytes.len())?;
             let (pattern, size) = (Pattern { ends, full, length }, (states, limbs as usize));
-            let counts = writer.add(pattern, shape, size, &store, &mut scratch)?;
-            counts.iter_mut().zip(bytes.as_chunks().0).for_each(|(word, bytes)| {
-                *word = u64::from_le_bytes(*bytes);
-            });
+            writer.copy(pattern, shape, size, (&store, run), &bytes)?;
         }
-        Ok(Self::collect([&mut writer].into_iter(), catalogue.close(), limbs as usize, run)?)
+        Ok(Self::collect(&mut [&mut writer], catalogue.close(), run)?)
+    }
+}
+
+impl Writer {
+    /// Adds a block whose counts are these bytes, less the words that all of them leave empty.
+    fn copy(
+        &mut self,
+        pattern: Pattern,
+        shape: u32,
+        (states, limbs): (usize, usize),
+        within: (&Pages, &Run),
+        bytes: &[u8],
+    ) -> Result<(), Reason> {
+        let counts = || bytes.as_chunks::<8>().0.chunks(limbs);
+        let needed = counts()
+            .filter_map(|count| count.iter().rposition(|word| *word != [0; 8]))
+            .max()
+            .unwrap_or(0)
+            + 1;
+        let fill = |words: &mut [u64]| {
+            let saved = counts().flat_map(|count| &count[..needed]);
+            words
+                .iter_mut()
+                .zip(saved)
+                .for_each(|(word, bytes)| *word = u64::from_le_bytes(*bytes));
+            true
+        };
+        match self.add(pattern, shape, (states, needed), within, fill) {
+            Ok(_) => Ok(()),
+            Err(Setback::Stopped(reason)) => Err(reason),
+            Err(Setback::TooWide) => Err(Reason::MemoryLimit),
+        }
     }
 }
 

@@ -5,14 +5,16 @@
 
 use backtrail::{Count, Meter, Reason, Run};
 
-use super::level::{Address, Level, Pages, Writer};
+use super::level::{Address, Group, Writer};
 use super::moves::Move;
+use super::pages::{Pages, Setback};
 use super::reach::Reach;
 use super::scratch::Scratch;
+use super::shapes::Catalogue;
 use super::steps::{Pattern, Step};
 use super::transitions::{Source, TransitionContext, Transitions};
 use crate::solvers::paths::sweep::plan::Tally;
-use crate::solvers::survey::trellis::limbs::gather;
+use crate::solvers::survey::trellis::limbs::{gather, gather_residues};
 use crate::stop_check::StopCheck;
 use crate::word::mix;
 
@@ -20,27 +22,13 @@ const NONE: u32 = u32::MAX;
 
 /// What the workers of one step share.
 pub(super) struct Task<'a> {
-    pub(super) level: &'a Level,
     pub(super) step: &'a Step,
     pub(super) longest: u32,
     pub(super) reach: Option<Reach<'a>>,
-    /// The words in each new count.
-    pub(super) limbs: usize,
-    pub(super) context: TransitionContext<'a>,
+    /// If counts are kept as residues, their modulus.
+    pub(super) modulus: Option<u64>,
+    pub(super) shapes: &'a Catalogue,
     pub(super) store: &'a Pages,
-}
-
-/// Why a step was given up.
-pub(super) enum Setback {
-    Stopped(Reason),
-    /// A count needs more words.
-    Overflow,
-}
-
-impl From<Reason> for Setback {
-    fn from(reason: Reason) -> Self {
-        Self::Stopped(reason)
-    }
 }
 
 /// A move from an old block.
@@ -57,7 +45,9 @@ pub(super) struct Worker {
     pub(super) writer: Writer,
     /// The cycles that were closed.
     pub(super) closed: Tally,
-    pub(super) transitions: Transitions,
+    transitions: Transitions,
+    /// The class of the groups whose shapes those transitions name.
+    pub(super) class: Option<usize>,
     /// The new patterns, each with its last arrival, and a hash table of them.
     targets: Vec<(Pattern, u32)>,
     table: Vec<u32>,
@@ -85,6 +75,7 @@ impl Worker {
             writer: Writer::default(),
             closed: Tally::new(),
             transitions: Transitions::default(),
+            class: None,
             targets: Vec::new(),
             table: Vec::new(),
             arrivals: Vec::new(),
@@ -94,26 +85,36 @@ impl Worker {
         }
     }
 
-    pub(super) fn carry(&mut self, batch: &[u32], task: &Task, run: &Run) -> Result<(), Setback> {
+    pub(super) fn carry(
+        &mut self,
+        group: &Group,
+        batch: &[u32],
+        task: &Task,
+        run: &Run,
+    ) -> Result<(), Setback> {
+        if self.class.replace(group.class) != Some(group.class) {
+            self.transitions.forget();
+        }
         let stop = &mut StopCheck::new(run);
-        self.list_moves(batch, task, stop)?;
+        self.list_moves(group, batch, task, stop)?;
         self.writer.moves += self.arrivals.len() as u64;
-        self.write_blocks(task, stop)
+        self.write_blocks(group, task, stop)
     }
 
     fn list_moves(
         &mut self,
+        group: &Group,
         batch: &[u32],
         task: &Task,
         stop: &mut StopCheck,
     ) -> Result<(), Reason> {
         let Self { closed, targets, table, arrivals, scratch, .. } = self;
-        let Task { level, step, longest, .. } = *task;
+        let Task { step, longest, .. } = *task;
         let most_moves = step.arms.len() * (step.arms.len() + 1) / 2 + 1;
         targets.clear();
         arrivals.clear();
         scratch.fill(table, (4 * batch.len()).next_power_of_two(), NONE)?;
-        for block in batch.iter().map(|&index| &level.blocks[index as usize]) {
+        for block in batch.iter().map(|&index| &group.blocks[index as usize]) {
             stop.tick(most_moves)?;
             scratch.make_room(targets, most_moves)?;
             scratch.make_room(arrivals, most_moves)?;
@@ -144,7 +145,8 @@ impl Worker {
                     }
                     // Two ends have one mating.
                     (Move::Closed(length), ways) => {
-                        let count = Count::from_words(&level.counts(block.counts)[..level.limbs]);
+                        let count =
+                            Count::from_words(&group.counts(block.counts)[..block.counts.limbs()]);
                         *closed.entry(length).or_default() += count * ways;
                     }
                 }
@@ -153,11 +155,17 @@ impl Worker {
         Ok(())
     }
 
-    fn write_blocks(&mut self, task: &Task, stop: &mut StopCheck) -> Result<(), Setback> {
+    fn write_blocks(
+        &mut self,
+        group: &Group,
+        task: &Task,
+        stop: &mut StopCheck,
+    ) -> Result<(), Setback> {
         let Self { writer, transitions, targets, arrivals, sorted, reaches, scratch, .. } = self;
         if task.reach.is_some() {
             scratch.fill(reaches, targets.len().next_power_of_two().min(1 << 14), (0, 0))?;
         }
+        let context = TransitionContext { old: &group.shapes, new: task.shapes };
         let mut meter = Meter::new(&stop.run);
         for &(pattern, mut last) in &*targets {
             stop.tick(8)?;
@@ -175,18 +183,33 @@ impl Worker {
             sorted.sort_unstable_by_key(|arrival| arrival.source);
             let sources = sorted.iter().map(|arrival| arrival.source);
             let ends = pattern.ends.count_ones();
-            let transition = transitions.get(sources, ends, &task.context, scratch, stop)?;
+            let transition = transitions.get(sources, ends, &context, scratch, stop)?;
             if transition.states == 0 {
                 continue;
             }
-            let size = (transition.states as usize, task.limbs);
-            let counts = writer.add(pattern, transition.shape, size, task.store, scratch)?;
-            for (arrival, transfers) in sorted.iter().zip(transitions.transfers(transition)) {
-                let (old, widths) =
-                    (task.level.counts(arrival.counts), (task.limbs, task.level.limbs));
-                if !gather(counts, old, widths, transfers, arrival.ways) {
-                    return Err(Setback::Overflow);
-                }
+            let fill = |counts: &mut [u64], limbs| {
+                sorted.iter().zip(transitions.transfers(transition)).all(|(arrival, transfers)| {
+                    let (old, ways) = (group.counts(arrival.counts), arrival.ways);
+                    let Some(modulus) = task.modulus else {
+                        return gather(
+                            counts,
+                            old,
+                            (limbs, arrival.counts.limbs()),
+                            transfers,
+                            ways,
+                        );
+                    };
+                    gather_residues(counts, old, modulus, transfers, ways);
+                    true
+                })
+            };
+            // Counts start as wide as the old ones. The rare block that overflows them is done again.
+            let mut limbs = sorted.iter().fold(1, |most, arrival| arrival.counts.limbs().max(most));
+            let (states, within) = (transition.states as usize, (task.store, &stop.run));
+            while !writer.add(pattern, transition.shape, (states, limbs), within, |counts| {
+                fill(counts, limbs)
+            })? {
+                limbs += 1;
             }
             if !meter.tick(transition.states) {
                 stop.run.check()?;

@@ -27,6 +27,7 @@ impl PlannedSweep {
                     states: seen.states + level.states() as f64,
                     nanoseconds: started.elapsed().as_nanos() as f64,
                     bytes: trial.stats().peak_memory as f64,
+                    ..seen
                 };
                 Ok(true)
             });

@@ -38,6 +38,8 @@ pub(super) struct Size {
     pub(super) states: f64,
     pub(super) nanoseconds: f64,
     pub(super) bytes: f64,
+    /// The same with one word for a count.
+    pub(super) narrow_bytes: f64,
 }
 
 /// The sweep of one or more parts.
@@ -87,12 +89,14 @@ impl CostEstimate {
                 states: f64::INFINITY,
                 nanoseconds: f64::INFINITY,
                 bytes: f64::INFINITY,
+                narrow_bytes: f64::INFINITY,
             };
         }
         self.steps.iter().take(steps).fold(Size::default(), |total, step| Size {
             states: total.states + step.states,
             nanoseconds: total.nanoseconds + step.nanoseconds,
             bytes: total.bytes.max(step.bytes),
+            narrow_bytes: total.narrow_bytes.max(step.narrow_bytes),
         })
     }
 }
@@ -280,11 +284,13 @@ impl Model {
         // Tangled patterns seldom share their matings.
         let words = if self.tangle == Tangle::Free { limbs + 1.0 } else { limbs };
         let pattern_time = if self.slack.is_some() { BOUNDED_PATTERN_TIME } else { PATTERN_TIME };
+        let bytes = |words: f64| LEVELS_HELD * (self.patterns * PATTERN_BYTES + self.states * words * 8.0);
         let per_move = self.patterns * pattern_time + self.states * (state_time + limbs - 1.0);
         Size {
             states: self.states,
             nanoseconds: STEP_TIME + per_move * moves,
-            bytes: LEVELS_HELD * (self.patterns * PATTERN_BYTES + self.states * words * 8.0),
+            bytes: bytes(words),
+            narrow_bytes: bytes(words + 1.0 - limbs),
         }
     }
 }

@@ -26,6 +26,7 @@ use backtrail::{Checkpoint, Count, Outcome, Problem, Reason, Run, Stopped};
 
 pub(crate) use self::choice::EFFORT_TIME;
 use self::choice::PlannedSweep;
+use self::frontier::Level;
 pub(crate) use self::recorded::{APEX, Recorded};
 pub(crate) use self::reduce::Counted;
 use self::residues::Residues;
@@ -42,6 +43,8 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// many times the limit.
 const TELLING_BYTES: usize = 64 << 20;
 const HOPELESS_EXCESS: f64 = 1000.0;
+/// At so many times the limit, it turns to residues without waiting to run out.
+const RESIDUES_EXCESS: f64 = 2.0;
 
 /// A sweep of an undirected graph.
 pub(crate) struct Sweep<'a> {
@@ -143,7 +146,7 @@ fn finish(
     });
     let times: Vec<_> = times.collect();
     let (mut parts, mut first, mut at, mut was_kept) = (sweeper.plan.parts.len(), 0, 0, true);
-    sweeper.sweep(resources.threads, run, |sweeper, level| {
+    let mut go_on = |sweeper: &Sweeper, level: &Level| {
         if std::mem::replace(&mut parts, sweeper.plan.parts.len()) != sweeper.plan.parts.len() {
             first = at + 1;
         }
@@ -161,11 +164,13 @@ fn finish(
         }
         let bytes = level.bytes();
         let widest = total.bytes * (bytes as f64 / step.bytes).min(1.0);
-        if !is_bounded
-            && bytes > TELLING_BYTES
-            && widest > HOPELESS_EXCESS * run.memory_limit() as f64
-        {
+        let is_telling = !is_bounded && bytes > TELLING_BYTES;
+        let excess = if is_telling { widest / run.memory_limit() as f64 } else { 0.0 };
+        let may_narrow = parts == 1 && sweeper.residues.is_none() && total.bytes >= RESIDUES_EXCESS * total.narrow_bytes;
+        if excess > HOPELESS_EXCESS {
             return Err(out_of_memory(run));
+        } else if excess > RESIDUES_EXCESS && may_narrow && sweeper.position.as_ref().is_some_and(|it| it.steps_done <= cost.steps.len() / 2) {
+            return Ok(false);
         }
         // From here on a stop would find no level to save.
         let is_kept = sweeper.keeps(bytes, run);
@@ -174,5 +179,11 @@ fn finish(
             .filter(|checkpoint| checkpoint.is_due() || is_last_chance)
             .map_or(Ok(()), |to| sweeper.save(to))?;
         Ok(true)
-    })
+    };
+    sweeper.sweep(resources.threads, run, &mut go_on)?;
+    if let Some(part) = sweeper.plan.parts.last() {
+        (sweeper.position, sweeper.residues) = (None, Some(Residues::new(part)));
+        sweeper.sweep(resources.threads, run, &mut go_on)?;
+    }
+    Ok(())
 }

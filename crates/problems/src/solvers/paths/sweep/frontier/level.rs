@@ -15,8 +15,8 @@ use super::shapes::Shapes;
 use super::steps::{Pattern, Step};
 use crate::word::mix;
 
-/// The groups that a class of blocks is dealt into.
-const WAYS: usize = 4;
+/// The groups that the blocks of one [rank](Sorting::rank) are dealt into.
+const WAYS: usize = 8;
 /// The bits for a word's place in a page, and for a page's in a group.
 const PLACE_BITS: u32 = LARGEST_PAGE.ilog2();
 pub(super) const MOST_LIMBS: usize = (1 << (64 - 2 * PLACE_BITS)) - 1;
@@ -66,13 +66,17 @@ impl Sorting {
         (self.side * self.side) as usize
     }
 
-    /// Patterns with as many untouched ends on each side of the hub need the same transitions. Those
-    /// with most ends have the largest shapes, and come first.
+    /// Patterns with the most untouched ends have the largest shapes, and come first.
+    #[inline]
+    fn rank(self, pattern: Pattern) -> usize {
+        (self.side - 1 - (pattern.ends & self.untouched).count_ones()) as usize
+    }
+
+    /// Patterns with as many untouched ends on each side of the hub need the same transitions.
     #[inline]
     pub(super) fn class(self, pattern: Pattern) -> usize {
-        let ends = pattern.ends & self.untouched;
-        ((self.side - 1 - ends.count_ones()) * self.side + (ends & self.before_hub).count_ones())
-            as usize
+        let before = pattern.ends & self.untouched & self.before_hub;
+        self.rank(pattern) * self.side as usize + before.count_ones() as usize
     }
 
     #[inline]
@@ -83,9 +87,9 @@ impl Sorting {
 
 pub(super) struct Group {
     pub(super) blocks: Vec<Block>,
-    /// Shared by the groups of one class, which come one after another.
+    /// Shared by the groups of one rank, which come one after another.
     pub(super) shapes: Arc<Shapes>,
-    pub(super) class: usize,
+    pub(super) rank: usize,
     pub(super) pages: Vec<Page>,
     _memory: Scratch,
 }
@@ -95,7 +99,7 @@ impl Group {
     #[inline]
     pub(super) fn counts(&self, Address(address): Address) -> &[u64] {
         let [page, word] = [PLACE_BITS, 0].map(|shift| (address >> shift) as usize % LARGEST_PAGE);
-        &self.pages[page].words[word..]
+        &self.pages[page].words()[word..]
     }
 }
 
@@ -148,12 +152,12 @@ impl Level {
             }
         }
 
-        let mut classes: Vec<_> = whole.chunk_by_mut(|a, b| a.0 / WAYS == b.0 / WAYS).collect();
-        let shapes = match classes.len() {
+        let mut ranks: Vec<_> = whole.chunk_by_mut(|a, b| a.0 / WAYS == b.0 / WAYS).collect();
+        let shapes = match ranks.len() {
             1 => vec![shapes],
             _ => shapes.divide(
-                classes.iter_mut().map(|class| {
-                    class
+                ranks.iter_mut().map(|rank| {
+                    rank
                         .iter_mut()
                         .flat_map(|(_, draft)| &mut draft.blocks)
                         .map(|block| &mut block.shape)
@@ -161,7 +165,7 @@ impl Level {
                 run,
             )?,
         };
-        let sizes = classes.iter().map(|class| class.len());
+        let sizes = ranks.iter().map(|rank| rank.len());
         let shapes: Vec<_> = shapes
             .into_iter()
             .zip(sizes)
@@ -174,7 +178,7 @@ impl Level {
             level.groups.push(Arc::new(Group {
                 blocks,
                 shapes,
-                class: group / WAYS,
+                rank: group / WAYS,
                 pages,
                 _memory: memory,
             }));
@@ -245,7 +249,7 @@ pub(super) struct Writer {
 
 impl Writer {
     pub(super) fn new(sorting: Option<Sorting>) -> Self {
-        let groups = sorting.map_or(1, |sorting| WAYS * sorting.classes());
+        let groups = sorting.map_or(1, |sorting| WAYS * sorting.side as usize);
         Self { sorting, drafts: (0..groups).map(|_| None).collect(), ..Self::default() }
     }
 
@@ -260,7 +264,7 @@ impl Writer {
         fill: impl FnOnce(&mut [u64]) -> bool,
     ) -> Result<bool, Setback> {
         let group = self.sorting.map_or(0, |sorting| {
-            WAYS * sorting.class(pattern) + sorting.hash(pattern) as usize % WAYS
+            WAYS * sorting.rank(pattern) + sorting.hash(pattern) as usize % WAYS
         });
         let Draft { blocks, pages, open, memory } =
             &mut **self.drafts[group].get_or_insert_with(|| {
@@ -272,26 +276,27 @@ impl Writer {
                 })
             });
         let (words, mut number) = (states * limbs, *open);
-        if pages.get(number).is_none_or(|page| page.words.capacity() - page.words.len() < words) {
+        if pages.get(number).is_none_or(|page| page.words().len() - page.used < words) {
             if pages.len() == LARGEST_PAGE || limbs >= MOST_LIMBS {
                 return Err(memory.exhausted().into());
             }
             number = pages.len();
-            // A large block has a page to itself, so that little is left unused.
-            let is_shared = words <= store.page_words / 4;
+            // A block that is larger than a page has one to itself.
+            let is_shared = words <= store.page_words;
             pages.push(store.page(if is_shared { store.page_words } else { words })?);
             *open = if is_shared { number } else { *open };
         }
-        let page = &mut pages[number].words;
-        let start = page.len();
-        page.resize(start + words, 0);
-        if !fill(&mut page[start..]) {
-            page.truncate(start);
+        let page = &mut pages[number];
+        let start = page.used;
+        let counts = &mut page.words_mut()[start..start + words];
+        counts.fill(0);
+        if !fill(counts) {
             if number != *open {
                 pages.pop();
             }
             return Ok(false);
         }
+        page.used += words;
         memory.make_room(blocks, 1)?;
         let counts =
             Address(((limbs as u64) << PLACE_BITS | number as u64) << PLACE_BITS | start as u64);

@@ -9,14 +9,36 @@
 //! bytes    3 2 1 0 5 4 0 0
 //! ```
 //!
-//! A mating does not say where the ends are, so many patterns have the same ones.
+//! A mating does not say where the ends are, so many patterns have the same ones. One of up to 16 ends is
+//! *stored* in a single word, with the bytes of its second in the high halves of those of its first.
 
 const ONES: u64 = u64::MAX / 0xff;
 const NEW: u8 = 0x80;
 
-/// The words of a mating of this many ends.
+const MOST_FOLDED: u32 = 16;
+
+/// The words of a stored mating of this many ends.
 pub(crate) const fn words(ends: u32) -> usize {
-    if ends == 0 { 1 } else { ends.div_ceil(8) as usize }
+    if ends <= MOST_FOLDED { 1 } else { ends.div_ceil(8) as usize }
+}
+
+/// A mating as it is stored, and then zeros.
+#[inline(always)]
+pub(super) fn stored<const W: usize, const S: usize>(mating: [u64; W], ends: u32) -> [u64; S] {
+    let word = |at: usize| mating.get(at).copied().unwrap_or(0);
+    if W <= 2 || ends <= MOST_FOLDED {
+        return std::array::from_fn(|at| if at == 0 { word(0) | word(1) << 4 } else { 0 });
+    }
+    std::array::from_fn(word)
+}
+
+/// The reverse, from exactly the stored words.
+#[inline(always)]
+pub(super) fn unfolded<const W: usize>(stored: &[u64]) -> [u64; W] {
+    if W <= 2 || stored.len() == 1 {
+        return std::array::from_fn(|at| if at < 2 { stored[0] >> (4 * at) & (ONES * 0xf) } else { 0 });
+    }
+    std::array::from_fn(|at| stored.get(at).copied().unwrap_or(0))
 }
 
 /// One side of a new stretch of route: an end that it uses up, by its number before, or one that it
@@ -47,7 +69,7 @@ impl Link {
 
     /// Calls `found` with the index and the result for each mating that makes no cycle. The results
     /// have `ends` ends.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply<const W: usize>(
         self,
         matings: impl Iterator<Item = [u64; W]>,
@@ -59,7 +81,11 @@ impl Link {
         let trim = |mating: Mates<W>| std::array::from_fn(|at| mating.0[at] & used[at]);
         let matings = matings.map(Mates).enumerate();
         match self.0.to_le_bytes().map(|side| side & NEW != 0) {
-            _ if self == Self::NONE => matings.for_each(|(at, mating)| found(at, mating.0)),
+            _ if self == Self::NONE => {
+                for (at, mating) in matings {
+                    found(at, mating.0);
+                }
+            }
             [false, false] => {
                 for (at, mating) in matings.filter(|(_, mating)| mating.partner(a) != b) {
                     let joined = mating.rename(a, mating.partner(b), b, mating.partner(a));

@@ -10,6 +10,7 @@ mod level;
 mod mates;
 mod moves;
 mod pages;
+mod prefetch;
 mod reach;
 mod recorded;
 mod scratch;
@@ -97,7 +98,7 @@ impl Workers {
         }
 
         let sorting = stride.following.filter(|_| level.states >= GROUPED_STATES).map(Sorting::of);
-        let pages = threads * if sorting.is_some() { 4096 } else { 16 };
+        let pages = threads * if sorting.is_some() { 1024 } else { 16 };
         // Wide counts stop short of the limit, by what is not in pages, so that residues can follow.
         let rest = 3 * (level.bytes() - level.page_bytes) + run.memory_limit() / 64;
         let room =
@@ -109,7 +110,8 @@ impl Workers {
 
         let workers = &mut self.workers[..threads];
         for worker in &mut *workers {
-            (worker.writer, worker.class) = (Writer::new(sorting), None);
+            (worker.writer, worker.rank) = (Writer::new(sorting), None);
+            worker.transitions.more_transfers = (level.states / 256) as usize;
             worker.closed.clear();
         }
         let (catalogue, reach) =

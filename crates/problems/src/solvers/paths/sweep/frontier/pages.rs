@@ -1,18 +1,35 @@
 //! The pages that hold counts. They pass from the spent parts of a level to the next level.
+//!
+//! They are mapped, not allocated: a heap keeps the room of small pages when larger ones are wanted.
 
 use backtrail::{Reason, Reservation, Run};
+use memmap2::MmapMut;
 use parking_lot::Mutex;
+
+use crate::solvers::paths::sweep::out_of_memory;
 
 /// The most words in a page that several blocks share.
 pub(super) const LARGEST_PAGE: usize = 1 << 20;
 const SMALLEST_PAGE: usize = 1 << 9;
 
 pub(super) struct Page {
-    pub(super) words: Vec<u64>,
+    map: MmapMut,
+    /// How many of its words are in use.
+    pub(super) used: usize,
     memory: Reservation,
 }
 
 impl Page {
+    #[inline]
+    pub(super) fn words(&self) -> &[u64] {
+        bytemuck::cast_slice(&self.map)
+    }
+
+    #[inline]
+    pub(super) fn words_mut(&mut self) -> &mut [u64] {
+        bytemuck::cast_slice_mut(&mut self.map)
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.memory.bytes()
     }
@@ -50,18 +67,18 @@ impl Pages {
     /// Starts on a level for which pages of about `words` are best, and `bytes` of pages may be added
     /// to those in use.
     pub(super) fn restart(&mut self, words: usize, bytes: usize) {
-        if !(words / 4..=words * 2).contains(&self.page_words) {
+        if !(words / 2..=words * 4).contains(&self.page_words) {
             self.page_words = words.next_power_of_two().clamp(SMALLEST_PAGE, LARGEST_PAGE);
         }
         let (spare, allowance) = self.spare.get_mut();
-        spare.retain(|page| page.words.capacity() == self.page_words);
+        spare.retain(|page| page.words().len() == self.page_words);
         *allowance = bytes.saturating_sub(spare.iter().map(Page::bytes).sum());
     }
 
     pub(super) fn take_back(&self, pages: Vec<Page>) {
         let (spare, allowance) = &mut *self.spare.lock();
         for page in pages {
-            if page.words.capacity() == self.page_words {
+            if page.words().len() == self.page_words {
                 spare.push(page);
             } else {
                 *allowance = allowance.saturating_add(page.bytes());
@@ -76,7 +93,7 @@ impl Pages {
         if words == self.page_words
             && let Some(mut page) = spare.pop()
         {
-            page.words.clear();
+            page.used = 0;
             return Ok(page);
         }
         // A page of another size takes the place of spare ones.
@@ -84,6 +101,6 @@ impl Pages {
         let freed: usize = dropped.map(|page| page.bytes()).sum();
         *allowance = allowance.saturating_add(freed).checked_sub(bytes).ok_or(Setback::TooWide)?;
         let memory = self.run.reserve(bytes)?;
-        Ok(Page { words: Vec::with_capacity(words), memory })
+        Ok(Page { map: MmapMut::map_anon(bytes).map_err(|_| out_of_memory(&self.run))?, used: 0, memory })
     }
 }

@@ -85,28 +85,28 @@ impl Shapes {
         &self.0[number as usize % SHELVES].0[number as usize / SHELVES]
     }
 
-    /// Gives each class of blocks its own shapes, and rewrites their numbers. A shape lasts, and is
-    /// reserved, as long as the last class that has it.
+    /// Gives each rank of blocks its own shapes, and rewrites their numbers. A shape lasts, and is
+    /// reserved, as long as the last rank that has it.
     pub(super) fn divide<'a>(
         self,
-        classes: impl DoubleEndedIterator<Item = impl Iterator<Item = &'a mut u32>>,
+        ranks: impl DoubleEndedIterator<Item = impl Iterator<Item = &'a mut u32>>,
         run: &Run,
     ) -> Result<Vec<Self>, Reason> {
         let all = self.0.map(|(shapes, _)| shapes);
-        // For each shape, the last class that was seen to have it, from 1, and its number there.
+        // For each shape, the last rank that was seen to have it, from 1, and its number there.
         let mut seen = vec![(0, 0); SHELVES * all.iter().map(Vec::len).max().unwrap_or(0)];
         let mut divided = Vec::new();
-        for (numbers, class) in classes.rev().zip(1u32..) {
+        for (numbers, rank) in ranks.rev().zip(1u32..) {
             let mut own = Self(std::array::from_fn(|_| (Vec::new(), Reservation::empty(run))));
             let (mut count, mut bytes) = (0, 0);
             for number in numbers {
                 let (last, renumbered) = &mut seen[*number as usize];
-                if *last != class {
+                if *last != rank {
                     let shape = &all[*number as usize % SHELVES][*number as usize / SHELVES];
                     bytes += size_of::<Shape>()
                         + if *last == 0 { size_of_val(&*shape.matings) + OVERHEAD / 4 } else { 0 };
                     own.0[count as usize % SHELVES].0.push(shape.clone());
-                    (*last, *renumbered, count) = (class, count, count + 1);
+                    (*last, *renumbered, count) = (rank, count, count + 1);
                 }
                 *number = *renumbered;
             }

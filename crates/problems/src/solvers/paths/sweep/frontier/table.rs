@@ -16,7 +16,7 @@ use backtrail::{Reason, Run};
 use foldhash::fast::FixedState;
 
 use super::level::{Level, MOST_LIMBS, Sorting, Writer};
-use super::mates::words;
+use super::mates::{stored, unfolded, words};
 use super::pages::{Pages, Setback};
 use super::shapes::{Catalogue, Shape};
 use super::steps::{Pattern, Step};
@@ -54,7 +54,7 @@ impl Level {
             if number == unused {
                 wire::put(&mut bytes, [shape.len() as u64])?;
                 for mating in shape.matings.chunks_exact(words(shape.ends)) {
-                    let all = mating.iter().flat_map(|word| word.to_le_bytes());
+                    let all = unfolded::<8>(mating).into_iter().flat_map(u64::to_le_bytes);
                     bytes.extend(all.take(shape.ends as usize));
                 }
             }
@@ -149,11 +149,13 @@ fn read_shape(
     let mut matings = vec![0; states as usize * words(ends)];
     let partners = bytes.chunks_exact(ends.max(1) as usize);
     for (mating, partners) in matings.chunks_exact_mut(words(ends)).zip(partners) {
+        let mut whole = [0; 8];
         for (end, &partner) in partners.iter().enumerate() {
             let is_mutual = partners.get(usize::from(partner)) == Some(&(end as u8));
             ensure(is_mutual && usize::from(partner) != end, "an end has no partner")?;
-            mating[end / 8] |= u64::from(partner) << (end % 8 * 8);
+            whole[end / 8] |= u64::from(partner) << (end % 8 * 8);
         }
+        mating.copy_from_slice(&stored::<8, 8>(whole, ends)[..mating.len()]);
     }
     Ok(Shape { ends, matings: matings.into() })
 }

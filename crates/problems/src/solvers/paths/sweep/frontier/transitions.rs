@@ -9,7 +9,7 @@ use std::ops::Range;
 use backtrail::Reason;
 use hashbrown::HashTable;
 
-use super::mates::{Link, words};
+use super::mates::{Link, stored, unfolded, words};
 use super::scratch::Scratch;
 use super::shapes::{Catalogue, Shape, Shapes};
 use crate::stop_check::StopCheck;
@@ -55,7 +55,8 @@ pub(super) struct Transitions {
     matings: Vec<u64>,
     table: Vec<u32>,
     indexes: Vec<u32>,
-    is_keeping: bool,
+    /// How many it holds beyond [`MOST_TRANSFERS`].
+    pub(super) more_transfers: usize,
 }
 
 /// What a transition is worked out from, and where its shape goes.
@@ -83,7 +84,7 @@ fn seek<const W: usize>(table: &[u32], known: &[[u64; W]], mating: [u64; W]) -> 
 impl Transitions {
     /// Transitions that are never forgotten, so that their transfers can be kept.
     pub(super) fn keeping() -> Self {
-        Self { is_keeping: true, ..Self::default() }
+        Self { more_transfers: usize::MAX / 2, ..Self::default() }
     }
 
     /// For each of the transition's sources, its place among [the transfers](Self::into_transfers).
@@ -127,18 +128,18 @@ impl Transitions {
         if let Some(&transition) = self.known.find(hash, matches) {
             return Ok(transition);
         }
-        if self.transfers.len() + 16 * self.lines.len() > MOST_TRANSFERS && !self.is_keeping {
+        if self.transfers.len() + 16 * self.lines.len() > MOST_TRANSFERS + self.more_transfers {
             self.forget();
         }
         let first = self.lines.len();
         scratch.make_room(&mut self.lines, sources.len())?;
         self.lines.extend(sources.map(|source| (source, 0..0)));
         let shapes = self.lines[first..].iter().map(|line| line.0.shape(context.old));
-        let work_out = match words(shapes.map(|shape| shape.ends).fold(ends, u32::max)) {
-            1 => Self::work_out::<1>,
-            2 => Self::work_out::<2>,
-            3 => Self::work_out::<3>,
-            _ => Self::work_out::<8>,
+        let work_out = match shapes.map(|shape| shape.ends).fold(ends, u32::max) {
+            ..=8 => Self::work_out::<1, 1>,
+            9..=16 => Self::work_out::<2, 1>,
+            17..=24 => Self::work_out::<3, 3>,
+            _ => Self::work_out::<8, 8>,
         };
         let (shape, states) = work_out(self, first, ends, context, scratch, stop)?;
         let lines = (first as u32, (self.lines.len() - first) as u32);
@@ -147,8 +148,9 @@ impl Transitions {
         Ok(transition)
     }
 
-    /// Fills in the lines from `first` on. Returns the shape and its size.
-    fn work_out<const W: usize>(
+    /// Fills in the lines from `first` on. Returns the shape and its size. A mating has at most `W`
+    /// words, and `S` when it is stored.
+    fn work_out<const W: usize, const S: usize>(
         &mut self,
         first: usize,
         ends: u32,
@@ -164,16 +166,17 @@ impl Transitions {
         }
         let possible = (1..ends as usize).step_by(2).fold(1, usize::saturating_mul).min(offered);
         scratch.fill(table, (3 * possible).next_power_of_two(), VACANT)?;
-        scratch.lengthen(matings, possible * W, 0)?;
+        scratch.lengthen(matings, possible * S, 0)?;
         scratch.make_room(transfers, offered)?;
-        let (known, table) = (matings.as_chunks_mut::<W>().0, table.as_mut_slice());
+        let (known, table) = (matings.as_chunks_mut::<S>().0, table.as_mut_slice());
         let (mut states, mut hash, start) = (0, u64::from(ends), transfers.len());
         for (source, range) in &mut lines[first..] {
             let (shape, link) = (source.shape(context.old), Link(source.0 as u16));
             stop.tick(shape.matings.len())?;
             range.start = transfers.len();
-            let old = shape.matings.chunks_exact(words(shape.ends)).map(padded::<W>);
-            link.apply(old, ends, |from, mating| {
+            let old = shape.matings.chunks_exact(if S == 1 { 1 } else { words(shape.ends) }).map(unfolded::<W>);
+            link.apply(old, ends, #[inline(always)] |from, mating| {
+                let mating = stored::<W, S>(mating, ends);
                 let (place, own_hash) = seek(table, known, mating);
                 if table[place] == VACANT {
                     (table[place], known[states]) = (states as u32, mating);
@@ -193,7 +196,7 @@ impl Transitions {
         let known = &known[..states];
         let mut is_new = false;
         let is_same = |shape: &Shape| {
-            let mut theirs = shape.matings.chunks_exact(words(ends)).map(padded::<W>).zip(0..);
+            let mut theirs = shape.matings.chunks_exact(if S == 1 { 1 } else { words(ends) }).map(padded::<S>).zip(0..);
             (shape.ends, shape.len()) == (ends, states)
                 && theirs.all(|(mating, index)| {
                     let own = table[seek(table, known, mating).0];
@@ -203,7 +206,7 @@ impl Transitions {
         let shape = context.new.file(hash, is_same, || {
             is_new = true;
             let matings = match words(ends) {
-                all if all == W => known.as_flattened().into(),
+                all if all == S => known.as_flattened().into(),
                 some => (0..states * some).map(|at| known[at / some][at % some]).collect(),
             };
             Shape { ends, matings }

@@ -8,6 +8,7 @@ use backtrail::{Count, Meter, Reason, Run};
 use super::level::{Address, Group, Writer};
 use super::moves::Move;
 use super::pages::{Pages, Setback};
+use super::prefetch::prefetch;
 use super::reach::Reach;
 use super::scratch::Scratch;
 use super::shapes::Catalogue;
@@ -19,6 +20,9 @@ use crate::stop_check::StopCheck;
 use crate::word::mix;
 
 const NONE: u32 = u32::MAX;
+/// Old counts are fetched so many new blocks ahead, and up to so many words of a block.
+const AHEAD: usize = 3;
+const MOST_PREFETCHED: usize = 256;
 
 /// What the workers of one step share.
 pub(super) struct Task<'a> {
@@ -37,6 +41,8 @@ struct Arrival {
     source: Source,
     counts: Address,
     ways: u64,
+    /// The words of its counts, up to a limit.
+    words: u32,
     /// The previous arrival at the same pattern.
     previous: u32,
 }
@@ -45,9 +51,9 @@ pub(super) struct Worker {
     pub(super) writer: Writer,
     /// The cycles that were closed.
     pub(super) closed: Tally,
-    transitions: Transitions,
-    /// The class of the groups whose shapes those transitions name.
-    pub(super) class: Option<usize>,
+    pub(super) transitions: Transitions,
+    /// The rank of the groups whose shapes those transitions name.
+    pub(super) rank: Option<usize>,
     /// The new patterns, each with its last arrival, and a hash table of them.
     targets: Vec<(Pattern, u32)>,
     table: Vec<u32>,
@@ -75,7 +81,7 @@ impl Worker {
             writer: Writer::default(),
             closed: Tally::new(),
             transitions: Transitions::default(),
-            class: None,
+            rank: None,
             targets: Vec::new(),
             table: Vec::new(),
             arrivals: Vec::new(),
@@ -92,7 +98,7 @@ impl Worker {
         task: &Task,
         run: &Run,
     ) -> Result<(), Setback> {
-        if self.class.replace(group.class) != Some(group.class) {
+        if self.rank.replace(group.rank) != Some(group.rank) {
             self.transitions.forget();
         }
         let stop = &mut StopCheck::new(run);
@@ -130,6 +136,7 @@ impl Worker {
                     table[place] = index as u32;
                 }
             }
+            let words = (group.shapes.get(block.shape).len() * block.counts.limbs()).min(MOST_PREFETCHED) as u32;
             step.moves(block.pattern(), longest, |made, [one, other]| {
                 match (made, u64::from(one) * u64::from(other)) {
                     (Move::Onward(pattern, link), ways) => {
@@ -141,7 +148,7 @@ impl Worker {
                         let last = &mut targets[table[place] as usize].1;
                         let previous = std::mem::replace(last, arrivals.len() as u32);
                         let source = Source::new(block.shape, link);
-                        arrivals.push(Arrival { source, counts: block.counts, ways, previous });
+                        arrivals.push(Arrival { source, counts: block.counts, ways, words, previous });
                     }
                     // Two ends have one mating.
                     (Move::Closed(length), ways) => {
@@ -167,7 +174,12 @@ impl Worker {
         }
         let context = TransitionContext { old: &group.shapes, new: task.shapes };
         let mut meter = Meter::new(&stop.run);
-        for &(pattern, mut last) in &*targets {
+        for (at, &(pattern, mut last)) in targets.iter().enumerate() {
+            let mut later = targets.get(at + AHEAD).map_or(NONE, |target| target.1);
+            while let Some(arrival) = arrivals.get(later as usize) {
+                prefetch(&group.counts(arrival.counts)[..arrival.words as usize]);
+                later = arrival.previous;
+            }
             stop.tick(8)?;
             if task
                 .reach

@@ -34,6 +34,15 @@ struct Arguments {
     /// How many of its models are run at a time
     #[arg(long, value_name = "N", default_value_t = 1)]
     jobs: u8,
+    /// For the suite specialists: the folder of their programs
+    #[arg(long, value_name = "FOLDER")]
+    peers: Option<PathBuf>,
+    /// The folder of its lists of sudoku
+    #[arg(long, value_name = "FOLDER")]
+    puzzles: Option<PathBuf>,
+    /// The folder of its graphs
+    #[arg(long, value_name = "FOLDER")]
+    graphs: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -62,13 +71,14 @@ fn main() -> ExitCode {
 /// Runs a suite in a new process. A child's peak memory starts at its parent's, so one suite would
 /// spoil the figures of the next.
 fn apart(suite: &str, arguments: &Arguments) -> Result<()> {
-    let Arguments { once, only, collection, jobs, .. } = arguments;
+    let Arguments { once, only, collection, jobs, peers, puzzles, graphs, .. } = arguments;
+    let folders = [("--collection", collection), ("--peers", peers), ("--puzzles", puzzles), ("--graphs", graphs)];
     let mut command = Command::new(std::env::current_exe()?);
     command
         .arg(suite)
         .args(once.then_some("--once"))
         .args(only.iter().map(|text| format!("--only={text}")))
-        .args(collection.iter().flat_map(|folder| ["--collection".as_ref(), folder.as_os_str()]))
+        .args(folders.iter().filter_map(|(option, folder)| Some([option.as_ref(), folder.as_ref()?.as_os_str()])).flatten())
         .arg(format!("--jobs={jobs}"));
     if command.status()?.success() { Ok(()) } else { Err("the suite failed".into()) }
 }

@@ -13,6 +13,10 @@ const PATIENCE_SECONDS: f64 = 6.0;
 pub(crate) struct Bench {
     pub(crate) collection: Option<PathBuf>,
     pub(crate) jobs: u8,
+    /// The folders of the suite `specialists`.
+    pub(crate) peers: Option<PathBuf>,
+    pub(crate) puzzles: Option<PathBuf>,
+    pub(crate) graphs: Option<PathBuf>,
     once: bool,
     only: Option<String>,
     /// How many times the usual runs and time a side gets.
@@ -36,7 +40,8 @@ type Side<'a> = &'a mut dyn FnMut() -> Result<Measure>;
 impl Bench {
     pub(crate) fn new(arguments: &Arguments) -> Self {
         let Arguments { once, ref only, ref collection, jobs, .. } = *arguments;
-        Self { collection: collection.clone(), jobs, once, only: only.clone(), effort: 1 }
+        let [peers, puzzles, graphs] = [&arguments.peers, &arguments.puzzles, &arguments.graphs].map(Option::clone);
+        Self { collection: collection.clone(), peers, puzzles, graphs, jobs, once, only: only.clone(), effort: 1 }
     }
 
     /// For sides so close that noise would decide between them.

@@ -13,6 +13,8 @@ mod paths;
 mod python;
 mod questions;
 mod reach;
+mod reading;
+mod specialists;
 mod subgraphs;
 mod verbs;
 mod viewer;
@@ -23,9 +25,11 @@ use crate::report::Bench;
 
 type Suite = fn(&Bench) -> Result<()>;
 
-pub(crate) const ALL: [(&str, Suite); 18] = [
+pub(crate) const ALL: [(&str, Suite); 20] = [
     ("engine", engine::run),
     ("classic", classic::run),
+    ("specialists", specialists::run),
+    ("reading", reading::run),
     ("model", model::run),
     ("flatzinc", flatzinc::run),
     ("paths", paths::run),

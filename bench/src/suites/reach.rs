@@ -6,7 +6,8 @@ use crate::{Result, measure, tools};
 pub(super) fn run(bench: &Bench) -> Result<()> {
     for arguments in [
         "count maze --open 17x17",
-        "count knight 7x8 --closed --memory 8G",
+        "count maze --open 21x21 --memory 16G",
+        "count knight 8x8 --closed --threads 1",
         "count subgraphs partitions --grid 8x8 --parts 8 --part-size 8",
         "count subgraphs partitions --grid 9x9 --parts 9 --part-size 9 --memory 16G",
         "count cover inputs/cover/ypent15x15.dlx",

@@ -22,6 +22,7 @@ mod units;
 mod why;
 
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 
 use crate::arguments::{Command, Question};
 use crate::failure::{Answer, Failure};
@@ -86,7 +87,8 @@ fn ask(
     let mut session = Session::start(verb, options, output)?;
     session.job.arguments = arguments::of_problem(arguments);
     let source = problem.minizinc();
-    let batch = session.load(problem.asked(verb, &session.job))?;
+    // The process is about to end, and freeing a large input takes as long as a quick answer.
+    let batch = ManuallyDrop::new(session.load(problem.asked(verb, &session.job))?);
     session.answer(&batch, |session, instance| match verb {
         Verb::Solve => answers::solve(session, instance),
         Verb::List => answers::list(session, instance),

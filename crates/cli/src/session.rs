@@ -237,8 +237,10 @@ impl<'a> Session<'a> {
     }
 
     fn narrow(&mut self, instance: &Instance) -> Result<Instance, Failure> {
-        let is_distinct = self.options.distinct;
-        self.optimise(&if is_distinct { instance.distinct(&self.job)? } else { instance.clone() })
+        match self.options.distinct {
+            true => self.optimise(&instance.distinct(&self.job)?),
+            false => self.optimise(instance),
+        }
     }
 
     fn optimise(&mut self, instance: &Instance) -> Result<Instance, Failure> {

@@ -22,6 +22,8 @@ mod estimate;
 mod families;
 mod family;
 mod graph;
+mod names;
+mod prefetch;
 mod printer;
 mod read;
 mod show;

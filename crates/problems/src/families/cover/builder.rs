@@ -12,6 +12,8 @@ const MOST_COLOURS: usize = 1_000_000;
 const MOST_OPTIONS: usize = 16_000_000;
 /// The lengths of all options, added up.
 const MOST_USES: usize = 32_000_000;
+/// An option is looked through for a repeated item until it has so many.
+const SHORT_OPTION: usize = 16;
 const DROPS_NAMED: usize = 3;
 
 /// Builds an exact-cover instance. A call that fails adds nothing.
@@ -38,9 +40,12 @@ const DROPS_NAMED: usize = 3;
 pub struct Builder {
     matrix: Matrix,
     inferring: bool,
-    /// For each item, the last attempt at an option that named it.
+    has_secondary: bool,
+    /// For each item, the last attempt at a long option that named it.
     named_in: Vec<u64>,
     attempts: u64,
+    /// Where the current option starts among the matrix's cells.
+    start: usize,
     dropped: usize,
     remarks: Vec<String>,
     /// The line being read and the line of the items, for messages.
@@ -133,6 +138,11 @@ impl Builder {
         Instance::new(Cover::new(self.matrix)).with_remarks(self.remarks)
     }
 
+    /// Says that these items are soon to be looked up.
+    pub(super) fn expect<'a>(&self, names: impl Iterator<Item = &'a str>) {
+        self.matrix.items.expect(names);
+    }
+
     /// What it holds so far, in a few words.
     pub(super) fn summary(&self) -> String {
         let primary = self.matrix.bounds.iter().flatten().count();
@@ -169,6 +179,7 @@ impl Builder {
         if self.matrix.items.number(name).is_some() {
             return Err(self.error(format!("item {} is declared twice", quoted(name))));
         }
+        self.has_secondary |= bounds.is_none();
         self.matrix.bounds.push(bounds);
         self.named_in.push(0);
         Ok(self.matrix.items.push(name))
@@ -184,7 +195,7 @@ impl Builder {
             return Err(self.error(format!("there are over {MOST_OPTIONS} options")));
         }
         let (items, colours) = (self.matrix.items.len(), self.matrix.colours.len());
-        self.attempts += 1;
+        (self.attempts, self.start) = (self.attempts + 1, start);
         if let Err(error) = parts.into_iter().try_for_each(|part| push(self, part)) {
             self.matrix.options.cells.truncate(start);
             self.matrix.colours.truncate(colours);
@@ -194,7 +205,8 @@ impl Builder {
             return Err(error);
         }
         let matrix = &mut self.matrix;
-        if !matrix.options.cells[start..].iter().any(|cell| matrix.is_primary(cell.item)) {
+        let is_primary = |item| !self.has_secondary || matrix.is_primary(item);
+        if !matrix.options.cells[start..].iter().any(|cell| is_primary(cell.item)) {
             matrix.options.cells.truncate(start);
             self.dropped += 1;
             if self.dropped <= DROPS_NAMED {
@@ -217,9 +229,18 @@ impl Builder {
         self.push(item, colour)
     }
 
+    fn is_repeated(&mut self, item: u32) -> bool {
+        let before = &self.matrix.options.cells[self.start..];
+        if before.len() < SHORT_OPTION {
+            return before.iter().any(|cell| cell.item == item);
+        } else if before.len() == SHORT_OPTION {
+            before.iter().for_each(|cell| self.named_in[cell.item as usize] = self.attempts);
+        }
+        std::mem::replace(&mut self.named_in[item as usize], self.attempts) == self.attempts
+    }
+
     fn push(&mut self, item: u32, colour: Option<&str>) -> Result<(), InputError> {
-        let repeated =
-            std::mem::replace(&mut self.named_in[item as usize], self.attempts) == self.attempts;
+        let repeated = self.is_repeated(item);
         let fault = match colour {
             _ if repeated => Some("is repeated in this option"),
             Some(_) if self.matrix.is_primary(item) => {

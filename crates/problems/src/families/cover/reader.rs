@@ -1,5 +1,7 @@
 //! Knuth's DLX text format: a line of items, then a line for each option.
 
+use arrayvec::ArrayVec;
+
 use super::Builder;
 use crate::read;
 use crate::read::{Line, quoted};
@@ -20,9 +22,17 @@ pub fn read(text: &str) -> Result<Instance, InputError> {
     let mut builder = Builder::new();
     declare(&mut builder, header)?;
     let mut first_cost = None;
-    for line in lines {
+    // The first words of each line are fetched while the line before it is added.
+    let mut lines = lines
+        .map(|line| {
+            let mut rest = line.text.split_whitespace();
+            (line, ArrayVec::<_, 16>::from_iter(rest.by_ref().take(16)), rest)
+        })
+        .peekable();
+    while let Some((line, first, rest)) = lines.next() {
+        builder.expect(lines.peek().into_iter().flat_map(|next| next.1.iter().copied()));
         builder.line = Some(line.number);
-        let words = line.text.split_whitespace();
+        let words = first.iter().copied().chain(rest);
         if line.text.contains('|') {
             for cost in words.clone().filter(|word| is_cost(word)) {
                 first_cost.get_or_insert(line.number);

@@ -1,5 +1,7 @@
 //! Edge lists: two names on a line, and perhaps a weight. A title and a line of sizes may come first.
 
+use std::collections::VecDeque;
+
 use foldhash::HashSet;
 
 use super::file::{File, MOST_TITLES};
@@ -46,7 +48,8 @@ pub(super) fn read(text: &str, format: Option<GraphFormat>) -> Result<File, Inpu
     let (mut names, is_weighted, mut rest_is_numeric) = (Names::default(), has_data(&first), true);
     let is_reversed =
         heading.as_ref().is_some_and(|heading| header::ends(&heading.fields[..2]) == Some((1, 0)));
-    for row in rows {
+    let mut ahead = VecDeque::new();
+    while let Some(row) = names.next_row(&mut rows, &mut ahead) {
         if heading.as_ref().is_some_and(|heading| heading.fields == row.fields) {
             continue;
         }

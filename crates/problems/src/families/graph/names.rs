@@ -1,21 +1,22 @@
 //! The names of vertices. Spellings that Unicode holds to be the same text are one name.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use foldhash::fast::RandomState;
-use indexmap::IndexSet;
 use serde_json::Value;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::file::check_size;
+use super::rows::Row;
 use crate::InputError;
+use crate::names::LINES_AHEAD;
 use crate::read::{Line, quoted};
 
 /// Numbers names from 0, in the order in which they first appear.
 #[derive(Default)]
 pub(super) struct Names {
-    composed: IndexSet<String, RandomState>,
+    composed: crate::names::Names,
     /// The first spelling of those that were not composed.
     spellings: Vec<(usize, String)>,
 }
@@ -23,16 +24,28 @@ pub(super) struct Names {
 impl Names {
     pub(super) fn number(&mut self, line: &Line, name: &str) -> Result<u32, InputError> {
         let key = composed(name);
-        if let Some(known) = self.composed.get_index_of(&*key) {
-            return Ok(known as u32);
+        if let Some(known) = self.composed.number(&key) {
+            return Ok(known);
         }
         let number = self.composed.len();
         check_size(number + 1, 0).map_err(|limit| line.error(limit))?;
         if key != name {
             self.spellings.push((number, name.into()));
         }
-        self.composed.insert(key.into_owned());
-        Ok(number as u32)
+        Ok(self.composed.push(&key))
+    }
+
+    /// The next row. It reads a few more `ahead`, whose first two fields are soon to be numbered.
+    pub(super) fn next_row<'a>(
+        &self,
+        rows: impl Iterator<Item = Row<'a>>,
+        ahead: &mut VecDeque<Row<'a>>,
+    ) -> Option<Row<'a>> {
+        if ahead.is_empty() {
+            ahead.extend(rows.take(LINES_AHEAD));
+            self.composed.expect(ahead.iter().flat_map(|row| row.fields.iter().copied().take(2)));
+        }
+        ahead.pop_front()
     }
 
     pub(super) fn edge(
@@ -46,7 +59,9 @@ impl Names {
 
     /// Each name as it was first spelled.
     pub(super) fn into_list(self) -> Vec<String> {
-        let mut names: Vec<_> = self.composed.into_iter().collect();
+        let mut names: Vec<_> = (0..self.composed.len() as u32)
+            .map(|number| self.composed.text(number).to_owned())
+            .collect();
         for (number, spelling) in self.spellings {
             names[number] = spelling;
         }

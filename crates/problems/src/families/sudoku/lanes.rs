@@ -2,13 +2,13 @@
 //! together; one that comes to rest branches, backtracks or takes the next puzzle on its own, so a
 //! puzzle's answer does not depend on its neighbours.
 
-use super::triads::{ALL, CELLS, Grids, SETS, branching_cells, propagate, reset_triads};
+use super::triads::{ALL, CELLS, Grids, SETS, SOLVED, branching_cells, propagate, reset_triads};
 use super::vector::{LANES, Lanes, Portable, Vector};
 
 /// The values of the cells in reading order.
 pub(super) type Grid = [u8; CELLS];
 
-/// A search is given up after so many guesses. The hardest known puzzles take about a hundred.
+/// A search is given up after so many guesses. The hardest known puzzles take about a hundred on average.
 const MOST_GUESSES: u32 = if cfg!(test) { 1 << 6 } else { 1 << 12 };
 
 /// How the search of one puzzle ended.
@@ -84,8 +84,9 @@ pub(super) fn search<V: Vector>(queue: &mut dyn Queue) {
         for at in each_lane(busy & pass.failed | resting) {
             let Lane { puzzle, found, stack } = &mut lanes[at];
             if resting >> at & 1 != 0 {
-                let cell = Some(usize::from(cells.0[at])).filter(|&cell| cell < CELLS);
-                if let Some(cell) = cell.or_else(|| narrowest_cell(&grids, at)) {
+                if cells.0[at] != SOLVED {
+                    let cell = usize::from(cells.0[at]);
+                    let cell = if cell < CELLS { cell } else { narrowest_cell(&grids, at) };
                     found.guesses += 1;
                     if !found.is_given_up() {
                         let mut other = cells_of(&grids, at);
@@ -136,8 +137,8 @@ fn cells_of(grids: &Grids, lane: usize) -> [u16; CELLS] {
 
 /// The first unsolved cell with the fewest values.
 #[inline(always)]
-fn narrowest_cell(grids: &Grids, lane: usize) -> Option<usize> {
+fn narrowest_cell(grids: &Grids, lane: usize) -> usize {
     let values = |cell: usize| grids[cell].0[lane];
     let unsolved = (0..CELLS).filter(|&cell| values(cell) & (values(cell) - 1) != 0);
-    unsolved.min_by_key(|&cell| values(cell).count_ones())
+    unsolved.min_by_key(|&cell| values(cell).count_ones()).expect("the grid is not solved")
 }

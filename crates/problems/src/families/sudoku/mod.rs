@@ -287,7 +287,8 @@ impl Presentation for Sudoku {
     }
 
     fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        out.extend(solution.iter().map(|&value| self.shared.symbols.character(value)));
+        let characters = self.shared.symbols.characters();
+        out.extend(solution.iter().map(|&value| characters[value as usize - 1]));
     }
 
     fn picture(&self, solution: &[i64]) -> Picture {

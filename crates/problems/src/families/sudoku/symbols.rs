@@ -137,11 +137,12 @@ impl Symbols {
         value - i64::from(self == Self::ZeroBased)
     }
 
-    /// The one character that stands for a value.
-    pub(super) fn character(self, value: i64) -> u8 {
+    /// The one character that stands for each value, from the first.
+    pub(super) fn characters(self) -> &'static [u8; 25] {
         match self {
-            Self::Letters => b'A' + value as u8 - 1,
-            _ => b"0123456789ABCDEFGHIJKLMNOP"[self.number(value) as usize],
+            Self::OneBased => b"123456789ABCDEFGHIJKLMNOP",
+            Self::ZeroBased => b"0123456789ABCDEFGHIJKLMNO",
+            Self::Letters => b"ABCDEFGHIJKLMNOPQRSTUVWXY",
         }
     }
 
@@ -153,7 +154,7 @@ impl Symbols {
 
     pub(super) fn text(self, value: i64, has_letters: bool) -> String {
         if has_letters || self == Self::Letters {
-            char::from(self.character(value)).into()
+            char::from(self.characters()[value as usize - 1]).into()
         } else {
             self.number(value).to_string()
         }

@@ -113,8 +113,11 @@ fn revise<V: Vector>(
     }
 }
 
-/// For each grid, a cell of two values, or a number past the last cell if there is none. It is the one
-/// whose row, column and box have the most unsolved cells.
+/// What stands in place of a branching cell for a grid that is solved, and for one with no cell of two values.
+pub(super) const SOLVED: u16 = 127;
+const NO_PAIR: u16 = SOLVED - 1;
+
+/// For each grid, the cell of two values whose row, column and box have the most unsolved cells.
 #[inline(always)]
 pub(super) fn branching_cells<V: Vector>(grids: &Grids) -> Lanes {
     // A cell's rank has that number above the cell's own seven bits.
@@ -130,7 +133,11 @@ pub(super) fn branching_cells<V: Vector>(grids: &Grids) -> Lanes {
             boxes[in_box] = boxes[in_box].plus(open);
         }
     }
-    let (mut best, mut cell) = (V::all(127), V::all(0));
+    let mut open = V::all(0);
+    for row in rows {
+        open = open | row;
+    }
+    let (mut best, mut cell) = (V::all(NO_PAIR) | open.zeros() & V::all(SOLVED), V::all(0));
     for row in 0..9 {
         for column in 0..9 {
             let rank = rows[row].plus(columns[column]).plus(boxes[row / 3 * 3 + column / 3]) | cell;

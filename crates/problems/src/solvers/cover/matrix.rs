@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::names::Names;
+use crate::names::Names;
 
 /// How often a primary item is to be covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

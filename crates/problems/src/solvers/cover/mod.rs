@@ -10,7 +10,6 @@ pub(crate) mod find;
 pub(crate) mod layout;
 pub(crate) mod masks;
 pub(crate) mod matrix;
-mod names;
 pub(crate) mod order;
 pub(crate) mod recorded;
 pub(crate) mod search;

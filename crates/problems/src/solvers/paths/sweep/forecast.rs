@@ -284,7 +284,8 @@ impl Model {
         // Tangled patterns seldom share their matings.
         let words = if self.tangle == Tangle::Free { limbs + 1.0 } else { limbs };
         let pattern_time = if self.slack.is_some() { BOUNDED_PATTERN_TIME } else { PATTERN_TIME };
-        let bytes = |words: f64| LEVELS_HELD * (self.patterns * PATTERN_BYTES + self.states * words * 8.0);
+        let bytes =
+            |words: f64| LEVELS_HELD * (self.patterns * PATTERN_BYTES + self.states * words * 8.0);
         let per_move = self.patterns * pattern_time + self.states * (state_time + limbs - 1.0);
         Size {
             states: self.states,

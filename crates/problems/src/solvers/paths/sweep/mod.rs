@@ -166,10 +166,15 @@ fn finish(
         let widest = total.bytes * (bytes as f64 / step.bytes).min(1.0);
         let is_telling = !is_bounded && bytes > TELLING_BYTES;
         let excess = if is_telling { widest / run.memory_limit() as f64 } else { 0.0 };
-        let may_narrow = parts == 1 && sweeper.residues.is_none() && total.bytes >= RESIDUES_EXCESS * total.narrow_bytes;
+        let may_narrow = parts == 1
+            && sweeper.residues.is_none()
+            && total.bytes >= RESIDUES_EXCESS * total.narrow_bytes;
         if excess > HOPELESS_EXCESS {
             return Err(out_of_memory(run));
-        } else if excess > RESIDUES_EXCESS && may_narrow && sweeper.position.as_ref().is_some_and(|it| it.steps_done <= cost.steps.len() / 2) {
+        } else if excess > RESIDUES_EXCESS
+            && may_narrow
+            && sweeper.position.as_ref().is_some_and(|it| it.steps_done <= cost.steps.len() / 2)
+        {
             return Ok(false);
         }
         // From here on a stop would find no level to save.

@@ -157,8 +157,7 @@ impl Level {
             1 => vec![shapes],
             _ => shapes.divide(
                 ranks.iter_mut().map(|rank| {
-                    rank
-                        .iter_mut()
+                    rank.iter_mut()
                         .flat_map(|(_, draft)| &mut draft.blocks)
                         .map(|block| &mut block.shape)
                 }),
@@ -169,7 +168,7 @@ impl Level {
         let shapes: Vec<_> = shapes
             .into_iter()
             .zip(sizes)
-            .flat_map(|(shapes, size)| vec![Arc::new(shapes); size])
+            .flat_map(|(shapes, size)| std::iter::repeat_n(Arc::new(shapes), size))
             .collect();
         for ((group, draft), shapes) in whole.into_iter().zip(shapes) {
             let Draft { blocks, pages, memory, .. } = *draft;

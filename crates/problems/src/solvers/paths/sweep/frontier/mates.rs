@@ -36,7 +36,9 @@ pub(super) fn stored<const W: usize, const S: usize>(mating: [u64; W], ends: u32
 #[inline(always)]
 pub(super) fn unfolded<const W: usize>(stored: &[u64]) -> [u64; W] {
     if W <= 2 || stored.len() == 1 {
-        return std::array::from_fn(|at| if at < 2 { stored[0] >> (4 * at) & (ONES * 0xf) } else { 0 });
+        return std::array::from_fn(
+            |at| if at < 2 { stored[0] >> (4 * at) & (ONES * 0xf) } else { 0 },
+        );
     }
     std::array::from_fn(|at| stored.get(at).copied().unwrap_or(0))
 }

@@ -10,7 +10,6 @@ mod level;
 mod mates;
 mod moves;
 mod pages;
-mod prefetch;
 mod reach;
 mod recorded;
 mod scratch;

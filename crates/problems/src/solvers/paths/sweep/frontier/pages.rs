@@ -101,6 +101,10 @@ impl Pages {
         let freed: usize = dropped.map(|page| page.bytes()).sum();
         *allowance = allowance.saturating_add(freed).checked_sub(bytes).ok_or(Setback::TooWide)?;
         let memory = self.run.reserve(bytes)?;
-        Ok(Page { map: MmapMut::map_anon(bytes).map_err(|_| out_of_memory(&self.run))?, used: 0, memory })
+        Ok(Page {
+            map: MmapMut::map_anon(bytes).map_err(|_| out_of_memory(&self.run))?,
+            used: 0,
+            memory,
+        })
     }
 }

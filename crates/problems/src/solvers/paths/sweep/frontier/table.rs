@@ -25,6 +25,9 @@ use crate::solvers::paths::sweep::wire::{Unreadable, ensure};
 use crate::stop_check::StopCheck;
 use crate::word::mix;
 
+/// A guess, for a level that is yet to be read.
+const STATES_PER_BLOCK: u64 = 64;
+
 impl Level {
     /// The level before any step, where the slots in `tied` are the ends of the only fragment.
     pub(crate) fn first(tied: u64, run: &Run) -> Result<Self, Reason> {
@@ -77,10 +80,10 @@ impl Level {
         let (limbs, blocks): (u32, u32) = (wire::get(input)?, wire::get(input)?);
         ensure((1..MOST_LIMBS).contains(&(limbs as usize)), "counts have no width")?;
         let sorting =
-            following.filter(|_| u64::from(blocks) >= super::GROUPED_STATES / 64).map(Sorting::of);
+            following.filter(|_| u64::from(blocks) * STATES_PER_BLOCK >= super::GROUPED_STATES).map(Sorting::of);
         let (catalogue, mut writer, mut store) =
             (Catalogue::new(run), Writer::new(sorting), Pages::new(run));
-        store.restart(blocks as usize / 64, usize::MAX);
+        store.restart((u64::from(blocks) * STATES_PER_BLOCK / 1024) as usize, usize::MAX);
         let (mut shapes, mut bytes) = (Vec::new(), Vec::new());
         for _ in 0..blocks {
             let (ends, full, length) = (wire::get(input)?, wire::get(input)?, wire::get(input)?);

@@ -174,18 +174,26 @@ impl Transitions {
             let (shape, link) = (source.shape(context.old), Link(source.0 as u16));
             stop.tick(shape.matings.len())?;
             range.start = transfers.len();
-            let old = shape.matings.chunks_exact(if S == 1 { 1 } else { words(shape.ends) }).map(unfolded::<W>);
-            link.apply(old, ends, #[inline(always)] |from, mating| {
-                let mating = stored::<W, S>(mating, ends);
-                let (place, own_hash) = seek(table, known, mating);
-                if table[place] == VACANT {
-                    (table[place], known[states]) = (states as u32, mating);
-                    states += 1;
-                    // A sum, so that the same set has the same hash in any order.
-                    hash = hash.wrapping_add(own_hash);
-                }
-                transfers.push([from as u32, table[place]]);
-            });
+            let old = shape
+                .matings
+                .chunks_exact(if S == 1 { 1 } else { words(shape.ends) })
+                .map(unfolded::<W>);
+            link.apply(
+                old,
+                ends,
+                #[inline(always)]
+                |from, mating| {
+                    let mating = stored::<W, S>(mating, ends);
+                    let (place, own_hash) = seek(table, known, mating);
+                    if table[place] == VACANT {
+                        (table[place], known[states]) = (states as u32, mating);
+                        states += 1;
+                        // A sum, so that the same set has the same hash in any order.
+                        hash = hash.wrapping_add(own_hash);
+                    }
+                    transfers.push([from as u32, table[place]]);
+                },
+            );
             range.end = transfers.len();
         }
         if states == 0 {
@@ -196,7 +204,11 @@ impl Transitions {
         let known = &known[..states];
         let mut is_new = false;
         let is_same = |shape: &Shape| {
-            let mut theirs = shape.matings.chunks_exact(if S == 1 { 1 } else { words(ends) }).map(padded::<S>).zip(0..);
+            let mut theirs = shape
+                .matings
+                .chunks_exact(if S == 1 { 1 } else { words(ends) })
+                .map(padded::<S>)
+                .zip(0..);
             (shape.ends, shape.len()) == (ends, states)
                 && theirs.all(|(mating, index)| {
                     let own = table[seek(table, known, mating).0];

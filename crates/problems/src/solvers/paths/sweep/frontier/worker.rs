@@ -8,12 +8,12 @@ use backtrail::{Count, Meter, Reason, Run};
 use super::level::{Address, Group, Writer};
 use super::moves::Move;
 use super::pages::{Pages, Setback};
-use super::prefetch::prefetch;
 use super::reach::Reach;
 use super::scratch::Scratch;
 use super::shapes::Catalogue;
 use super::steps::{Pattern, Step};
 use super::transitions::{Source, TransitionContext, Transitions};
+use crate::prefetch::prefetch;
 use crate::solvers::paths::sweep::plan::Tally;
 use crate::solvers::survey::trellis::limbs::{gather, gather_residues};
 use crate::stop_check::StopCheck;
@@ -136,7 +136,8 @@ impl Worker {
                     table[place] = index as u32;
                 }
             }
-            let words = (group.shapes.get(block.shape).len() * block.counts.limbs()).min(MOST_PREFETCHED) as u32;
+            let words = (group.shapes.get(block.shape).len() * block.counts.limbs())
+                .min(MOST_PREFETCHED) as u32;
             step.moves(block.pattern(), longest, |made, [one, other]| {
                 match (made, u64::from(one) * u64::from(other)) {
                     (Move::Onward(pattern, link), ways) => {
@@ -148,7 +149,13 @@ impl Worker {
                         let last = &mut targets[table[place] as usize].1;
                         let previous = std::mem::replace(last, arrivals.len() as u32);
                         let source = Source::new(block.shape, link);
-                        arrivals.push(Arrival { source, counts: block.counts, ways, words, previous });
+                        arrivals.push(Arrival {
+                            source,
+                            counts: block.counts,
+                            ways,
+                            words,
+                            previous,
+                        });
                     }
                     // Two ends have one mating.
                     (Move::Closed(length), ways) => {

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 #[inline(always)]
-pub(super) fn prefetch(words: &[u64]) {
+pub(crate) fn prefetch(words: &[u64]) {
     #[cfg(target_arch = "x86_64")]
     for line in words.chunks(8) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

@@ -72,13 +72,25 @@ fn main() -> ExitCode {
 /// spoil the figures of the next.
 fn apart(suite: &str, arguments: &Arguments) -> Result<()> {
     let Arguments { once, only, collection, jobs, peers, puzzles, graphs, .. } = arguments;
-    let folders = [("--collection", collection), ("--peers", peers), ("--puzzles", puzzles), ("--graphs", graphs)];
+    let folders = [
+        ("--collection", collection),
+        ("--peers", peers),
+        ("--puzzles", puzzles),
+        ("--graphs", graphs),
+    ];
     let mut command = Command::new(std::env::current_exe()?);
     command
         .arg(suite)
         .args(once.then_some("--once"))
         .args(only.iter().map(|text| format!("--only={text}")))
-        .args(folders.iter().filter_map(|(option, folder)| Some([option.as_ref(), folder.as_ref()?.as_os_str()])).flatten())
+        .args(
+            folders
+                .iter()
+                .filter_map(|(option, folder)| {
+                    Some([option.as_ref(), folder.as_ref()?.as_os_str()])
+                })
+                .flatten(),
+        )
         .arg(format!("--jobs={jobs}"));
     if command.status()?.success() { Ok(()) } else { Err("the suite failed".into()) }
 }

@@ -40,8 +40,18 @@ type Side<'a> = &'a mut dyn FnMut() -> Result<Measure>;
 impl Bench {
     pub(crate) fn new(arguments: &Arguments) -> Self {
         let Arguments { once, ref only, ref collection, jobs, .. } = *arguments;
-        let [peers, puzzles, graphs] = [&arguments.peers, &arguments.puzzles, &arguments.graphs].map(Option::clone);
-        Self { collection: collection.clone(), peers, puzzles, graphs, jobs, once, only: only.clone(), effort: 1 }
+        let [peers, puzzles, graphs] =
+            [&arguments.peers, &arguments.puzzles, &arguments.graphs].map(Option::clone);
+        Self {
+            collection: collection.clone(),
+            peers,
+            puzzles,
+            graphs,
+            jobs,
+            once,
+            only: only.clone(),
+            effort: 1,
+        }
     }
 
     /// For sides so close that noise would decide between them.

@@ -11,14 +11,21 @@ const LINES: usize = 100_000;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let kinds =
-        [("edges", "count graph --from s --to t", edge_list as fn(_) -> _), ("options", "count cover", cover)];
+    let kinds = [
+        ("edges", "count graph --from s --to t", edge_list as fn(_) -> _),
+        ("options", "count cover", cover),
+    ];
     for (what, arguments, text) in kinds {
         let [small, large] = ["small", "large"].map(|name| folder.path().join(name));
         std::fs::write(&small, text(LINES)?)?;
         std::fs::write(&large, text(10 * LINES)?)?;
         let read = |path| program(backtrail(arguments)?.arg(path).args(["--threads", "1"]));
-        bench.compare(&format!("Reading {LINES} {what}"), || read(&small), "Ten times as many", || read(&large))?;
+        bench.compare(
+            &format!("Reading {LINES} {what}"),
+            || read(&small),
+            "Ten times as many",
+            || read(&large),
+        )?;
     }
     Ok(())
 }
@@ -37,11 +44,13 @@ fn edge_list(lines: usize) -> Result<String> {
 
 /// Random options of four among a fifth as many items, with one item that none covers.
 fn cover(lines: usize) -> Result<String> {
-    let (mut random, mut text, quarter) = (fastrand::Rng::with_seed(1), String::from("never"), lines / 20);
+    let (mut random, mut text, quarter) =
+        (fastrand::Rng::with_seed(1), String::from("never"), lines / 20);
     (0..4 * quarter).try_for_each(|item| write!(text, " i{item}"))?;
     for _ in 0..lines {
         text.push('\n');
-        (0..4).try_for_each(|part| write!(text, "i{} ", part * quarter + random.usize(..quarter)))?;
+        (0..4)
+            .try_for_each(|part| write!(text, "i{} ", part * quarter + random.usize(..quarter)))?;
     }
     Ok(text)
 }

@@ -20,16 +20,33 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         sudokus(bench, &sudoku)?;
     }
 
-    let release = || program(Command::new(released()?).args(["count", "queens", "18", "--threads", "1"]));
+    let release =
+        || program(Command::new(released()?).args(["count", "queens", "18", "--threads", "1"]));
     bench.compare("`count queens 18`", || count("queens 18"), "The first release", release)?;
     for n in [18, 20] {
         let Some(kluev) = peer(&format!("kluev{n}")) else { continue };
-        let theirs = || program(Command::new(&kluev).arg("1")).map(|it| answering(it, |text| text.split_whitespace().nth(1)));
-        bench.compare(&format!("`count queens {n}`"), || count(&format!("queens {n}")), "Kluev's program", theirs)?;
+        let theirs = || {
+            program(Command::new(&kluev).arg("1"))
+                .map(|it| answering(it, |text| text.split_whitespace().nth(1)))
+        };
+        bench.compare(
+            &format!("`count queens {n}`"),
+            || count(&format!("queens {n}")),
+            "Kluev's program",
+            theirs,
+        )?;
     }
     if let Some(ggcount) = peer("ggcount_single") {
-        let theirs = || program(Command::new(&ggcount).arg("15")).map(|it| answering(it, |text| text.lines().last()));
-        bench.compare("`count maze --open 16x16`", || count("maze --open 16x16"), "GGCount", theirs)?;
+        let theirs = || {
+            program(Command::new(&ggcount).arg("15"))
+                .map(|it| answering(it, |text| text.lines().last()))
+        };
+        bench.compare(
+            "`count maze --open 16x16`",
+            || count("maze --open 16x16"),
+            "GGCount",
+            theirs,
+        )?;
     }
     bench.graphs.iter().try_for_each(|folder| graphs(bench, folder))
 }
@@ -40,7 +57,8 @@ fn answering(measure: Measure, part: impl Fn(&str) -> Option<&str>) -> Measure {
 
 fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let all = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
-    let mut files: Vec<_> = all.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
+    let mut files: Vec<_> =
+        all.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
     files.sort();
     Ok(files)
 }
@@ -59,20 +77,39 @@ fn sudokus(bench: &Bench, peer: &Path) -> Result<()> {
     for path in lists.iter().flatten().filter(|path| name(path).contains("sudoku")) {
         for verb in ["solve", "unique"] {
             let (work, bench) = (format!("`{verb}` of `{}`", name(path)), bench.patient());
-            bench.compare(&work, || ours(verb, path, 1), "The crate `sudoku`", || theirs(verb, path))?;
-            bench.compare(&format!("{work}, two threads"), || ours(verb, path, 2), "One thread", || ours(verb, path, 1))?;
+            bench.compare(
+                &work,
+                || ours(verb, path, 1),
+                "The crate `sudoku`",
+                || theirs(verb, path),
+            )?;
+            bench.compare(
+                &format!("{work}, two threads"),
+                || ours(verb, path, 2),
+                "One thread",
+                || ours(verb, path, 1),
+            )?;
         }
     }
     let line = tempfile::NamedTempFile::new()?;
     fs::write(&line, fs::read_to_string(file("inputs/sparse.sudoku"))?.replace('\n', ""))?;
     let path = line.path();
-    bench.compare("`count` of `sparse.sudoku`", || ours("count", path, 1), "The crate `sudoku`", || theirs("count", path)).map(drop)
+    bench
+        .compare(
+            "`count` of `sparse.sudoku`",
+            || ours("count", path, 1),
+            "The crate `sudoku`",
+            || theirs("count", path),
+        )
+        .map(drop)
 }
 
 /// Counts the routes of each `NAME.col`. A `NAME.count` beside it has the answer, if one is known.
 fn graphs(bench: &Bench, folder: &Path) -> Result<()> {
     let (mut known, mut seconds) = (0, Vec::new());
-    for path in files(folder, "col")?.iter().filter(|path| bench.wants(&format!("graph {}", name(path)))) {
+    for path in
+        files(folder, "col")?.iter().filter(|path| bench.wants(&format!("graph {}", name(path))))
+    {
         let Ok(answer) = fs::read_to_string(path.with_extension("count")) else { continue };
         let mut command = backtrail(&format!("count graph --threads 1 --timeout {PATIENCE}"))?;
         known += 1;

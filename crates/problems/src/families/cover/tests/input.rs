@@ -37,8 +37,16 @@ fn faults_name_their_line() {
         ("a\na\nq:red", 3, "unknown item \"q\""),
         ("a,b\na b", 2, "the words of line 1"),
         ("a b\na b a", 2, "\"a\" is repeated"),
-        ("a b c d e f g h i j k l m n o p q r\na b c d e f g h i j k l m n o p c", 2, "\"c\" is repeated"),
-        ("a b c d e f g h i j k l m n o p q r\na b c d e f g h i j k l m n o p q r q", 2, "\"q\" is repeated"),
+        (
+            "a b c d e f g h i j k l m n o p q r\na b c d e f g h i j k l m n o p c",
+            2,
+            "\"c\" is repeated",
+        ),
+        (
+            "a b c d e f g h i j k l m n o p q r\na b c d e f g h i j k l m n o p q r q",
+            2,
+            "\"q\" is repeated",
+        ),
         ("a | s\na s:x s:x", 2, "\"s\" is repeated"),
         ("| note\na b | a", 2, "declared twice"),
         ("a\na:red", 2, "cannot have a colour"),

@@ -79,8 +79,9 @@ impl Level {
         let run = &stop.run.clone();
         let (limbs, blocks): (u32, u32) = (wire::get(input)?, wire::get(input)?);
         ensure((1..MOST_LIMBS).contains(&(limbs as usize)), "counts have no width")?;
-        let sorting =
-            following.filter(|_| u64::from(blocks) * STATES_PER_BLOCK >= super::GROUPED_STATES).map(Sorting::of);
+        let sorting = following
+            .filter(|_| u64::from(blocks) * STATES_PER_BLOCK >= super::GROUPED_STATES)
+            .map(Sorting::of);
         let (catalogue, mut writer, mut store) =
             (Catalogue::new(run), Writer::new(sorting), Pages::new(run));
         store.restart((u64::from(blocks) * STATES_PER_BLOCK / 1024) as usize, usize::MAX);

@@ -94,6 +94,9 @@ pub(crate) struct Options {
     /// Switch off the family's optional pruning
     #[arg(long, global = true)]
     pub(crate) no_prune: bool,
+    /// Show each forced value as a step, with its rule
+    #[arg(long, global = true)]
+    pub(crate) deductions: bool,
     /// Report the method, nodes, refusals and time on standard error
     #[arg(long, global = true)]
     pub(crate) stats: bool,
@@ -115,7 +118,7 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
 
 impl Options {
     /// The options that only some verbs take: whether each was given, and those verbs.
-    fn particular(&self) -> [(&'static str, bool, &'static [Verb]); 15] {
+    fn particular(&self) -> [(&'static str, bool, &'static [Verb]); 16] {
         const SEARCHING: &[Verb] = &[Solve, List, Count, Unique, Sample, Marginals, Why, Estimate];
         [
             ("style", self.style.is_some(), &[Solve, List, Unique, Sample]),
@@ -133,6 +136,7 @@ impl Options {
             ("cut", self.cut.is_some(), &[Count, Estimate]),
             ("seed", self.seed.is_some(), &[Solve, Sample, Estimate]),
             ("no-prune", self.no_prune, &[Trace]),
+            ("deductions", self.deductions, &[Trace]),
         ]
     }
 

@@ -44,9 +44,11 @@ fn record(session: &Session, instance: &Instance) -> Result<Summary, Failure> {
         None if options.json => Format::Json,
         None => Format::Text,
     };
-    let title = instance.title() + if options.no_prune { ", without pruning" } else { "" };
-    let mut trace =
-        Trace::new(format).title(title).within(&session.job.run).coloured(session.colour);
+    let mut trace = Trace::new(format)
+        .title(instance.trace_title(!options.no_prune))
+        .within(&session.job.run)
+        .deductions(options.deductions)
+        .coloured(session.colour);
     if let Some(nodes) = options.max_nodes {
         trace = trace.max_nodes(nodes);
     }

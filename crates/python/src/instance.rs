@@ -313,6 +313,7 @@ impl Instance {
         &self,
         format: &str,
         prune: bool,
+        deductions: bool,
         options: &Bound<'_, PyDict>,
     ) -> PyResult<(String, bool, Option<PyErr>)> {
         let format = match format {
@@ -324,7 +325,10 @@ impl Instance {
         };
         let (settings, mut bytes) = (self.settings(options)?, Vec::new());
         let summary = self.ask(&settings, options.py(), |kept, job| {
-            let mut trace = Trace::new(format).title(kept.title()).within(&job.run);
+            let mut trace = Trace::new(format)
+                .title(kept.trace_title(prune))
+                .within(&job.run)
+                .deductions(deductions);
             if let Some(nodes) = settings.max_nodes {
                 trace = trace.max_nodes(nodes);
             }

@@ -5,16 +5,18 @@
 
 import { Camera } from "./camera.js";
 import { clamp, element, setText } from "./dom.js";
-import { ACCEPT, REJECT, SOLUTION, UNDO } from "./recording.js";
+import { ACCEPT, DEDUCE, REFUTE, REJECT, SOLUTION, UNDO } from "./recording.js";
 
 /** @import { Backdrop, Point, Recording } from "./recording.js" */
-/** @typedef {{glyph: number, from: number}} Mark `from` is a place, or -1. */
+/** @typedef {{glyph: number, from: number, look: string}} Mark `from` is a place, or -1; `look` a class. */
 
 const HEADINGS = { board: "Board", graph: "Graph", table: "Table" };
 /** The least scale at which each kind can still be made out. */
 const LEGIBLE = { board: 0.12, graph: 0.25, table: 0.45 };
 /** More conflicts than this get no lines, which would hide the board. */
 const MOST_CONFLICT_LINES = 4;
+/** The numbers of rows and columns aim at this size in pixels, within these sizes in the drawing. */
+const [RULER_PIXELS, SMALLEST_RULER, LARGEST_RULER] = [12, 12, 28];
 
 export class Board {
   #recording;
@@ -26,7 +28,7 @@ export class Board {
   #trail = [];
   /** @type {Set<number>} */
   #touched = new Set();
-  /** @type {Map<number, {holder: Element, glyph: number}>} */
+  /** @type {Map<number, {holder: Element, mark: Mark}>} */
   #drawn = new Map();
   /** @type {Point} */
   #focus = [0, 0];
@@ -50,19 +52,22 @@ export class Board {
       (scale) => [width * scale, height * scale],
       (isResized) => this.#frame(isResized),
     );
-    this.#apply(recording.data.start.slice(1));
+    this.#apply(recording.data.start.slice(1), "");
+    const [first] = recording.targets(recording.node[1] ?? 0);
+    if (first !== undefined) this.#focus = this.#centre(first);
   }
 
   /** @param {number} step */
   show(step) {
-    this.#travel(this.#recording.standing(step));
+    const recording = this.#recording;
+    const [kind, node] = [recording.kind[step], recording.node[step]];
+    this.#travel(recording.state[step]);
     this.#redraw();
     element("highlights", SVGGElement).innerHTML = this.#highlights(step);
-    const node = this.#recording.node[step];
-    const targets = this.#recording.targets(node);
     element("crosses", SVGGElement).innerHTML =
-      this.#recording.kind[step] === REJECT ? this.#crosses(node) : "";
-    if (targets.length > 0) this.#focus = this.#centre(targets[0]);
+      this.#chain(recording.state[step]) + (kind === REJECT ? this.#crosses(node) : "");
+    const [focus] = kind === REFUTE ? recording.causes(node) : recording.targets(node);
+    if (focus !== undefined) this.#focus = this.#centre(focus);
     this.#frame(true);
   }
 
@@ -86,32 +91,49 @@ export class Board {
       camera.follow([this.#focus[0] * camera.scale, this.#focus[1] * camera.scale]);
     }
     const transform = `translate(${camera.x} ${camera.y}) scale(${camera.scale})`;
-    element("stage", SVGGElement).setAttribute("transform", transform);
+    const stage = element("stage", SVGGElement);
+    stage.setAttribute("transform", transform);
+    const ruler = clamp(RULER_PIXELS / camera.scale, SMALLEST_RULER, LARGEST_RULER);
+    stage.style.setProperty("--ruler", `${Math.round(ruler)}px`);
+    element("board", SVGSVGElement).classList.toggle("cropped", camera.isCropping());
   }
 
   /** @param {number} goal */
   #travel(goal) {
     const recording = this.#recording;
-    for (; !recording.holds(this.#node, goal); this.#node = recording.parent[this.#node]) {
+    const descent = [];
+    for (let node = goal; node !== this.#node; ) {
+      // A node's basis has a lower number, so the higher of two is not their common one.
+      if (node > this.#node) {
+        descent.push(node);
+        node = recording.basis[node];
+        continue;
+      }
       for (const [place, mark] of this.#trail.pop()?.reverse() ?? []) {
         this.#marks.set(place, mark);
         this.#touched.add(place);
       }
+      this.#node = recording.basis[this.#node];
     }
-    const descent = [];
-    for (let node = goal; node !== this.#node; node = recording.parent[node]) descent.push(node);
-    for (const node of descent.reverse()) this.#trail.push(this.#apply(recording.changes(node)));
+    for (const node of descent.reverse()) {
+      const look = recording.isSupposed(node)
+        ? "supposed"
+        : recording.role[node] === DEDUCE
+          ? "deduced"
+          : "";
+      this.#trail.push(this.#apply(recording.changes(node), look));
+    }
     this.#node = goal;
   }
 
-  /** Returns what was overwritten. @param {number[]} changes */
-  #apply(changes) {
+  /** Returns what was overwritten. @param {number[]} changes @param {string} look */
+  #apply(changes, look) {
     /** @type {[number, Mark | undefined][]} */
     const overwritten = [];
     for (let at = 0; at < changes.length; at += 3) {
       const place = changes[at];
       overwritten.push([place, this.#marks.get(place)]);
-      this.#marks.set(place, { glyph: changes[at + 1], from: changes[at + 2] - 1 });
+      this.#marks.set(place, { glyph: changes[at + 1], from: changes[at + 2] - 1, look });
       this.#touched.add(place);
     }
     return overwritten;
@@ -122,22 +144,22 @@ export class Board {
     const layer = element("marks", SVGGElement);
     const added = [];
     for (const place of this.#touched) {
-      const [glyph, drawn] = [this.#marks.get(place)?.glyph, this.#drawn.get(place)];
-      if (drawn?.glyph === glyph) continue;
+      const [mark, drawn] = [this.#marks.get(place), this.#drawn.get(place)];
+      if (drawn?.mark.glyph === mark?.glyph && drawn?.mark.look === mark?.look) continue;
       drawn?.holder.remove();
       this.#drawn.delete(place);
-      if (glyph !== undefined) added.push({ place, glyph });
+      if (mark) added.push({ place, mark });
     }
     this.#touched.clear();
     const { glyphs } = this.#recording.data;
     const markup = added.map(
-      ({ place, glyph }) =>
-        `<g data-place="${place}" transform="translate(${this.#centre(place)})">${glyphs[glyph]}</g>`,
+      ({ place, mark }) =>
+        `<g class="${mark.look}" data-place="${place}" transform="translate(${this.#centre(place)})">${glyphs[mark.glyph]}</g>`,
     );
     layer.insertAdjacentHTML("beforeend", markup.join(""));
     let holder = layer.lastElementChild;
-    for (const { place, glyph } of added.reverse()) {
-      if (holder) this.#drawn.set(place, { holder, glyph });
+    for (const { place, mark } of added.reverse()) {
+      if (holder) this.#drawn.set(place, { holder, mark });
       holder = holder?.previousElementSibling ?? null;
     }
 
@@ -158,8 +180,9 @@ export class Board {
       const [width, height] = this.#scene.size;
       return `<rect class="solved" x="3" y="3" width="${width - 6}" height="${height - 6}" rx="10"/>`;
     }
-    if (kind !== REJECT) return "";
-    const conflicts = this.#recording.conflicts(node);
+    const conflicts = this.#recording.causes(node);
+    if (kind === DEDUCE) return this.#outlines(conflicts, "cause") + this.#outlines(targets, "aim");
+    if (kind !== REJECT && kind !== REFUTE) return "";
     const clashing = new Set(conflicts);
     return [
       this.#outlines(
@@ -167,7 +190,7 @@ export class Board {
         "aim reject",
       ),
       this.#outlines(conflicts, "conflict"),
-      `<path class="conflict" d="${this.#links(targets, conflicts)}"/>`,
+      `<path class="conflict" d="${this.#recording.hasChildren(node) ? "" : this.#links(targets, conflicts)}"/>`,
     ].join("");
   }
 
@@ -185,12 +208,14 @@ export class Board {
   }
 
   /**
-   * Lines from a refused square to what it clashes with along a row, a column or a diagonal.
+   * Lines from a refused square to the pieces that it clashes with along a row, a column or a diagonal.
+   * Beside a route they would look like moves.
    * @param {number[]} targets @param {number[]} conflicts
    */
   #links(targets, conflicts) {
     const isFew = targets.length === 1 && conflicts.length <= MOST_CONFLICT_LINES;
-    if (this.#scene.kind !== "board" || !isFew) return "";
+    const hasRoute = Boolean(element("route", SVGPathElement).getAttribute("d"));
+    if (this.#scene.kind !== "board" || !isFew || hasRoute) return "";
     const [x, y] = this.#centre(targets[0]);
     const link = (/** @type {Point} */ [farX, farY]) => {
       const [wide, high] = [Math.abs(farX - x), Math.abs(farY - y)];
@@ -199,14 +224,33 @@ export class Board {
       const [right, down] = [(farX - x) * share, (farY - y) * share];
       return `M${x + right} ${y + down}L${farX - right} ${farY - down}`;
     };
-    return conflicts.map((place) => link(this.#centre(place))).join("");
+    const pieces = conflicts.filter((place) => this.#marks.get(place));
+    return pieces.map((place) => link(this.#centre(place))).join("");
+  }
+
+  /** Numbers what a refused move would force, in order, up to a deduction. @param {number} last */
+  #chain(last) {
+    const [recording, { width, height }] = [this.#recording, this.#scene.place];
+    if (!recording.isSupposed(last)) return "";
+    /** @type {Map<number, number>} */
+    const numbers = new Map();
+    for (let node = recording.parent[last] + 1; node <= last; node++) {
+      for (const place of recording.targets(node))
+        numbers.set(place, node - recording.parent[last]);
+    }
+    const badge = (/** @type {[number, number]} */ [place, number]) => {
+      const [x, y] = this.#centre(place);
+      return `<g class="order" data-place="${place}" transform="translate(${x + width / 2 - 8} ${y - height / 2 + 8})">
+<circle r="9"/><text class="centred" y="4" font-size="11">${number}</text></g>`;
+    };
+    return [...numbers].map(badge).join("");
   }
 
   /** On the targets that are at fault themselves, or else on all. @param {number} node */
   #crosses(node) {
     const [targets, clashing] = [
       this.#recording.targets(node),
-      new Set(this.#recording.conflicts(node)),
+      new Set(this.#recording.causes(node)),
     ];
     const atFault = targets.filter((place) => clashing.has(place));
     return (atFault.length > 0 ? atFault : targets).map((place) => this.#cross(place)).join("");

@@ -4,6 +4,8 @@
 // so a frame's cost follows the window's size and not the tree's.
 
 import { clamp, counted, escaped, grouped } from "./dom.js";
+import { extraWidth } from "./keywords.js";
+import { DEDUCE, GROUP } from "./recording.js";
 
 /** @import { Outline } from "./outline.js" */
 /** @import { Point, Recording } from "./recording.js" */
@@ -16,6 +18,7 @@ import { clamp, counted, escaped, grouped } from "./dom.js";
  * @property {number} level Pixels from one depth to the next.
  * @property {number} width
  * @property {number} height
+ * @property {boolean} [isWhole] Whether every node is drawn, however close to another.
  */
 
 const RADIUS = 11;
@@ -33,6 +36,7 @@ const SPECKS = {
   refused: "m-2 -2l4 4m0 -4l-4 4",
   solution: "m0 -5l4 5l-4 5l-4 -5z",
   folded: "m0 -2l3 6h-6z",
+  deduced: "m0 -3l3 3l-3 3l-3 -3z",
 };
 
 /** @param {number} value */
@@ -43,6 +47,9 @@ export class Branches {
   #outline;
   #view;
   #step;
+  /** The node of the step, and the last move that stands. */
+  #current;
+  #standing;
   /** How large nodes are, where 1 is their natural size. */
   #size;
   /** The steps of a path for each class of branch or speck. @type {Map<string, string>} */
@@ -59,6 +66,8 @@ export class Branches {
     this.#outline = outline;
     this.#view = view;
     this.#step = step;
+    this.#current = outline.standIn(recording.node[step]);
+    this.#standing = recording.standing(step);
     this.#size = clamp(Math.min(view.scale, view.level / 28), 0.3, 3);
     this.#walk();
   }
@@ -94,7 +103,6 @@ export class Branches {
   #walk() {
     const { nodes, end, parent, depth, deepest, solutionsBelow } = this.#recording;
     const [view, outline] = [this.#view, this.#outline];
-    const current = this.#recording.node[this.#step];
     // A band is the failed, or the fruitful, nodes of levels that lie within a grain of each other.
     const levelsPerBand = Math.ceil(GRAIN / view.level);
     /** @param {number} node @param {number} level */
@@ -109,11 +117,11 @@ export class Branches {
       const left = view.x + outline.left[node] * view.scale;
       const right = view.x + outline.right[node] * view.scale;
       const isInSight = right > -20 && left < view.width + 20 && y < view.height + 20;
-      const isOnPath = this.#recording.holds(node, current);
+      const isWanted = view.isWhole || this.#recording.holds(node, this.#current);
       // Everything beyond one side of the window counts as one spot.
       const spot = clamp(x, -40, view.width + 40);
       const isClear = Math.abs(spot - lastDrawn[band(node, depth[node])]) >= spacing;
-      if (y > -20 && (isClear || isOnPath)) {
+      if (y > -20 && (isClear || isWanted)) {
         lastDrawn[band(node, depth[node])] = spot;
         if (node > 0) this.#branch(parent[node], node);
         if (isInSight && spot === x) this.#draw(node, x, y);
@@ -121,7 +129,7 @@ export class Branches {
       // A narrow subtree is worth a look only if nothing near it reaches as deep.
       const bottom = band(node, Math.min(deepest[node], outline.depth));
       const addsDetail = right - left >= GRAIN || Math.abs(spot - lastDrawn[bottom]) >= GRAIN;
-      const isOpen = isInSight && (isOnPath || addsDetail) && !outline.isFolded(node);
+      const isOpen = isInSight && (isWanted || addsDetail) && !outline.isFolded(node);
       node = isOpen ? node + 1 : end[node];
     }
   }
@@ -141,7 +149,7 @@ export class Branches {
     if (recording.solutionsBelow[to] > 0) classes += " fruitful";
     if (recording.triedAt[to] > this.#step) classes += " ahead";
     const line = `M${this.#x(from)} ${this.#y(from)}L${this.#x(to)} ${this.#y(to)}`;
-    if (recording.holds(to, recording.standing(this.#step))) this.#currentPath += line;
+    if (recording.holds(to, this.#standing)) this.#currentPath += line;
     else this.#extend(classes, line);
   }
 
@@ -164,6 +172,7 @@ export class Branches {
   /** @param {number} node @returns {keyof typeof SPECKS} */
   #kind(node) {
     if (this.#recording.isRefused(node)) return "refused";
+    if ([DEDUCE, GROUP].includes(this.#recording.role[node])) return "deduced";
     if (this.#outline.isFolded(node)) return "folded";
     return this.#recording.solutionNumber[node] > 0 ? "solution" : "accepted";
   }
@@ -171,7 +180,16 @@ export class Branches {
   /** A further class for a node, and its markup. @param {number} node @param {keyof typeof SPECKS} kind */
   #shape(node, kind) {
     const recording = this.#recording;
-    if (kind === "refused") return ["", '<path d="M-4.5 -4.5l9 9m0-9l-9 9"/>'];
+    if (kind === "refused") {
+      // A dot under the cross says that a chain of deductions is folded there.
+      const dot = this.#outline.isFolded(node) ? '<circle cy="10" r="1.5"/>' : "";
+      return ["", `<path d="M-4.5 -4.5l9 9m0-9l-9 9"/>${dot}`];
+    }
+    if (recording.role[node] === DEDUCE) return ["", '<path d="M0 -7l7 7l-7 7l-7 -7z"/>'];
+    if (kind === "deduced") {
+      const count = inscription(abridged(recording.end[node] - node - 1), "", 0);
+      return ["group", `<path d="M0 -14l14 14l-14 14l-14 -14z"/>${count}`];
+    }
     if (kind === "solution") return ["", `<path d="M${STAR}z"/>`];
     if (kind === "folded") {
       const [solutions, triangle] = [
@@ -179,21 +197,28 @@ export class Branches {
         '<polygon points="0,-10 17,16 -17,16"/>',
       ];
       if (solutions === 0) return ["", triangle];
-      const count = solutions < 1000 ? String(solutions) : `${Math.floor(solutions / 1000)}k`;
-      return ["fruitful", triangle + inscription(count, "star", 8.5)];
+      return ["fruitful", triangle + inscription(abridged(solutions), "star", 8.5)];
     }
-    const isMade = recording.holds(node, recording.standing(this.#step));
-    const word = keyword(recording, node);
-    return [isMade ? "path" : "", `<circle r="${RADIUS}"/>${word ? inscription(word, "", 0) : ""}`];
+    const isMade = recording.holds(node, this.#standing);
+    const word = this.#outline.keywords.of(node);
+    const width = 2 * RADIUS + extraWidth(word);
+    const shape =
+      width > 2 * RADIUS
+        ? `<rect x="${-width / 2}" y="${-RADIUS}" width="${width}" height="${2 * RADIUS}" rx="${RADIUS}"/>`
+        : `<circle r="${RADIUS}"/>`;
+    return [isMade ? "path" : "", shape + (word ? inscription(word, "", 0) : "")];
   }
 
   /** A ring around the node of this step. */
   #pointer() {
-    const node = this.#recording.node[this.#step];
-    const isFolded = this.#outline.isFolded(node);
-    const reach = isFolded ? 22 : this.#recording.isRefused(node) ? 10 : RADIUS + 5;
+    const [node, kind] = [this.#current, this.#kind(this.#current)];
+    const isFolded = kind === "folded";
+    const isSmall = kind === "refused" || this.#recording.role[node] === DEDUCE;
+    const reach = Math.max((isFolded ? 22 : isSmall ? 10 : RADIUS + 5) * this.#size, 7);
+    const extra = kind === "accepted" ? extraWidth(this.#outline.keywords.of(node)) : 0;
+    const half = reach + (extra * this.#size) / 2;
     const y = this.#y(node) + (isFolded ? 7 * this.#size : 0);
-    return `<circle class="here" cx="${this.#x(node)}" cy="${y}" r="${Math.max(reach * this.#size, 7)}"/>`;
+    return `<rect class="here" x="${this.#x(node) - half}" y="${y - reach}" width="${2 * half}" height="${2 * reach}" rx="${reach}"/>`;
   }
 }
 
@@ -203,31 +228,22 @@ function inscription(text, classes, y) {
   return `<text class="centred ${classes}" y="${tenths(y + 0.35 * size)}" font-size="${size}">${escaped(text)}</text>`;
 }
 
-/**
- * A word that tells a move from its sibling and fits in a node, such as a column or a digit.
- * @param {Recording} recording @param {number} node
- */
-function keyword(recording, node) {
-  const { parent, end } = recording;
-  if (node === 0) return undefined;
-  const sibling = end[node] < end[parent[node]] ? end[node] : parent[node] + 1;
-  const pair = [node, sibling === node ? parent[node] : sibling];
-  const [own, other] = pair.map((which) => recording.name(which).split(/[,:]?\s+/u));
-  const telling = own.filter((word, at) => word !== other[at]);
-  if (telling.length > 2 || telling.some((word) => /[()[\]]/u.test(word))) return undefined;
-  // A name can be shortened, but part of a number would mislead.
-  return (
-    telling.findLast((word) => word.length <= 3) ??
-    telling.at(-1)?.match(/^\p{L}{3}(?=\p{L}+$)/u)?.[0]
-  );
+/** @param {number} count */
+function abridged(count) {
+  return count < 1000 ? String(count) : `${Math.floor(count / 1000)}k`;
 }
 
 /** What a node's tooltip says. @param {Recording} recording @param {number} node */
 export function describe(recording, node) {
   const name = recording.name(node);
-  if (recording.isRefused(node)) return `${name}: ${recording.reason(node)}`;
+  if (recording.role[node] === GROUP) return name;
+  if (recording.isRefused(node) || recording.role[node] === DEDUCE)
+    return `${name}: ${recording.reason(node)}`;
   if (recording.solutionNumber[node] > 0)
     return `${name}: solution ${grouped(recording.solutionNumber[node])}`;
-  const attempts = counted(recording.end[node] - node - 1, "attempt");
+  const attempts = counted(
+    recording.attempts[recording.end[node] - 1] - recording.attempts[node],
+    "attempt",
+  );
   return `${name}: ${attempts} and ${counted(recording.solutionsBelow[node], "solution")} below it`;
 }

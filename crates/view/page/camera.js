@@ -30,6 +30,8 @@ export class Camera {
   #pointers = new Map();
   /** @type {{point: Point, travel: number} | null} */
   #press = null;
+  /** Where the current move is, as shares of the drawing's size. @type {Point} */
+  #followed = [0.5, 0.5];
   #lastClick = { time: Number.NEGATIVE_INFINITY, x: 0, y: 0 };
 
   /**
@@ -108,15 +110,31 @@ export class Camera {
   /** @param {number} factor @param {Point} [around] */
   zoom(factor, [x, y] = [this.width / 2, this.height / 2]) {
     const before = this.#measure(this.scale);
-    this.scale = clamp(
-      this.scale * factor,
-      0.7 * Math.min(this.fitting, 1),
-      3 * Math.max(this.fitting, 1),
-    );
+    this.scale = this.#bounded(this.scale * factor);
     const after = this.#measure(this.scale);
     this.x = x - ((x - this.x) * after[0]) / before[0];
     this.y = y - ((y - this.y) * after[1]) / before[1];
     this.pan(0, 0);
+  }
+
+  /** @param {number} scale */
+  #bounded(scale) {
+    return clamp(scale, 0.7 * Math.min(this.fitting, 1), 3 * Math.max(this.fitting, 1));
+  }
+
+  /** Zooms, and keeps the current move in sight. @param {number} factor */
+  zoomOnMove(factor) {
+    const [[width, height], [across, down]] = [this.#measure(this.scale), this.#followed];
+    const [x, y] = [this.x + across * width, this.y + down * height];
+    this.zoom(factor, [clamp(x, 0, this.width), clamp(y, 0, this.height)]);
+    this.#onChange(true);
+  }
+
+  /** Whether some of the drawing is out of sight. */
+  isCropping() {
+    const [width, height] = this.#measure(this.scale);
+    const overhang = [-this.x, -this.y, this.x + width - this.width, this.y + height - this.height];
+    return Math.max(...overhang) > 1;
   }
 
   showWhole() {
@@ -133,11 +151,13 @@ export class Camera {
     this.fitting = fitting;
     if (this.mode === "whole") this.scale = fitting;
     if (this.mode === "automatic") this.scale = Math.max(fitting, legible);
+    if (this.mode === "manual") this.scale = this.#bounded(this.scale);
   }
 
   /** Brings a point into sight. @param {Point} point In pixels from the drawing's origin. */
   follow([x, y]) {
     const [width, height] = this.#measure(this.scale);
+    this.#followed = [x / width, y / height];
     this.x = this.#along(this.x, x, width, this.width);
     this.y = this.#along(this.y, y, height, this.height);
   }
@@ -146,7 +166,7 @@ export class Camera {
   #along(origin, point, size, room) {
     const isManual = this.mode === "manual";
     if (size <= room + 1 && !isManual) return (room - size) / 2;
-    const margin = isManual ? 10 : Math.min(70, room / 4);
+    const margin = Math.min(isManual ? 26 * this.scale : 70, room / 4);
     const shown = origin + point;
     const moved = shown < margin || shown > room - margin ? room / 2 - point : origin;
     return isManual ? moved : clamp(moved, room - size, 0);

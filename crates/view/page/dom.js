@@ -41,6 +41,9 @@ export function clamp(value, least, most) {
   return Math.max(least, Math.min(value, most));
 }
 
+/** A saved drawing opens no larger than this, in pixels, and keeps all its detail. */
+const LARGEST_SAVED = 30_000;
+
 /**
  * Hands the user a drawing as an SVG file.
  * @param {string} name
@@ -48,10 +51,11 @@ export function clamp(value, least, most) {
  * @param {string} style
  */
 export function saveDrawing(name, { markup, width, height }, style) {
-  const size = `width="${width}" height="${height}"`;
+  const sized = (/** @type {number} */ by) => `width="${width * by}" height="${height * by}"`;
+  const shown = sized(Math.min(1, LARGEST_SAVED / Math.max(width, height)));
   const holder = document.createElement("div");
-  holder.innerHTML = `<svg class="drawing" ${size} viewBox="0 0 ${width} ${height}">
-<title>${escaped(name)}</title><style>${style}</style><rect class="paper" ${size}/>${markup}</svg>`;
+  holder.innerHTML = `<svg class="drawing" ${shown} viewBox="0 0 ${width} ${height}">
+<title>${escaped(name)}</title><style>${style}</style><rect class="paper" ${sized(1)}/>${markup}</svg>`;
   const text = new XMLSerializer().serializeToString(holder.children[0]);
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));

@@ -1,13 +1,14 @@
 // Opens the trace, and ties the buttons and the keys to the parts of the page.
 
+import { Address } from "./address.js";
 import { Board } from "./board.js";
 import { Chart } from "./chart.js";
 import { counted, element, grouped, saveDrawing, setText } from "./dom.js";
 import { Player } from "./player.js";
-import { unpack } from "./recording.js";
+import { DEDUCE, unpack } from "./recording.js";
 import { Tree } from "./tree.js";
 
-/** @import { Data, Recording } from "./recording.js" */
+/** @import { Recording } from "./recording.js" */
 /** @typedef {[button: string | null, keys: string[], act: () => void]} Command */
 
 const [ZOOM_STEP, PAN_STEP] = [1.5, 80];
@@ -18,8 +19,8 @@ function setTheme(isDark) {
   setText("theme", isDark ? "Light" : "Dark");
 }
 
-/** @param {Data} data */
-function showHeading({ title, total, cut, scene }) {
+/** @param {Recording} recording */
+function showHeading({ data: { title, total, cut, scene }, kind }) {
   const { tried, refused, solutions } = total;
   setText("title", title);
   const parts = [
@@ -34,6 +35,7 @@ function showHeading({ title, total, cut, scene }) {
   setText("cut", cut ? `This is not the whole search; ${cut}.` : "");
   element("cut", HTMLElement).hidden = !cut;
   element("board-panel", HTMLElement).hidden = !scene;
+  element("forced", HTMLElement).hidden = !kind.includes(DEDUCE);
 }
 
 /**
@@ -42,6 +44,8 @@ function showHeading({ title, total, cut, scene }) {
  */
 function commands(recording, player, tree, board) {
   const { title, style } = recording.data;
+  const isOnBoard = () => element("board-panel", HTMLElement).contains(document.activeElement);
+  const camera = () => (board && isOnBoard() ? board : tree).camera;
   const stride = Math.ceil(recording.lastStep / 20);
   return [
     ["play", [" "], () => player.playOrPause()],
@@ -58,16 +62,23 @@ function commands(recording, player, tree, board) {
     [null, ["["], () => player.changeSpeed(-1)],
     [null, ["]"], () => player.changeSpeed(1)],
     [null, ["f"], () => tree.toggle(recording.node[player.step])],
-    ["tree-in", ["+", "="], () => tree.camera.zoom(ZOOM_STEP)],
-    ["tree-out", ["-"], () => tree.camera.zoom(1 / ZOOM_STEP)],
-    ["tree-fit", ["0"], () => tree.camera.showWhole()],
-    [null, ["Shift+ArrowLeft"], () => tree.camera.pan(PAN_STEP, 0)],
-    [null, ["Shift+ArrowRight"], () => tree.camera.pan(-PAN_STEP, 0)],
-    [null, ["Shift+ArrowUp"], () => tree.camera.pan(0, PAN_STEP)],
-    [null, ["Shift+ArrowDown"], () => tree.camera.pan(0, -PAN_STEP)],
+    [null, ["+", "="], () => camera().zoomOnMove(ZOOM_STEP)],
+    [null, ["-"], () => camera().zoomOnMove(1 / ZOOM_STEP)],
+    [null, ["0"], () => camera().showWhole()],
+    [null, ["Shift+ArrowLeft"], () => camera().pan(PAN_STEP, 0)],
+    [null, ["Shift+ArrowRight"], () => camera().pan(-PAN_STEP, 0)],
+    [null, ["Shift+ArrowUp"], () => camera().pan(0, PAN_STEP)],
+    [null, ["Shift+ArrowDown"], () => camera().pan(0, -PAN_STEP)],
+    [null, ["a"], () => board?.camera.pan(PAN_STEP, 0)],
+    [null, ["d"], () => board?.camera.pan(-PAN_STEP, 0)],
+    [null, ["w"], () => board?.camera.pan(0, PAN_STEP)],
+    [null, ["s"], () => board?.camera.pan(0, -PAN_STEP)],
+    ["tree-in", [], () => tree.camera.zoomOnMove(ZOOM_STEP)],
+    ["tree-out", [], () => tree.camera.zoomOnMove(1 / ZOOM_STEP)],
+    ["tree-fit", [], () => tree.camera.showWhole()],
     ["tree-save", ["e"], () => saveDrawing(`${title} tree`, tree.drawing(), style)],
-    ["board-in", [], () => board?.camera.zoom(ZOOM_STEP)],
-    ["board-out", [], () => board?.camera.zoom(1 / ZOOM_STEP)],
+    ["board-in", ["z"], () => board?.camera.zoomOnMove(ZOOM_STEP)],
+    ["board-out", ["x"], () => board?.camera.zoomOnMove(1 / ZOOM_STEP)],
     ["board-fit", [], () => board?.camera.showWhole()],
     [
       "board-save",
@@ -110,18 +121,20 @@ async function start() {
 
   const recording = await unpack(element("recording", HTMLScriptElement).text);
   const { scene, depths } = recording.data;
-  showHeading(recording.data);
+  showHeading(recording);
   const player = new Player(recording);
   const tree = new Tree(recording, (step) => player.goTo(step));
   const board = scene && new Board(recording, scene);
-  const chart = new Chart(depths);
+  const [chart, address] = [new Chart(depths), new Address()];
   player.onStep = (step) => {
     board?.show(step);
     tree.show(step);
     chart.show(recording.depthAt(step));
+    address.show(step);
   };
   bind(commands(recording, player, tree, board));
-  player.goTo(0);
+  addEventListener("hashchange", () => player.goTo(Address.step()));
+  player.goTo(Address.step());
 }
 
 start().catch((error) => {

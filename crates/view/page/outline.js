@@ -1,7 +1,11 @@
 // Which nodes of the tree show, and where each lies from left to right.
 //
 // Sibling subtrees are pushed together until their contours touch, and a parent is midway along its
-// children (Reingold and Tilford). The current path is open whatever is folded.
+// children (Reingold and Tilford). The current path is open whatever is folded. Folded deductions stay
+// so, and the node that holds them stands for each.
+
+import { extraWidth, Keywords } from "./keywords.js";
+import { DEDUCE, GROUP } from "./recording.js";
 
 /** @import { Recording } from "./recording.js" */
 /** @typedef {"none" | "failed" | "all"} Folding */
@@ -67,10 +71,13 @@ export class Outline {
   #choices = new Map();
   /** The deepest folded node that the current path holds open, and -1 when the layout is stale. */
   #heldOpen = -1;
+  /** Whether each refusal has its full width, however many there are. */
+  #isRoomy = false;
 
   /** @param {Recording} recording */
   constructor(recording) {
     this.#recording = recording;
+    this.keywords = new Keywords(recording);
     /** For the nodes that show: where each is, and how far its subtree reaches. */
     this.x = new Float64Array(recording.nodes);
     this.left = new Float64Array(recording.nodes);
@@ -88,10 +95,25 @@ export class Outline {
     this.#heldOpen = -1;
   }
 
-  /** @param {number} node */
-  toggle(node) {
-    this.#choices.set(node, !this.#wantsFolding(node));
+  /** @param {number} node @param {boolean} isFolded */
+  choose(node, isFolded) {
+    this.#choices.set(node, isFolded);
     this.#heldOpen = -1;
+  }
+
+  /** The same tree with room for every node, laid out for `current`. @param {number} current */
+  roomy(current) {
+    const copy = new Outline(this.#recording);
+    copy.fold(this.folding);
+    [copy.#choices, copy.#isRoomy] = [this.#choices, true];
+    copy.arrange(current);
+    return copy;
+  }
+
+  /** The node that stands for one in the tree. @param {number} node */
+  standIn(node) {
+    const { role, parent } = this.#recording;
+    return role[node] === DEDUCE && this.#wantsFolding(parent[node]) ? parent[node] : node;
   }
 
   /** @param {number} node */
@@ -112,15 +134,19 @@ export class Outline {
   /** @param {number} node */
   #widthOf(node) {
     const recording = this.#recording;
-    if (!recording.isRefused(node)) return this.isFolded(node) ? FOLDED_WIDTH : NODE_WIDTH;
-    const crowd = this.folding === "none" ? 0 : recording.refusedChildren[recording.parent[node]];
+    if (recording.role[node] === DEDUCE) return REFUSED_WIDTH;
+    if (recording.role[node] === GROUP) return NODE_WIDTH;
+    if (!recording.isRefused(node))
+      return this.isFolded(node) ? FOLDED_WIDTH : NODE_WIDTH + extraWidth(this.keywords.of(node));
+    const isSpread = this.folding === "none" || this.#isRoomy;
+    const crowd = isSpread ? 0 : recording.refusedChildren[recording.parent[node]];
     return REFUSED_WIDTH * Math.min(1, MOST_REFUSALS / crowd);
   }
 
   /** Lays the tree out so that `current` shows. @param {number} current */
   arrange(current) {
     const { nodes, parent, end, depth } = this.#recording;
-    let held = parent[current];
+    let held = parent[this.standIn(current)];
     while (held > 0 && !this.#wantsFolding(held)) held = parent[held];
     if (held === this.#heldOpen) return;
     this.#heldOpen = held;

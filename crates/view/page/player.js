@@ -1,7 +1,7 @@
 // The current step, the controls that move it, and the caption that tells it.
 
 import { clamp, counted, element, grouped, setText } from "./dom.js";
-import { ACCEPT, REJECT, SOLUTION, UNDO } from "./recording.js";
+import { ACCEPT, DEDUCE, REFUTE, REJECT, SOLUTION, UNDO } from "./recording.js";
 
 /** @import { Recording } from "./recording.js" */
 
@@ -47,14 +47,16 @@ export class Player {
   }
 
   goToParent() {
-    const { triedAt, parent, node } = this.#recording;
-    this.goTo(triedAt[parent[node[this.step]]]);
+    const { triedAt, parent, node, kind } = this.#recording;
+    const isDeduction = kind[this.step] === DEDUCE;
+    this.goTo(triedAt[isDeduction ? this.#recording.standing(this.step) : parent[node[this.step]]]);
   }
 
-  /** Goes to where the current move is taken back. */
+  /** Goes to the end of the current deductions, or else to where the current move is taken back. */
   skipSubtree() {
-    const { undoneAt, lastStep } = this.#recording;
-    this.goTo(undoneAt[this.#recording.standing(this.step)] || lastStep);
+    const { undoneAt, lastStep, kind, node, parent } = this.#recording;
+    const last = kind[this.step] === DEDUCE ? undoneAt[parent[node[this.step]]] : 0;
+    this.goTo(last > this.step ? last : undoneAt[this.#recording.standing(this.step)] || lastStep);
   }
 
   /** @param {1 | -1} change */
@@ -110,6 +112,8 @@ export class Player {
     setText("verdict", verdict);
     setText("move", move);
     setText("reason", reason + (step === lastStep ? ending(this.#recording) : ""));
+    this.#scrubber.setAttribute("aria-valuetext", `Step ${step} of ${lastStep}`);
+    element("reason", HTMLElement).parentElement?.scrollTo(0, 0);
     const noSolutionAhead = step >= (solutionSteps.at(-1) ?? 0);
     const idle = {
       first: step === 0,
@@ -133,6 +137,14 @@ function caption(recording, step) {
       return ["accept", "✓ Accepted", name, ""];
     case REJECT:
       return ["reject", "✕ Refused", `${name}:`, recording.reason(node)];
+    case REFUTE:
+      return ["reject", "✕ No solution", "", recording.reason(node)];
+    case DEDUCE: {
+      if (!recording.isSupposed(node))
+        return ["deduce", "◇ Forced", `${name}:`, recording.reason(node)];
+      const move = recording.name(recording.parent[node]);
+      return ["suppose", "◇ Would force", `if ${move}, then ${name}:`, recording.reason(node)];
+    }
     case UNDO: {
       const found = recording.solutionsBelow[node];
       const why =
@@ -143,11 +155,12 @@ function caption(recording, step) {
     }
     case SOLUTION: {
       const verdict = `★ Solution ${grouped(recording.solutionNumber[node])}`;
+      if (node === 0 && step > 1) return ["solution", verdict, "", "Found by deduction alone"];
       return [
         "solution",
         verdict,
         "",
-        `Found after ${counted(node, "attempt")}, at depth ${grouped(recording.depth[node])}`,
+        `Found after ${counted(recording.attempts[node], "attempt")}, at depth ${grouped(recording.depth[node])}`,
       ];
     }
     default:

@@ -2,7 +2,12 @@
 //
 // Nodes are numbered in the order in which they were tried, from the root, 0. So a node's subtree is
 // the nodes from itself up to its `end`, and its first child comes right after it. Step 0 is the
-// start, and step n is the n-th event.
+// start.
+//
+// A deduction is a leaf and a step. Those that follow a move lie under one group, which is no step
+// itself, and those that lead to a refusal lie under the refused move and come before its step.
+
+import { counted } from "./dom.js";
 
 /**
  * What `src/output/page.rs` writes.
@@ -13,9 +18,10 @@
  * @property {Tally[]} depths
  * @property {string[]} texts The names of moves, and the reasons.
  * @property {number[]} start The marks at the root, as a list of changes.
- * @property {number[]} events Each is its kind and then its fields. An accept has a name, targets and
- *   changes; a reject has a name, targets, conflicts and a reason. A list is its length and then its
- *   items. A change is a place, a glyph, and one more than the place its line comes from, or 0.
+ * @property {number[]} events Each is its kind. All but an undo and a solution go on with a name, a
+ *   reason, targets, causes and changes; a reject is followed by the number of deductions that lead
+ *   to it. A list is its length and then its items. A change is a place, a glyph, and one more than
+ *   the place its line comes from, or 0.
  * @property {string[]} glyphs The SVG of each mark, around the origin.
  * @property {Record<number, Point>} centres Where each place that is mentioned lies.
  * @property {Backdrop | null} scene
@@ -33,7 +39,7 @@
  * @typedef {[number, number]} Point
  */
 
-export const [ACCEPT, REJECT, UNDO, SOLUTION, START] = [0, 1, 2, 3, 4];
+export const [ACCEPT, REJECT, UNDO, SOLUTION, DEDUCE, REFUTE, GROUP, START] = Array(8).keys();
 
 /** @param {string} packed Deflated JSON in base 64. */
 export async function unpack(packed) {
@@ -48,30 +54,42 @@ export class Recording {
   /** @param {Data} data */
   constructor(data) {
     this.data = data;
-    this.nodes = data.total.tried + 1;
-    this.parent = new Uint32Array(this.nodes);
-    this.depth = new Uint32Array(this.nodes);
-    this.end = new Uint32Array(this.nodes).fill(this.nodes);
+    // An event with a node takes six numbers or more, and may bring a group.
+    const most = Math.ceil(data.events.length / 3) + 1;
+    this.nodes = 1;
+    /** What each node is, as the kind of its step. */
+    this.role = new Uint8Array(most).fill(START);
+    this.parent = new Uint32Array(most);
+    this.depth = new Uint32Array(most);
+    this.end = new Uint32Array(most);
+    /** The node whose marks were the last to go on the board before this one's. */
+    this.basis = new Uint32Array(most);
     /** Where each node's event begins in `data.events`. */
-    this.offset = new Uint32Array(this.nodes);
-    /** The step at which each node is tried, and the one at which it is taken back, if it is. */
-    this.triedAt = new Uint32Array(this.nodes);
-    this.undoneAt = new Uint32Array(this.nodes);
+    this.offset = new Uint32Array(most);
+    /** How many attempts there are among the nodes up to each. */
+    this.attempts = new Uint32Array(most);
+    /** The first step in each node's subtree, and the last if the trace gets there. */
+    this.triedAt = new Uint32Array(most);
+    this.undoneAt = new Uint32Array(most);
     /** Which solution each node is, from 1, and how many its subtree holds. */
-    this.solutionNumber = new Uint32Array(this.nodes);
-    this.solutionsBelow = new Uint32Array(this.nodes);
+    this.solutionNumber = new Uint32Array(most);
+    this.solutionsBelow = new Uint32Array(most);
     /** @type {number[]} */
     this.solutionSteps = [];
-    /** For each step, what happens and to which node. */
+    /** For each step: what happens, to which node, and the node whose marks are the last on the board. */
     this.kind = [START];
     this.node = [0];
+    this.state = [0];
     this.#readEvents();
     this.lastStep = this.kind.length - 1;
     /** The greatest depth in each node's subtree. */
-    this.deepest = this.depth.slice();
+    this.deepest = this.depth.slice(0, this.nodes);
     this.refusedChildren = new Uint32Array(this.nodes);
+    this.end[0] = this.nodes;
     for (let node = this.nodes - 1; node > 0; node--) {
       const parent = this.parent[node];
+      this.end[node] = Math.max(this.end[node], node + 1);
+      this.end[parent] = Math.max(this.end[parent], this.end[node]);
       this.refusedChildren[parent] += Number(this.isRefused(node));
       this.solutionsBelow[parent] += this.solutionsBelow[node];
       this.deepest[parent] = Math.max(this.deepest[parent], this.deepest[node]);
@@ -80,51 +98,92 @@ export class Recording {
 
   #readEvents() {
     const { events } = this.data;
-    let [current, next] = [0, 1];
-    for (let at = 0; at < events.length; ) {
-      const [kind, step] = [events[at], this.kind.length];
-      const isAttempt = kind === ACCEPT || kind === REJECT;
-      const node = isAttempt ? next++ : current;
-      this.kind.push(kind);
-      this.node.push(node);
-      if (isAttempt) {
-        this.parent[node] = current;
-        this.depth[node] = this.depth[current] + 1;
-        this.offset[node] = at;
-        this.triedAt[node] = step;
-        at = this.#afterTargets(node);
-      }
+    let [at, current, state] = [0, 0, 0];
+    /** @param {number} parent @param {number} basis */
+    const read = (parent, basis) => {
+      const node = this.#add(events[at], parent, basis);
+      this.offset[node] = at;
+      const changes = this.#listAt(node, 2);
+      at = changes + 1 + 3 * events[changes];
+      return node;
+    };
+    while (at < events.length) {
+      const kind = events[at];
       if (kind === ACCEPT) {
-        current = node;
-        at += 3 * events[at];
+        current = state = read(current, state);
+        this.#step(kind, current, state);
       } else if (kind === REJECT) {
-        this.end[node] = next;
-        at += events[at] + 1;
+        const node = read(current, state);
+        let supposed = state;
+        for (let links = events[at++]; links > 0; links--) {
+          supposed = read(node, supposed);
+          this.#step(DEDUCE, supposed, supposed);
+        }
+        this.undoneAt[node] = this.#step(kind, node, supposed);
       } else if (kind === UNDO) {
-        this.end[node] = next;
-        this.undoneAt[node] = step;
-        current = this.parent[node];
+        state = this.basis[current];
+        this.undoneAt[current] = this.#step(kind, current, state);
+        [current, at] = [this.parent[current], at + 1];
+      } else if (kind === SOLUTION) {
+        this.solutionNumber[current] = this.solutionSteps.push(this.#step(kind, current, state));
+        this.solutionsBelow[current] = 1;
+        at += 1;
+      } else if (kind === DEDUCE) {
+        if (state === current) this.#add(GROUP, current, state);
+        state = read(current + 1, state);
+        this.undoneAt[current + 1] = this.#step(kind, state, state);
       } else {
-        this.solutionNumber[node] = this.solutionSteps.push(step);
-        this.solutionsBelow[node] = 1;
+        // Where nothing comes before it, a refutation is what the page opens with.
+        if (this.nodes === 1) for (const list of [this.kind, this.node, this.state]) list.pop();
+        this.#step(kind, read(current, state), state);
       }
-      at += 1;
     }
   }
 
-  /** @param {number} node */
-  #afterTargets(node) {
-    return this.offset[node] + 3 + this.data.events[this.offset[node] + 2];
+  /** @param {number} role @param {number} parent @param {number} basis */
+  #add(role, parent, basis) {
+    const node = this.nodes++;
+    [this.role[node], this.parent[node], this.basis[node]] = [role, parent, basis];
+    this.depth[node] = this.depth[parent] + 1;
+    this.attempts[node] = this.attempts[node - 1] + Number(role === ACCEPT || role === REJECT);
+    this.triedAt[node] = this.kind.length;
+    return node;
   }
 
-  /** @param {number} at @param {number} [width] */
-  #list(at, width = 1) {
-    return this.data.events.slice(at + 1, at + 1 + width * this.data.events[at]);
+  /** @param {number} kind @param {number} node @param {number} state */
+  #step(kind, node, state) {
+    this.node.push(node);
+    this.state.push(state);
+    return this.kind.push(kind) - 1;
+  }
+
+  /** Where a node's targets (0), causes (1) or changes (2) begin. @param {number} node @param {number} which */
+  #listAt(node, which) {
+    let at = this.offset[node] + 3;
+    for (let passed = 0; passed < which; passed++) at += 1 + this.data.events[at];
+    return at;
+  }
+
+  /** @param {number} node @param {number} which */
+  #list(node, which) {
+    if (node === 0 || this.role[node] === GROUP) return [];
+    const [at, { events }] = [this.#listAt(node, which), this.data];
+    return events.slice(at + 1, at + 1 + (which === 2 ? 3 : 1) * events[at]);
   }
 
   /** @param {number} node */
   isRefused(node) {
-    return node > 0 && this.data.events[this.offset[node]] === REJECT;
+    return this.role[node] === REJECT || this.role[node] === REFUTE;
+  }
+
+  /** Whether a node's children are deductions. @param {number} node */
+  holdsDeductions(node) {
+    return this.hasChildren(node) && this.role[node + 1] === DEDUCE;
+  }
+
+  /** Whether a node is a deduction that leads to a refusal. @param {number} node */
+  isSupposed(node) {
+    return this.role[this.parent[node]] === REJECT;
   }
 
   /** @param {number} node */
@@ -139,34 +198,42 @@ export class Recording {
 
   /** @param {number} node */
   name(node) {
+    if (this.role[node] === GROUP) return counted(this.end[node] - node - 1, "deduction");
     return node === 0 ? "start" : this.data.texts[this.data.events[this.offset[node] + 1]];
+  }
+
+  /** @param {number} node One that was refused or deduced. */
+  reason(node) {
+    return this.data.texts[this.data.events[this.offset[node] + 2]];
   }
 
   /** @param {number} node */
   targets(node) {
-    return node === 0 ? [] : this.#list(this.offset[node] + 2);
+    return this.#list(node, 0);
   }
 
-  /** @param {number} node One that was accepted. */
+  /** The places that a refusal clashes with, or that force a deduction. @param {number} node */
+  causes(node) {
+    return this.#list(node, 1);
+  }
+
+  /** @param {number} node */
   changes(node) {
-    return this.#list(this.#afterTargets(node), 3);
+    return this.#list(node, 2);
   }
 
-  /** @param {number} node One that was refused. */
-  conflicts(node) {
-    return this.#list(this.#afterTargets(node));
+  /** The step that best shows a node: its solution, or the end of its deductions. @param {number} node */
+  stepOf(node) {
+    if (this.solutionNumber[node] > 0 && node > 0)
+      return this.solutionSteps[this.solutionNumber[node] - 1];
+    return this.holdsDeductions(node) ? this.undoneAt[node] : this.triedAt[node];
   }
 
-  /** @param {number} node One that was refused. */
-  reason(node) {
-    const [at, { events, texts }] = [this.#afterTargets(node), this.data];
-    return texts[events[at + 1 + events[at]]];
-  }
-
-  /** The node whose moves stand on the board after a step. @param {number} step */
+  /** The last move that stands after a step. @param {number} step */
   standing(step) {
-    const [kind, node] = [this.kind[step], this.node[step]];
-    return kind === REJECT || kind === UNDO ? this.parent[node] : node;
+    let node = this.kind[step] === UNDO ? this.parent[this.node[step]] : this.node[step];
+    while (node > 0 && this.role[node] !== ACCEPT) node = this.parent[node];
+    return node;
   }
 
   /** The moves made before a step's move; for a solution, its moves. @param {number} step */

@@ -10,8 +10,6 @@ import { Outline } from "./outline.js";
 
 /** The space around the tree, and the least and the most from one depth to the next at scale 1. */
 const [BORDER, LOWEST_LEVEL, HIGHEST_LEVEL] = [30, 36, 110];
-/** The longest side of a saved tree, in pixels. */
-const LARGEST_SAVED = 30_000;
 
 export class Tree {
   #recording;
@@ -33,14 +31,17 @@ export class Tree {
       (isResized) => this.#draw(isResized),
     );
 
-    /** @type {number | undefined} */
+    /** @type {{node: number, wasFolded: boolean} | undefined} */
     let clicked;
     this.camera.onClick = (point, isSecond) => {
-      // The first click may have moved the tree, so the second means the same node wherever it lands.
-      if (!isSecond) clicked = this.#branches?.nodeAt(point);
-      if (clicked === undefined) return;
-      if (isSecond) this.toggle(clicked);
-      else goTo(recording.triedAt[clicked] + Math.sign(recording.solutionNumber[clicked]));
+      // The first click may have moved or folded the tree, so the second goes by what the first saw.
+      if (isSecond) {
+        if (clicked) this.#fold(clicked.node, !clicked.wasFolded);
+        return;
+      }
+      const node = this.#branches?.nodeAt(point);
+      clicked = node === undefined ? undefined : this.#foldable(node);
+      if (node !== undefined) goTo(recording.stepOf(node));
     };
     const canvas = element("tree-canvas", HTMLElement);
     canvas.addEventListener("pointermove", ({ clientX, clientY }) => {
@@ -52,6 +53,8 @@ export class Tree {
     folding.value = this.#outline.folding;
     folding.addEventListener("change", () => {
       this.#outline.fold(/** @type {Folding} */ (folding.value));
+      // A scale that suited the old shape says nothing about the new.
+      if (this.camera.mode === "manual") this.camera.mode = "automatic";
       this.show(this.#step);
     });
   }
@@ -65,20 +68,31 @@ export class Tree {
 
   /** Folds or unfolds a node, or the parent of a leaf, and goes there. @param {number} chosen */
   toggle(chosen) {
-    const node = this.#recording.hasChildren(chosen) ? chosen : this.#recording.parent[chosen];
-    this.#outline.toggle(node);
-    this.#goTo(this.#recording.triedAt[node]);
+    const { node, wasFolded } = this.#foldable(chosen);
+    this.#fold(node, !wasFolded);
   }
 
-  /** The whole tree, folded as it is now. */
+  /** @param {number} chosen */
+  #foldable(chosen) {
+    const node = this.#recording.hasChildren(chosen) ? chosen : this.#recording.parent[chosen];
+    return { node, wasFolded: this.#outline.isFolded(node) };
+  }
+
+  /** @param {number} node @param {boolean} isFolded */
+  #fold(node, isFolded) {
+    const recording = this.#recording;
+    this.#outline.choose(node, isFolded);
+    const isWithin = recording.holds(node, recording.node[this.#step]);
+    this.#goTo(isWithin && recording.holdsDeductions(node) ? this.#step : recording.triedAt[node]);
+  }
+
+  /** The whole tree, folded as it is now, with every node. */
   drawing() {
-    const outline = this.#outline;
-    const scale = Math.min(1, LARGEST_SAVED / outline.width);
-    const level = Math.min(64, LARGEST_SAVED / Math.max(outline.depth, 1));
-    const [width, height] = [outline.width * scale, outline.depth * level].map((side) =>
+    const [outline, level] = [this.#outline.roomy(this.#recording.node[this.#step]), 64];
+    const [width, height] = [outline.width, outline.depth * level].map((side) =>
       Math.ceil(side + 2 * BORDER),
     );
-    const view = { x: BORDER, y: BORDER, scale, level, width, height };
+    const view = { x: BORDER, y: BORDER, scale: 1, level, width, height, isWhole: true };
     return {
       markup: new Branches(this.#recording, outline, view, this.#step).markup(),
       width,
@@ -101,7 +115,8 @@ export class Tree {
 
   /** @param {boolean} follow */
   #draw(follow) {
-    const [camera, outline, node] = [this.camera, this.#outline, this.#recording.node[this.#step]];
+    const [camera, outline] = [this.camera, this.#outline];
+    const node = outline.standIn(this.#recording.node[this.#step]);
     if (follow) {
       const across = (camera.width - BORDER) / outline.width;
       const down = (camera.height - 2.3 * BORDER) / LOWEST_LEVEL / Math.max(outline.depth, 1);

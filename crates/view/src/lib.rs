@@ -5,6 +5,7 @@
 //! search as text, JSON, a tree or a page to step through.
 
 mod chart;
+mod deduction;
 mod drawing;
 mod fill;
 mod markup;
@@ -17,6 +18,7 @@ mod trace;
 mod tracer;
 
 pub use chart::{Bar, bar_chart};
+pub use deduction::Deduction;
 pub use fill::Fill;
 pub use picture::Picture;
 pub use scene::{Depict, Layout, Mark, Scene, Tone};

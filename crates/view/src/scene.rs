@@ -2,7 +2,7 @@
 
 use backtrail::Explain;
 
-use crate::Fill;
+use crate::{Deduction, Fill};
 
 /// What a mark means. Each output picks its own colours and shapes for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -182,6 +182,15 @@ pub trait Depict: Explain {
 
     /// The places that a move clashed with. Called just after it was refused.
     fn conflicts(&self, m: Self::Move) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// What was forced, in order: at the root, or just after a move was tried. After a refusal it is
+    /// the chain that leads to the reason, and its first link also carries the move's own marks.
+    ///
+    /// Only a trace that shows deductions asks, so [`scene`](Self::scene) and
+    /// [`changes`](Self::changes) have the forced marks too.
+    fn deductions(&self, m: Option<Self::Move>) -> Vec<Deduction> {
         Vec::new()
     }
 }

@@ -80,12 +80,14 @@ pub struct Trace {
     run: Option<Run>,
     max_nodes: Option<u64>,
     coloured: bool,
+    deductions: bool,
 }
 
 impl Trace {
     /// A trace of the default size for `format`.
     pub fn new(format: Format) -> Self {
-        Self { format, title: "search".into(), run: None, max_nodes: None, coloured: false }
+        let title = "search".into();
+        Self { format, title, run: None, max_nodes: None, coloured: false, deductions: false }
     }
 
     /// Names the problem, in the heading of a tree or a page.
@@ -113,6 +115,12 @@ impl Trace {
     #[must_use]
     pub fn coloured(self, coloured: bool) -> Self {
         Self { coloured, ..self }
+    }
+
+    /// Whether it shows what is [forced](Depict::deductions), and why. A page always does.
+    #[must_use]
+    pub fn deductions(self, deductions: bool) -> Self {
+        Self { deductions, ..self }
     }
 
     /// Traces `problem` into `out`. A trace that is cut or stopped is still written.
@@ -146,7 +154,9 @@ impl Trace {
             written = recorder.record(event);
             closed.set(written.is_err() || !matches!(recorder.summary.ending, Ending::Complete));
         };
-        let searched = search(&mut Tracer::until(closed.clone(), &run, &mut sink));
+        let deductions = self.deductions || self.format == Format::Html;
+        let searched =
+            search(&mut Tracer::until(closed.clone(), &run, &mut sink).deductions(deductions));
         written?;
 
         let Recorder { output, mut summary, .. } = recorder;

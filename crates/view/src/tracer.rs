@@ -1,12 +1,13 @@
 //! Following a search and turning its steps into events that no longer know the problem's types.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use backtrail::{Observer, Outcome, Problem, Run, Search, Stop};
 
-use crate::{Depict, Mark, Scene};
+use crate::{Deduction, Depict, Mark, Scene};
 
 /// One step of a traced search. `depth` is the number of moves made before the move in question.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +19,7 @@ pub enum Event {
     /// A move was made.
     #[non_exhaustive]
     Accept { depth: usize, name: String, targets: Vec<usize>, changes: Vec<(usize, Mark)> },
-    /// A move was refused.
+    /// A move was refused. With deductions, `chain` is what it would force on the way to the reason.
     #[non_exhaustive]
     Reject {
         depth: usize,
@@ -26,6 +27,7 @@ pub enum Event {
         targets: Vec<usize>,
         reason: String,
         conflicts: Vec<usize>,
+        chain: Vec<Deduction>,
     },
     /// The last accepted move was taken back.
     #[non_exhaustive]
@@ -33,6 +35,11 @@ pub enum Event {
     /// The `depth` moves made so far form a solution.
     #[non_exhaustive]
     Solution { depth: usize },
+    /// The `depth` moves made so far force this.
+    #[non_exhaustive]
+    Deduce { depth: usize, deduction: Deduction },
+    /// It is plain before any move that there is no solution. It comes only with deductions.
+    Refute(Deduction),
 }
 
 /// Runs a search on one thread and reports each step. [`Trace`](crate::Trace) makes one for you and
@@ -58,6 +65,8 @@ pub struct Tracer<'a> {
     /// The name and the targets of the move being tried.
     attempt: (String, Vec<usize>),
     made: Vec<String>,
+    shows_deductions: bool,
+    refutation: Option<Deduction>,
 }
 
 impl<'a> Tracer<'a> {
@@ -67,7 +76,19 @@ impl<'a> Tracer<'a> {
     }
 
     pub(crate) fn until(closed: Rc<Cell<bool>>, run: &Run, sink: &'a mut dyn FnMut(Event)) -> Self {
-        Self { run: run.clone(), sink, closed, attempt: Default::default(), made: Vec::new() }
+        let (run, attempt, made) = (run.clone(), Default::default(), Vec::new());
+        Self { run, sink, closed, attempt, made, shows_deductions: false, refutation: None }
+    }
+
+    /// Whether it also reports what is [forced](Depict::deductions), each as an event of its own.
+    #[must_use]
+    pub fn deductions(self, shows_deductions: bool) -> Self {
+        Self { shows_deductions, ..self }
+    }
+
+    /// Gives the reason why the next problem that it follows has no solution.
+    pub fn refute(&mut self, reason: String, causes: Vec<usize>) {
+        self.refutation = Some(Deduction { causes, ..Deduction::new("no solution", reason) });
     }
 
     /// The run that it searches within, for setting a problem up.
@@ -79,10 +100,25 @@ impl<'a> Tracer<'a> {
     pub fn follow<P: Depict>(&mut self, problem: P) -> Outcome<()> {
         let search =
             Search::within(Gated { inner: problem, closed: self.closed.clone() }, &self.run);
-        self.report(Event::Start(search.problem().inner.scene()));
+        let problem = &search.problem().inner;
+        let (mut scene, forced) = (problem.scene(), self.forced(problem, None));
+        places(&forced).into_iter().for_each(|place| scene.set(place, Mark::default()));
+        self.report(Event::Start(scene));
+        self.report_forced(0, forced);
+        if let Some(refutation) = self.refutation.take().filter(|_| self.shows_deductions) {
+            self.report(Event::Refute(refutation));
+        }
         search.observe(Watcher(self)).for_each(|()| ControlFlow::Continue(()))?;
         // A search that was closed has come to its end early, and must not hide a stop.
         if self.closed.get() { Ok(self.run.check()?) } else { Ok(()) }
+    }
+
+    fn forced<P: Depict>(&self, problem: &P, m: Option<P::Move>) -> Vec<Deduction> {
+        if self.shows_deductions { problem.deductions(m) } else { Vec::new() }
+    }
+
+    fn report_forced(&mut self, depth: usize, forced: Vec<Deduction>) {
+        forced.into_iter().for_each(|deduction| self.report(Event::Deduce { depth, deduction }));
     }
 
     fn report(&mut self, event: Event) {
@@ -90,6 +126,11 @@ impl<'a> Tracer<'a> {
             (self.sink)(event);
         }
     }
+}
+
+/// The places that deductions mark, which must wait for them.
+fn places(forced: &[Deduction]) -> HashSet<usize> {
+    forced.iter().flat_map(|deduction| &deduction.changes).map(|change| change.0).collect()
 }
 
 struct Watcher<'t, 'a>(&'t mut Tracer<'a>);
@@ -102,7 +143,12 @@ impl<P: Depict> Observer<Gated<P>> for Watcher<'_, '_> {
     fn accept(&mut self, problem: &Gated<P>, m: P::Move, depth: usize) {
         let (name, targets) = std::mem::take(&mut self.0.attempt);
         self.0.made.push(name.clone());
-        self.0.report(Event::Accept { depth, name, targets, changes: problem.inner.changes(m) });
+        let (mut changes, forced) =
+            (problem.inner.changes(m), self.0.forced(&problem.inner, Some(m)));
+        let later = places(&forced);
+        changes.retain(|change| !later.contains(&change.0));
+        self.0.report(Event::Accept { depth, name, targets, changes });
+        self.0.report_forced(depth + 1, forced);
     }
 
     fn reject(&mut self, problem: &Gated<P>, m: P::Move, depth: usize) {
@@ -113,7 +159,8 @@ impl<P: Depict> Observer<Gated<P>> for Watcher<'_, '_> {
         }
         let (name, targets) = std::mem::take(&mut self.0.attempt);
         let (reason, conflicts) = (problem.inner.refusal(m), problem.inner.conflicts(m));
-        self.0.report(Event::Reject { depth, name, targets, reason, conflicts });
+        let chain = self.0.forced(&problem.inner, Some(m));
+        self.0.report(Event::Reject { depth, name, targets, reason, conflicts, chain });
     }
 
     fn undo(&mut self, _: &Gated<P>, _: P::Move, depth: usize) {

@@ -5,11 +5,21 @@ use backtrail_view::Tracer;
 use crate::{Error, InputError, Instance};
 
 impl Instance {
+    /// A heading for its trace, which says if only the [best](Self::best) solutions are sought.
+    pub fn trace_title(&self, prune: bool) -> String {
+        let best =
+            self.exact_optimum().map(|(name, value)| format!(", only the best ({name}: {value})"));
+        self.title() + &best.unwrap_or_default() + if prune { "" } else { ", without pruning" }
+    }
+
     /// Has `tracer` follow the plain search, with the family's optional pruning or without.
     pub fn trace(&self, prune: bool, tracer: &mut Tracer) -> Result<(), Error> {
         if !prune && !self.family.has_pruning() {
             let message = format!("{} has no optional pruning to switch off", self.title());
             return Err(InputError::new(message).into());
+        }
+        if let Some(obstacle) = self.family.obstacle() {
+            tracer.refute(obstacle, Vec::new());
         }
         Ok(self.family.trace(prune, tracer)?)
     }

@@ -186,9 +186,14 @@ class Instance(Generic[S]):
             fields[name] = fields[name] and Figure(*fields[name])
         return Estimate(**fields)
 
-    def trace(self, *, prune: bool = True, **options: Unpack[Limits]) -> Trace:
-        """The plain search step by step, cut at `max_nodes` or at a size that suits each output."""
-        return Trace(self._compiled(), prune, checked("trace", options, Limits))
+    def trace(
+        self, *, prune: bool = True, deductions: bool = False, **options: Unpack[Limits]
+    ) -> Trace:
+        """The plain search step by step, cut at `max_nodes` or at a size that suits each output.
+
+        With `deductions` each forced value is a step with its rule, as it always is in the viewer.
+        """
+        return Trace(self._compiled(), prune, checked("trace", options, Limits), deductions)
 
     def __repr__(self) -> str:
         return f"<backtrail: {self._compiled().title()}>"

@@ -17,11 +17,17 @@ class Trace:
     size says so; `timeout` and `memory` raise `Stopped`, whose `partial` is what had been written.
     """
 
-    def __init__(self, of: _native.Instance, prune: bool, options: dict[str, object]) -> None:
-        self._of, self._prune, self._options = of, prune, options
+    def __init__(
+        self,
+        of: _native.Instance,
+        prune: bool,
+        options: dict[str, object],
+        deductions: bool = False,
+    ) -> None:
+        self._of, self._prune, self._options, self._deductions = of, prune, options, deductions
 
     def _written(self, kind: str) -> tuple[str, bool]:
-        text, whole, error = self._of.trace(kind, self._prune, self._options)
+        text, whole, error = self._of.trace(kind, self._prune, self._deductions, self._options)
         if isinstance(error, Stopped):
             if error.reason == "max_nodes":
                 return text, whole

@@ -64,7 +64,7 @@ impl Board<'_> {
         let (aside, size) =
             (RULER as f32 / 2.0, if self.rows.max(self.columns) > 10 { 16.0 } else { 12.0 });
         let number =
-            |line: usize, at| label(&line.to_string(), "muted", at, size, RULER as f32 - 4.0);
+            |line: usize, at| label(&line.to_string(), "muted ruler", at, size, RULER as f32 - 4.0);
         let across = (0..self.columns).map(|column| number(column, (middle(column), aside + 2.0)));
         across.chain((0..self.rows).map(|row| number(row, (aside + 2.0, middle(row))))).collect()
     }

@@ -10,6 +10,7 @@ const DEFAULTS: &str = r##"  rankdir=LR; ordering=out; nodesep=0.08; splines=fal
   node [shape=box, style="rounded,filled", color="#2457d6", fillcolor="#e2eafd", fontname=Helvetica, fontsize=11, height=0.3];
   edge [arrowhead=none, tailport=e, headport=w, color="#8791a3"];"##;
 const REFUSED: &str = r##", class=refused, style=dashed, color="#c22f2a", fontcolor="#c22f2a""##;
+const DEDUCED: &str = r##", class=deduced, style=dotted"##;
 const SOLUTION: &str = r##", class=solution, peripheries=2, color="#0d7a4a", fillcolor="#d9f3e5""##;
 
 pub(crate) fn write(
@@ -25,6 +26,7 @@ pub(crate) fn write(
         let (remark, look) = match &node.fate {
             Fate::Accepted => (String::new(), ""),
             Fate::Refused(reason) => (format!(r"\n{}", quoted(reason)), REFUSED),
+            Fate::Deduced(reason) => (format!(r"\n{}", quoted(reason)), DEDUCED),
             Fate::Solution(number) => (format!(r"\nsolution {number}"), SOLUTION),
         };
         writeln!(out, r#"  n{at} [label="{}{remark}"{look}];"#, quoted(&node.name))?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::Output;
-use crate::{Event, Summary};
+use crate::{Deduction, Event, Summary};
 
 pub(crate) struct Json;
 
@@ -15,20 +15,38 @@ struct Line {
     depth: usize,
     r#move: Option<String>,
     reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    chain: Vec<Line>,
+}
+
+impl Line {
+    fn new(event: &'static str, depth: usize, name: Option<String>) -> Self {
+        Self { event, depth, r#move: name, reason: None, given: None, chain: Vec::new() }
+    }
+
+    fn deduction(depth: usize, Deduction { name, reason, given, .. }: Deduction) -> Self {
+        Self { reason: Some(reason), given: Some(given), ..Self::new("deduce", depth, Some(name)) }
+    }
 }
 
 impl Output for Json {
     fn add(&mut self, event: Event, _: &Summary, out: &mut dyn Write) -> io::Result<()> {
-        let (event, depth, r#move, reason) = match event {
+        let line = match event {
             Event::Start(_) => return Ok(()),
-            Event::Accept { depth, name, .. } => ("accept", depth, Some(name), None),
-            Event::Reject { depth, name, reason, .. } => {
-                ("reject", depth, Some(name), Some(reason))
+            Event::Accept { depth, name, .. } => Line::new("accept", depth, Some(name)),
+            Event::Reject { depth, name, reason, chain, .. } => {
+                let chain =
+                    chain.into_iter().map(|link| Line::deduction(depth + 1, link)).collect();
+                Line { reason: Some(reason), chain, ..Line::new("reject", depth, Some(name)) }
             }
-            Event::Undo { depth, name } => ("undo", depth, Some(name), None),
-            Event::Solution { depth } => ("solution", depth, None, None),
+            Event::Undo { depth, name } => Line::new("undo", depth, Some(name)),
+            Event::Solution { depth } => Line::new("solution", depth, None),
+            Event::Deduce { depth, deduction } => Line::deduction(depth, deduction),
+            Event::Refute(refutation) => Line::deduction(0, refutation),
         };
-        serde_json::to_writer(&mut *out, &Line { event, depth, r#move, reason })?;
+        serde_json::to_writer(&mut *out, &line)?;
         writeln!(out)
     }
 

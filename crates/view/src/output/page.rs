@@ -16,22 +16,24 @@ use serde::Serialize;
 use super::Output;
 use crate::drawing::Drawing;
 use crate::markup::{DRAWING_STYLE, PALETTE, escaped, portable_style};
-use crate::{Event, Layout, Mark, Scene, Summary, Tally};
+use crate::{Deduction, Event, Layout, Mark, Scene, Summary, Tally};
 
 const BODY: &str = include_str!("../../page/body.html");
 const PAGE_STYLE: &str = include_str!("../../page/page.css");
 
 /// The script's modules, each after those that it imports.
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 12] = [
     include_str!("../../page/dom.js"),
     include_str!("../../page/recording.js"),
     include_str!("../../page/camera.js"),
     include_str!("../../page/board.js"),
+    include_str!("../../page/keywords.js"),
     include_str!("../../page/outline.js"),
     include_str!("../../page/branches.js"),
     include_str!("../../page/tree.js"),
     include_str!("../../page/chart.js"),
     include_str!("../../page/player.js"),
+    include_str!("../../page/address.js"),
     include_str!("../../page/main.js"),
 ];
 
@@ -39,6 +41,8 @@ const ACCEPT: u32 = 0;
 const REJECT: u32 = 1;
 const UNDO: u32 = 2;
 const SOLUTION: u32 = 3;
+const DEDUCE: u32 = 4;
+const REFUTE: u32 = 5;
 
 pub(crate) struct Page {
     scene: Scene,
@@ -116,6 +120,28 @@ impl Page {
         }
     }
 
+    fn push_deduction(&mut self, kind: u32, deduction: Deduction) {
+        // A board shows the facts in their places, and needs no list of them.
+        let is_board = matches!(self.scene.layout(), Layout::Board { .. });
+        let reason = if is_board { deduction.reason.clone() } else { deduction.argument() };
+        let Deduction { name, causes, changes, .. } = deduction;
+        let targets = Vec::from_iter(changes.last().map(|change| change.0));
+        self.push_node(kind, [name, reason], [targets, causes], changes);
+    }
+
+    fn push_node(
+        &mut self,
+        kind: u32,
+        texts: [String; 2],
+        places: [Vec<usize>; 2],
+        changes: Vec<(usize, Mark)>,
+    ) {
+        self.events.push(kind);
+        texts.into_iter().for_each(|text| self.push_text(text));
+        places.into_iter().for_each(|places| self.push_places(places));
+        self.push_changes(changes);
+    }
+
     fn write_data(mut self, title: &str, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
         let events = std::mem::take(&mut self.events);
         let marks = Drawing::marks_above_backdrop(&self.scene);
@@ -163,18 +189,15 @@ impl Output for Page {
         match event {
             Event::Start(scene) => self.scene = scene,
             Event::Accept { name, targets, changes, .. } => {
-                self.events.push(ACCEPT);
-                self.push_text(name);
-                self.push_places(targets);
-                self.push_changes(changes);
+                self.push_node(ACCEPT, [name, String::new()], [targets, Vec::new()], changes);
             }
-            Event::Reject { name, targets, reason, conflicts, .. } => {
-                self.events.push(REJECT);
-                self.push_text(name);
-                self.push_places(targets);
-                self.push_places(conflicts);
-                self.push_text(reason);
+            Event::Reject { name, targets, reason, conflicts, chain, .. } => {
+                self.push_node(REJECT, [name, reason], [targets, conflicts], Vec::new());
+                self.events.push(chain.len() as u32);
+                chain.into_iter().for_each(|link| self.push_deduction(DEDUCE, link));
             }
+            Event::Deduce { deduction, .. } => self.push_deduction(DEDUCE, deduction),
+            Event::Refute(refutation) => self.push_deduction(REFUTE, refutation),
             Event::Undo { .. } => self.events.push(UNDO),
             Event::Solution { .. } => self.events.push(SOLUTION),
         }

@@ -103,6 +103,13 @@ impl Sheet {
                 );
                 self.write(&format!("{}: {reason}", node.name), "muted", (x + 18.0, y), FONT);
             }
+            Fate::Deduced(reason) => {
+                self.body += &format!(
+                    r#"<g class="node deduced"><path d="M{} {y}l5 5l5-5l-5-5z"/>"#,
+                    x + 3.0
+                );
+                self.write(&format!("{}: {reason}", node.name), "muted", (x + 18.0, y), FONT);
+            }
             Fate::Accepted => self.pill("accepted", &node.name, (x, y), width),
             Fate::Solution(number) => {
                 self.pill("solution", &node.name, (x, y), width);

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::Output;
 use crate::markup::printable;
-use crate::{Event, Summary};
+use crate::{Deduction, Event, Summary};
 
 /// Deeper lines give their depth as a number, or a long route's trace would be mostly spaces.
 const DEEPEST_INDENT: usize = 40;
@@ -19,30 +19,55 @@ impl Text {
     pub(crate) fn new(coloured: bool) -> Self {
         Self { coloured }
     }
-}
 
-impl Output for Text {
-    fn add(&mut self, event: Event, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
-        let (depth, word, style, rest) = match event {
-            Event::Start(_) => return Ok(()),
-            Event::Accept { depth, name, .. } => {
-                (depth, "accept", AnsiColor::Blue.on_default(), name)
-            }
-            Event::Reject { depth, name, reason, .. } => {
-                (depth, "reject", AnsiColor::Red.on_default(), format!("{name}: {reason}"))
-            }
-            Event::Undo { depth, name } => (depth, "undo", Style::new().dimmed(), name),
-            Event::Solution { depth } => {
-                let style = AnsiColor::Green.on_default().bold();
-                (depth, "solution", style, summary.total.solutions.to_string())
-            }
-        };
+    fn line(
+        &self,
+        depth: usize,
+        (word, style): (&str, Style),
+        rest: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         write!(out, "{:1$}", "", 2 * depth.min(DEEPEST_INDENT))?;
         if depth > DEEPEST_INDENT {
             write!(out, "[{depth}] ")?;
         }
         let style = if self.coloured { style } else { Style::new() };
-        writeln!(out, "{style}{word}{style:#} {}", printable(&rest))
+        writeln!(out, "{style}{word}{style:#} {}", printable(rest))
+    }
+
+    fn deduction(
+        &self,
+        depth: usize,
+        deduction: &Deduction,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let rest = format!("{}: {}", deduction.name, deduction.argument());
+        self.line(depth, ("deduce", AnsiColor::Cyan.on_default()), &rest, out)
+    }
+}
+
+impl Output for Text {
+    fn add(&mut self, event: Event, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
+        match event {
+            Event::Start(_) => Ok(()),
+            Event::Accept { depth, name, .. } => {
+                self.line(depth, ("accept", AnsiColor::Blue.on_default()), &name, out)
+            }
+            Event::Reject { depth, name, reason, chain, .. } => {
+                let rest = format!("{name}: {reason}");
+                self.line(depth, ("reject", AnsiColor::Red.on_default()), &rest, out)?;
+                chain.iter().try_for_each(|link| self.deduction(depth + 1, link, out))
+            }
+            Event::Undo { depth, name } => {
+                self.line(depth, ("undo", Style::new().dimmed()), &name, out)
+            }
+            Event::Solution { depth } => {
+                let style = AnsiColor::Green.on_default().bold();
+                self.line(depth, ("solution", style), &summary.total.solutions.to_string(), out)
+            }
+            Event::Deduce { depth, deduction } => self.deduction(depth, &deduction, out),
+            Event::Refute(refutation) => self.deduction(0, &refutation, out),
+        }
     }
 
     fn finish(self: Box<Self>, _: &str, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Output;
-use crate::{Event, Summary};
+use crate::{Deduction, Event, Summary};
 
 type Writer = fn(&Tree, &str, &Summary, &mut dyn Write) -> io::Result<()>;
 
@@ -18,6 +18,7 @@ pub(super) struct Node {
 pub(super) enum Fate {
     Accepted,
     Refused(String),
+    Deduced(String),
     /// With its number, from 1.
     Solution(u64),
 }
@@ -42,6 +43,8 @@ impl Output for Tree {
                 self.bytes += reason.len();
                 self.push(depth, name, Fate::Refused(reason));
             }
+            Event::Deduce { depth, deduction } => self.push_deduction(depth, deduction),
+            Event::Refute(refutation) => self.push_deduction(0, refutation),
             Event::Undo { .. } => self.current = self.nodes[self.current].parent,
             Event::Solution { .. } => {
                 self.nodes[self.current].fate = Fate::Solution(summary.total.solutions);
@@ -74,6 +77,12 @@ impl Tree {
     fn push(&mut self, depth: usize, name: String, fate: Fate) {
         self.bytes += size_of::<Node>() + name.len();
         self.nodes.push(Node { parent: self.current, depth: depth + 1, name, fate });
+    }
+
+    fn push_deduction(&mut self, depth: usize, deduction: Deduction) {
+        let reason = deduction.argument();
+        self.bytes += reason.len();
+        self.push(depth, deduction.name, Fate::Deduced(reason));
     }
 
     /// For each node, whether it is a solution or has one below it.

@@ -175,7 +175,11 @@ impl Family for Clauses {
 
     fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
         let search = Backtracking::new(&self.formula, tracer.run())?;
-        tracer.follow(trace::Traced { search, shown: &self.shown })
+        let (traced, refutation) = trace::Traced::new(search, &self.formula, &self.shown);
+        if let Some((reason, places)) = refutation.filter(|_| self.obstacle.is_none()) {
+            tracer.refute(reason, places);
+        }
+        tracer.follow(traced)
     }
 
     fn obstacle(&self) -> Option<String> {

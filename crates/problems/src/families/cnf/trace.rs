@@ -1,18 +1,27 @@
 //! The plain search in words and pictures, for traces.
 
 use backtrail::{Explain, Problem};
-use backtrail_view::{Depict, Layout, Mark, Scene, Tone};
+use backtrail_view::{Deduction, Depict, Layout, Mark, Scene, Tone};
+use foldhash::HashSet;
 
 use crate::solvers::Solution;
-use crate::solvers::cnf::formula::Lit;
+use crate::solvers::cnf::formula::{Formula, Lit};
 use crate::solvers::cnf::plain::Backtracking;
 
 /// A longer clause is cut short.
 const MOST_LITERALS: usize = 12;
 
 pub(super) struct Traced<'a> {
-    pub(super) search: Backtracking,
-    pub(super) shown: &'a [usize],
+    search: Backtracking,
+    shown: &'a [usize],
+    /// After a conflict: the forced literals that it needs, each with the rest of its clause.
+    chain: Option<Vec<(Lit, Vec<Lit>)>>,
+}
+
+fn written(clause: &[Lit]) -> String {
+    let words = clause.iter().take(MOST_LITERALS).map(|lit| lit.dimacs().to_string());
+    let words: Vec<_> = words.chain((clause.len() > MOST_LITERALS).then(|| "…".into())).collect();
+    format!("the clause ({})", words.join(" "))
 }
 
 fn mark(value: bool) -> Mark {
@@ -29,7 +38,56 @@ pub(super) fn table(shown: &[usize], values: impl Iterator<Item = Option<bool>>)
     scene
 }
 
-impl Traced<'_> {
+impl<'a> Traced<'a> {
+    /// With the reason why the root has failed, if a clause is false there.
+    pub(super) fn new(
+        search: Backtracking,
+        formula: &Formula,
+        shown: &'a [usize],
+    ) -> (Self, Option<(String, Vec<usize>)>) {
+        let mut traced = Self { search, shown, chain: None };
+        let is_false = |lit: &Lit| traced.search.value(lit.variable()) == Some(!lit.value());
+        let clause = formula.clauses.iter().find(|clause| clause.iter().all(is_false));
+        traced.chain = clause.map(|clause| traced.needed_by(clause));
+        let refutation = clause.map(|it| (format!("{} is false", written(it)), traced.places(it)));
+        (traced, refutation)
+    }
+
+    fn needed_by(&self, clause: &[Lit]) -> Vec<(Lit, Vec<Lit>)> {
+        let (mut needed, mut chain) = (HashSet::from_iter(clause.iter().copied()), Vec::new());
+        for (lit, others) in self.search.forced().into_iter().rev() {
+            if needed.contains(&!lit) {
+                needed.extend(&others);
+                chain.push((lit, others));
+            }
+        }
+        chain.reverse();
+        chain
+    }
+
+    fn places(&self, lits: &[Lit]) -> Vec<usize> {
+        lits.iter().filter_map(|&lit| self.place(lit)).collect()
+    }
+
+    fn change(&self, lit: Lit) -> Option<(usize, Mark)> {
+        Some((self.place(lit)?, mark(lit.value())))
+    }
+
+    fn deduction(&self, (lit, mut others): (Lit, Vec<Lit>)) -> Deduction {
+        others.sort_unstable();
+        let mut clause = [&others[..], &[lit]].concat();
+        clause.sort_unstable();
+        let mut deduction = Deduction::new(
+            self.describe(lit),
+            format!("the only literal left in {}", written(&clause)),
+        );
+        let given =
+            others.iter().take(MOST_LITERALS).map(|&it| self.describe(!it).replace(' ', ""));
+        (deduction.given, deduction.causes) = (given.collect(), self.places(&others));
+        deduction.changes.extend(self.change(lit));
+        deduction
+    }
+
     fn place(&self, lit: Lit) -> Option<usize> {
         self.shown.binary_search(&lit.variable()).ok()
     }
@@ -45,7 +103,13 @@ impl Problem for Traced<'_> {
     }
 
     fn make(&mut self, lit: Lit) -> bool {
-        self.search.make(lit)
+        let is_accepted = self.search.attempt(lit);
+        self.chain =
+            (!is_accepted).then(|| self.needed_by(&self.search.falsified().unwrap_or_default()));
+        if !is_accepted {
+            self.search.undo(lit);
+        }
+        is_accepted
     }
 
     fn undo(&mut self, lit: Lit) {
@@ -70,16 +134,15 @@ impl Explain for Traced<'_> {
         let Some(clause) = self.search.falsified() else {
             return "no values of the other variables satisfy every clause".into();
         };
-        let words = clause.iter().take(MOST_LITERALS).map(|lit| lit.dimacs().to_string());
-        let words: Vec<_> =
-            words.chain((clause.len() > MOST_LITERALS).then(|| "…".into())).collect();
-        format!("what follows makes the clause ({}) false", words.join(" "))
+        format!("what follows makes {} false", written(&clause))
     }
 }
 
 impl Depict for Traced<'_> {
     fn scene(&self) -> Scene {
-        table(self.shown, self.shown.iter().map(|&variable| self.search.value(variable)))
+        let value =
+            |&variable: &usize| self.search.value(variable).filter(|_| self.chain.is_none());
+        table(self.shown, self.shown.iter().map(value))
     }
 
     fn targets(&self, lit: Lit) -> Vec<usize> {
@@ -87,11 +150,19 @@ impl Depict for Traced<'_> {
     }
 
     fn changes(&self, _: Lit) -> Vec<(usize, Mark)> {
-        let change = |&lit: &Lit| Some((self.place(lit)?, mark(lit.value())));
-        self.search.latest().iter().filter_map(change).collect()
+        self.search.latest().iter().filter_map(|&lit| self.change(lit)).collect()
     }
 
     fn conflicts(&self, _: Lit) -> Vec<usize> {
-        self.search.falsified().into_iter().flatten().filter_map(|lit| self.place(lit)).collect()
+        self.places(&self.search.falsified().unwrap_or_default())
+    }
+
+    fn deductions(&self, lit: Option<Lit>) -> Vec<Deduction> {
+        let forced = self.chain.clone().unwrap_or_else(|| self.search.forced());
+        let mut all: Vec<_> = forced.into_iter().map(|it| self.deduction(it)).collect();
+        if let Some((first, lit)) = all.first_mut().zip(lit).filter(|_| self.chain.is_some()) {
+            first.changes.splice(0..0, self.change(lit));
+        }
+        all
     }
 }

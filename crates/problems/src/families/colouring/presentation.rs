@@ -110,6 +110,12 @@ impl Presentation for Colouring {
         Mark::new(colour.to_string(), Tone::Chosen).filled(fill(colour))
     }
 
+    fn rule(&self, constraint: usize) -> String {
+        let (a, b) = self.coloured.graph.edges[constraint];
+        let [a, b] = [a, b].map(|end| self.coloured.graph.written(end));
+        format!("the edge from {a} to {b}")
+    }
+
     fn breach(&self, constraint: usize) -> String {
         let (a, b) = self.coloured.graph.edges[constraint];
         let [a, b] = [a, b].map(|end| self.coloured.graph.written(end));

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use crate::families::formula::{Digit, Formula, Word, has_comparison};
 use crate::families::model::{
-    Model, Modelled, Prepared, Presentation, ValueChoice, VariableChoice,
+    Model, Modelled, Obstacle, Prepared, Presentation, ValueChoice, VariableChoice,
 };
 use crate::{InputError, Instance, read};
 
@@ -234,9 +234,10 @@ impl Presentation for Puzzle {
         format!("equation {}{more}", read::quoted(&self.lines[0].formula.text))
     }
 
-    fn obstacle(&self) -> Option<String> {
+    fn obstacle(&self) -> Option<Obstacle> {
         let (letters, digits) = (self.names.len(), self.digits);
-        (letters > digits).then(|| format!("{letters} letters need more than {digits} digits"))
+        let reason = || format!("{letters} letters need more than {digits} digits");
+        (letters > digits).then(|| Obstacle { reason: reason(), places: Vec::new() })
     }
 
     fn name(&self, output: usize) -> String {
@@ -247,11 +248,12 @@ impl Presentation for Puzzle {
         self.lines.get(constraint).map(|line| line.formula.text.clone())
     }
 
-    fn breach(&self, constraint: usize) -> String {
-        match self.lines.get(constraint) {
-            Some(line) => format!("{} can no longer hold", read::quoted(&line.formula.text)),
-            None => "too few digits are left for the other letters".into(),
-        }
+    fn rule(&self, constraint: usize) -> String {
+        let line = self.lines.get(constraint);
+        line.map_or_else(
+            || "the rule that letters differ".into(),
+            |it| read::quoted(&it.formula.text),
+        )
     }
 
     fn line(&self, solution: &[i64], out: &mut Vec<u8>) {

@@ -16,7 +16,7 @@ use serde_json::Value;
 use self::reader::Square;
 use super::model::Written;
 use crate::families::formula::{Digit, Formula};
-use crate::families::model::{Expr, Model, Modelled, Prepared, Presentation};
+use crate::families::model::{Expr, Model, Modelled, Obstacle, Prepared, Presentation};
 use crate::family::{Offered, Symmetries};
 use crate::read::Grid;
 use crate::{Cell, Error, InputError, Instance, Job, Size};
@@ -135,9 +135,9 @@ impl Fill {
                 if [first, second].iter().all(|&square| board.grid.cells[square] != Square::Open)
                     && model.bounds(holds) == Some((0, 0))
                 {
-                    let clash =
-                        || format!("the givens at {} and {} break the rule", pair[0], pair[1]);
-                    board.obstacle.get_or_insert_with(clash);
+                    let reason =
+                        format!("the givens at {} and {} break the rule", pair[0], pair[1]);
+                    board.obstacle.get_or_insert(Obstacle { reason, places: vec![first, second] });
                 }
             }
         }
@@ -157,7 +157,7 @@ struct Board {
     squares: Vec<usize>,
     /// The two cells of each constraint that a rule made.
     pairs: Vec<[Cell; 2]>,
-    obstacle: Option<String>,
+    obstacle: Option<Obstacle>,
 }
 
 impl Board {
@@ -180,19 +180,23 @@ impl Board {
     }
 
     /// Why some value must be used twice, if that is plain.
-    fn repetition(&self, values: &RangeInclusive<i64>) -> Option<String> {
+    fn repetition(&self, values: &RangeInclusive<i64>) -> Option<Obstacle> {
         let mut seen = HashMap::default();
         for &square in &self.squares {
-            let cell = self.size().cell(square);
             if let Square::Given(value) = self.grid.cells[square]
-                && let Some(earlier) = seen.insert(value, cell)
+                && let Some(earlier) = seen.insert(value, square)
             {
-                return Some(format!("{value} is given at both {earlier} and {cell}"));
+                let [first, second] = [earlier, square].map(|square| self.size().cell(square));
+                let reason = format!("{value} is given at both {first} and {second}");
+                return Some(Obstacle { reason, places: vec![earlier, square] });
             }
         }
         let (cells, values) = (self.squares.len(), values.clone().take(self.squares.len()).count());
-        (values < cells).then(|| {
-            format!("{cells} cells need more than {values} values, unless values may repeat")
+        (values < cells).then(|| Obstacle {
+            reason: format!(
+                "{cells} cells need more than {values} values, unless values may repeat"
+            ),
+            places: Vec::new(),
         })
     }
 }
@@ -218,7 +222,7 @@ impl Presentation for Puzzle {
         format!("fill {}", self.board.size())
     }
 
-    fn obstacle(&self) -> Option<String> {
+    fn obstacle(&self) -> Option<Obstacle> {
         self.board.obstacle.clone()
     }
 
@@ -249,6 +253,23 @@ impl Presentation for Puzzle {
                 constraints: Vec::new(),
             },
         }
+    }
+
+    fn rule(&self, constraint: usize) -> String {
+        match self.board.pairs.get(constraint) {
+            Some([first, second]) => format!("the rule for {first} and {second}"),
+            None => "the rule that cells differ".into(),
+        }
+    }
+
+    fn givens_against(&self, constraint: usize, value: i64) -> Vec<usize> {
+        let Board { grid, squares, pairs, .. } = &self.board;
+        let is_against = |&square: &usize| match (grid.cells[square], pairs.get(constraint)) {
+            (Square::Given(_), Some(pair)) => pair.contains(&self.board.size().cell(square)),
+            (Square::Given(given), None) => given == value,
+            _ => false,
+        };
+        (0..squares.len()).filter(|&output| is_against(&squares[output])).collect()
     }
 
     fn breach(&self, constraint: usize) -> String {

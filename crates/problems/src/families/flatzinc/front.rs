@@ -56,9 +56,9 @@ impl Presentation for Flat {
         self.origins.get(constraint).map(|(predicate, line)| format!("line {line}: {predicate}"))
     }
 
-    fn breach(&self, constraint: usize) -> String {
+    fn rule(&self, constraint: usize) -> String {
         let (predicate, line) = &self.origins[constraint];
-        format!("{predicate} on line {line} can no longer hold")
+        format!("{predicate} on line {line}")
     }
 
     fn picture(&self, solution: &[i64]) -> Picture {

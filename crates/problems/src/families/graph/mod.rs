@@ -237,9 +237,18 @@ impl Presentation for NamedRoutes {
         let edges = arcs.map(|(from, to)| (from as usize, to as usize)).collect();
         let mut scene = Scene::new(Layout::Graph { names: self.names.clone(), edges, directed });
         for end in problem.goals().iter().copied().chain(problem.start()) {
-            scene.set(end as usize, Mark::new("", Tone::Given));
+            scene.set(end as usize, Presentation::mark(self, problem, end, 0));
         }
         scene
+    }
+
+    fn mark(&self, problem: &PathProblem, vertex: u32, step: usize) -> Mark {
+        match (problem.start() == Some(vertex), problem.is_goal(vertex), step) {
+            (true, ..) => Mark::new("start", Tone::Given),
+            (_, true, 0) => Mark::new("goal", Tone::Given),
+            (.., 0) => Mark::new("1", Tone::Given),
+            _ => Mark::new((step + 1).to_string(), Tone::Chosen),
+        }
     }
 
     fn picture(&self, route: &[i64]) -> Option<Picture> {

@@ -25,7 +25,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod explain;
 mod modelled;
 mod named;
 mod premises;
@@ -35,10 +34,11 @@ mod survey;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 pub(crate) use self::modelled::Modelled;
 pub(crate) use self::premises::Written;
-pub(crate) use self::presentation::{Prepared, Presentation};
+pub(crate) use self::presentation::{Obstacle, Prepared, Presentation};
 pub use super::{equation, fill, sudoku};
 pub use crate::solvers::model::expressions::builder::{Expr, Model};
 pub use crate::solvers::model::expressions::global::Automaton;

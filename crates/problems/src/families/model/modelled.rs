@@ -9,7 +9,6 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::Model;
-use super::explain::Explained;
 use super::presentation::{Prepared, Presentation};
 use super::survey::Recorded;
 use crate::family::methods::{Formula, Known, TURNS, Tuned, Walked};
@@ -350,13 +349,16 @@ impl Family for Modelled {
         Ok(Walked::plain(job.revision(DECLARED_CUT), self.search(&job.run)?.rooted()?))
     }
 
-    fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
-        let search = self.search(tracer.run())?.rooted()?;
-        tracer.follow(Explained::new(search, &*self.presentation))
+    fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
+        super::trace::follow(&self.task(tracer.run())?, &*self.presentation, prune, tracer)
+    }
+
+    fn has_pruning(&self) -> bool {
+        true
     }
 
     fn obstacle(&self) -> Option<String> {
-        self.presentation.obstacle()
+        self.presentation.obstacle().map(|obstacle| obstacle.reason)
     }
 
     fn counting(&self, job: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {

@@ -12,7 +12,7 @@ use crate::solvers::model::compile::compile;
 use crate::solvers::model::count::CountOrders;
 use crate::solvers::model::expressions::builder::Model;
 use crate::solvers::model::propagation::network::Network;
-use crate::{InputError, Job, Style, show};
+use crate::{InputError, Job, Style, read, show};
 
 /// A finished model, which is compiled when it is first searched.
 #[derive(Debug)]
@@ -42,6 +42,13 @@ impl Prepared {
     }
 }
 
+/// Why there can be no solution, and the places that show it.
+#[derive(Clone, Debug)]
+pub(crate) struct Obstacle {
+    pub(crate) reason: String,
+    pub(crate) places: Vec<usize>,
+}
+
 /// A kind of problem that is solved as a model. [`Modelled`] makes a family of it.
 ///
 /// A solution is the value of each output, and `output` is a position in that list.
@@ -68,7 +75,7 @@ pub(crate) trait Presentation: Send + Sync + 'static {
     }
 
     /// Why there can be no solution, where that is plain at a glance.
-    fn obstacle(&self) -> Option<String> {
+    fn obstacle(&self) -> Option<Obstacle> {
         None
     }
 
@@ -132,9 +139,20 @@ pub(crate) trait Presentation: Send + Sync + 'static {
         Mark::new(self.text(output, value), Tone::Chosen)
     }
 
-    /// What a trace says when a constraint fails. They are numbered from 0, by calls of `require`.
+    /// What a trace calls a constraint. They are numbered from 0, by calls of `require`.
+    fn rule(&self, constraint: usize) -> String {
+        let name = self.prepared().model.constraint_names.get(&constraint);
+        name.map_or_else(|| format!("constraint {}", constraint + 1), |name| read::quoted(name))
+    }
+
+    /// What a trace says when it fails.
     fn breach(&self, constraint: usize) -> String {
-        format!("constraint {} can no longer hold", constraint + 1)
+        format!("{} can no longer hold", self.rule(constraint))
+    }
+
+    /// The givens by which a constraint rules a value out, where the model has them as mere numbers.
+    fn givens_against(&self, _constraint: usize, _value: i64) -> Vec<usize> {
+        Vec::new()
     }
 
     /// The scene with nothing chosen, for a model with this many outputs.

@@ -24,7 +24,7 @@ use serde_json::Value;
 use self::ahead::Ahead;
 use self::reader::Clues;
 pub use self::symbols::Symbols;
-use crate::families::model::{Model, Modelled, Prepared, Presentation};
+use crate::families::model::{Model, Modelled, Obstacle, Prepared, Presentation};
 use crate::family::{Finding, Offered, Solution};
 use crate::read::counted;
 use crate::{InputError, Instance, Job, Size};
@@ -238,7 +238,7 @@ impl Presentation for Sudoku {
         Ok(found.filter(|found| found.len() < 2).map(|mut found| (LANES, found.pop())))
     }
 
-    fn obstacle(&self) -> Option<String> {
+    fn obstacle(&self) -> Option<Obstacle> {
         if !self.has_clash.get_or_init(|| self.has_clash()) {
             return None;
         }
@@ -253,8 +253,11 @@ impl Presentation for Sudoku {
             let &first = squares.iter().find(|&&square| value(square) == value(second))?;
             let (value, unit) =
                 (self.text(first, value(first).into()), self.shared.rules.unit_name(unit));
+            let places = vec![first, second];
             let [first, second] = [first, second].map(|square| self.shared.rules.size.cell(square));
-            Some(format!("the clues at {first} and {second} clash: {value} is twice in {unit}"))
+            let reason =
+                format!("the clues at {first} and {second} clash: {value} is twice in {unit}");
+            Some(Obstacle { reason, places })
         })
     }
 
@@ -266,8 +269,12 @@ impl Presentation for Sudoku {
         self.shared.symbols.text(value, self.clues().has_letters)
     }
 
+    fn rule(&self, constraint: usize) -> String {
+        self.shared.rules.unit_name(constraint)
+    }
+
     fn breach(&self, constraint: usize) -> String {
-        format!("some value has no place left in {}", self.shared.rules.unit_name(constraint))
+        format!("{} can no longer be filled", self.rule(constraint))
     }
 
     fn empty_scene(&self, _: usize) -> Scene {

@@ -77,6 +77,20 @@ impl Backtracking {
         self.propagator.latest()
     }
 
+    /// Each literal that is true by propagation since the last move, or at the root, with the other
+    /// literals of the clause that forced it.
+    pub(crate) fn forced(&self) -> Vec<(Lit, Vec<Lit>)> {
+        let all = if self.places.is_empty() { &self.propagator.trail } else { &self.latest()[1..] };
+        all.iter().map(|&lit| (lit, self.propagator.reason(lit).collect())).collect()
+    }
+
+    /// Makes a move, which must be [popped](Declared::pop) even if it is refused.
+    #[inline]
+    pub(crate) fn attempt(&mut self, lit: Lit) -> bool {
+        let is_accepted = self.decide(lit) && self.advance();
+        self.is_going() && is_accepted
+    }
+
     /// The clause that the move which was just refused made false.
     pub(crate) fn falsified(&self) -> Option<Vec<Lit>> {
         let mut clause = self.propagator.clause_of(self.conflict?);
@@ -163,8 +177,7 @@ impl Problem for Backtracking {
 
     #[inline]
     fn make(&mut self, lit: Lit) -> bool {
-        let is_accepted = self.decide(lit) && self.advance();
-        let is_accepted = self.is_going() && is_accepted;
+        let is_accepted = self.attempt(lit);
         if !is_accepted {
             self.pop();
         }

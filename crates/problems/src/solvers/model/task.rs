@@ -58,9 +58,14 @@ pub(crate) struct Task<'a> {
 
 impl<'a> Task<'a> {
     pub(crate) fn search(&self, run: &Run) -> Outcome<ModelSearch<'a>> {
+        ModelSearch::new(self.network, self.restrictions(), run)
+    }
+
+    /// What is assumed, and the optimum.
+    pub(crate) fn restrictions(&self) -> impl Iterator<Item = (Var, Bounds)> {
         let optimum = self.optimum.map(|optimum| (optimum.into(), optimum.into()));
         let objective = self.network.objective.map(|(var, _)| var).zip(optimum);
-        ModelSearch::new(self.network, self.assumed.iter().copied().chain(objective), run)
+        self.assumed.iter().copied().chain(objective)
     }
 
     pub(crate) fn count_order(&self, run: &Run) -> Outcome<&'a CountOrder> {

@@ -142,6 +142,10 @@ impl Family for Guarded {
         self.confirm(tracer.run())
     }
 
+    fn has_pruning(&self) -> bool {
+        self.inner.has_pruning()
+    }
+
     fn counting(&self, job: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
         self.confirm(&job.run)?;
         self.inner.counting(job)

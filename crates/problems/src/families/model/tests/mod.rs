@@ -3,3 +3,4 @@ mod known;
 mod random;
 mod rule;
 mod term;
+mod traces;

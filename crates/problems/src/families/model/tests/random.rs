@@ -129,7 +129,7 @@ impl Case {
 }
 
 /// Constraints on nearby variables, so that parts split off and come again.
-fn scattered(rng: &mut Rng, variables: usize, most: usize) -> Case {
+pub(super) fn scattered(rng: &mut Rng, variables: usize, most: usize) -> Case {
     let mut case = Case::over(rng, variables, most);
     for _ in 0..rng.usize(..=variables) {
         let first = rng.usize(..variables);

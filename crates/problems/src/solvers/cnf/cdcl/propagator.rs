@@ -250,6 +250,11 @@ impl Propagator {
         other.into_iter().chain(rest.iter().copied())
     }
 
+    /// The other literals of the clause that made a literal true.
+    pub(crate) fn reason(&self, lit: Lit) -> impl Iterator<Item = Lit> {
+        Self::antecedents(&self.arena, self.origins[lit.variable()].cause)
+    }
+
     /// The clause that a conflict makes false.
     pub(crate) fn clause_of(&self, Conflict(lit, cause): Conflict) -> Vec<Lit> {
         Self::antecedents(&self.arena, cause).chain([lit]).collect()

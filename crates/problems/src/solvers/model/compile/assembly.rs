@@ -3,16 +3,18 @@
 use backtrail::{Outcome, Run};
 
 use super::{Compiler, distinct, shortcuts};
-use crate::solvers::model::propagation::network::{Network, WatchLists};
+use crate::solvers::model::propagation::network::{NO_ORIGIN, Network, WatchLists};
 use crate::solvers::model::propagation::solver::Solver;
-use crate::solvers::model::propagation::store::{Store, Var};
+use crate::solvers::model::propagation::sources::Sources;
+use crate::solvers::model::propagation::store::{Store, Var, is_small};
 use crate::solvers::model::propagators::Propagator;
 use crate::solvers::model::search::branching::{Order, Rule};
 
 type Stage = (Vec<Var>, Rule);
 
 impl Compiler<'_> {
-    pub(super) fn assemble(mut self) -> Outcome<Network> {
+    /// The network before propagation. The sources are empty unless they were kept.
+    pub(super) fn assemble(mut self) -> Outcome<(Network, Sources)> {
         let model = self.model;
         let outputs = self.variables_of(&model.output_nodes());
         let objective = model.objective.map(|it| (self.variable(it.node), it.maximize));
@@ -28,7 +30,9 @@ impl Compiler<'_> {
         network.watches = self.watches();
         network.masks =
             std::mem::take(&mut self.links).lay_out(&mut network.watches, &mut self.allowed);
-        self.gather_equalities(&mut network.watches);
+        if self.sources.is_none() {
+            self.gather_equalities(&mut network.watches);
+        }
         network.halls_of =
             vec![Vec::new(); if self.halls.is_empty() { 0 } else { self.domains.len() }];
         for (number, hall) in (0..).zip(&self.halls) {
@@ -64,7 +68,16 @@ impl Compiler<'_> {
                 _ => {}
             }
         }
-        self.add_tallies(&mut network.watches, &mut cells);
+        match &mut self.sources {
+            None => self.add_tallies(&mut network.watches, &mut cells),
+            // The root has the declared values, and a trace takes the others away itself.
+            Some(sources) => {
+                let allowed =
+                    std::mem::replace(&mut self.allowed, std::mem::take(&mut self.declared));
+                let small = (0..).zip(allowed).filter(|it| is_small(self.domains[it.0 as usize]));
+                sources.unary.extend(small.map(|(var, bits)| (var, bits, NO_ORIGIN)));
+            }
+        }
         let mut root = Store::new(&self.domains, cells);
         for (var, &bits) in (0..).zip(&self.allowed) {
             self.is_refuted |= root.is_small(var) && root.keep(var, bits).is_err();
@@ -77,7 +90,7 @@ impl Compiler<'_> {
             is_refuted: self.is_refuted,
             ..network
         };
-        settled(network, self.run)
+        Ok((network, self.sources.unwrap_or_default()))
     }
 
     fn arrange(&self, stages: &[Stage], free_stages: &[Stage], network: &mut Network) {
@@ -134,7 +147,7 @@ impl Compiler<'_> {
 }
 
 /// Propagates the root, and forgets the variables that this fixes.
-fn settled(mut network: Network, run: &Run) -> Outcome<Network> {
+pub(super) fn settled(mut network: Network, run: &Run) -> Outcome<Network> {
     let mut solver = Solver::new(&network, run)?;
     let is_refuted = network.is_refuted || solver.settle_root().is_err();
     solver.confirm()?;

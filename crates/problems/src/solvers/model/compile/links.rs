@@ -7,6 +7,7 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::solvers::model::propagation::network::{Link, WatchLists};
+use crate::solvers::model::propagation::sources::Sources;
 use crate::solvers::model::propagation::store::Var;
 use crate::word::positions;
 
@@ -65,6 +66,27 @@ impl Links {
             pairing = self.relation(both.collect(), self.relations[pairing.0].1);
         }
         self.pairs.insert(pair, pairing);
+    }
+
+    /// Notes that a constraint ties two variables, and which of their values go with nothing in it.
+    pub(super) fn note(
+        &mut self,
+        [x, y]: [Var; 2],
+        pairing: Pairing,
+        origin: u32,
+        sources: &mut Sources,
+    ) {
+        let converse = self.converse(pairing);
+        for (var, seen_from_other) in [(y, pairing), (x, converse)] {
+            let supported = self.rows(seen_from_other).iter().fold(0, |all, bits| all | bits);
+            if (supported.count_ones() as usize) < self.relations[seen_from_other.0].1 {
+                sources.unary.push((var, supported, origin));
+            }
+        }
+        let number = if x < y { pairing.0 } else { converse.0 };
+        sources.pairs.entry((x.min(y), x.max(y))).or_default().push((origin, number));
+        let new = self.relations[sources.relations.len()..].iter();
+        sources.relations.extend(new.map(|relation| relation.0.clone()));
     }
 
     /// Roughly what the links take now, and will take once laid out.

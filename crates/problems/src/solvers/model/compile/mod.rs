@@ -15,13 +15,14 @@ mod tabulation;
 use backtrail::{Outcome, Run};
 use foldhash::{HashMap, HashSet};
 
-use self::links::Links;
+use self::links::{Links, Pairing};
 use self::sums::Form;
 use self::tabulation::Tabulations;
 use super::expressions::builder::Model;
 use super::expressions::graph::NodeId;
 use super::expressions::operation::{Bounds, Operation};
 use super::propagation::network::{Constraint, NO_ORIGIN, Network};
+use super::propagation::sources::Sources;
 use super::propagation::store::{Var, bits_between, is_small};
 use super::propagators::{Function, Hall, Linear, Propagator, Relation, Rows};
 
@@ -31,14 +32,19 @@ const UNASSIGNED: Var = Var::MAX;
 
 pub(crate) fn compile(model: &Model, run: &Run) -> Outcome<Network> {
     let _memory = run.reserve(model.graph.len() * BYTES_PER_NODE)?;
+    Compiler::new(model, run)
+        .translate()?
+        .assemble()
+        .and_then(|made| assembly::settled(made.0, run))
+}
+
+/// The same variables and constraints, as they are before any propagation, and with no shortcuts.
+pub(crate) fn with_sources(model: &Model, run: &Run) -> Outcome<(Network, Sources)> {
+    let _memory = run.reserve(2 * model.graph.len() * BYTES_PER_NODE)?;
     let mut compiler = Compiler::new(model, run);
-    let numbered = (0..).zip(&model.constraints);
-    for (origin, &node) in numbered.chain(model.guards.iter().map(|node| (NO_ORIGIN, node))) {
-        compiler.origin = origin;
-        compiler.require(node)?;
-    }
-    compiler.origin = NO_ORIGIN;
-    compiler.assemble()
+    compiler.sources = Some(Sources::default());
+    compiler.declared = compiler.allowed.clone();
+    compiler.translate()?.assemble()
 }
 
 /// Whether a constraint must hold, must fail, or decides a variable.
@@ -70,6 +76,9 @@ struct Compiler<'a> {
     disequalities: HashSet<Linear>,
     origin: u32,
     is_refuted: bool,
+    /// For a trace: where the masks come from, and the bits of the variables as they were declared.
+    sources: Option<Sources>,
+    declared: Vec<u64>,
 }
 
 impl<'a> Compiler<'a> {
@@ -91,6 +100,8 @@ impl<'a> Compiler<'a> {
             disequalities: HashSet::default(),
             origin: NO_ORIGIN,
             is_refuted: false,
+            sources: None,
+            declared: Vec::new(),
         };
         for declared in &model.variables {
             let var = compiler.new_variable(model.graph.bounds(declared.node));
@@ -107,6 +118,36 @@ impl<'a> Compiler<'a> {
             }
         }
         compiler
+    }
+
+    fn translate(mut self) -> Outcome<Self> {
+        let numbered = (0..).zip(&self.model.constraints);
+        for (origin, &node) in
+            numbered.chain(self.model.guards.iter().map(|node| (NO_ORIGIN, node)))
+        {
+            self.origin = origin;
+            self.require(node)?;
+            if let Some(sources) = self.sources.as_mut().filter(|_| self.is_refuted) {
+                sources.impossible.get_or_insert(origin);
+            }
+        }
+        self.origin = NO_ORIGIN;
+        Ok(self)
+    }
+
+    /// Keeps only these bits of a small variable.
+    fn allow(&mut self, var: Var, bits: u64) {
+        self.allowed[var as usize] &= bits;
+        if let Some(sources) = &mut self.sources {
+            sources.unary.push((var, bits, self.origin));
+        }
+    }
+
+    fn link(&mut self, x: Var, y: Var, pairing: Pairing) {
+        if let Some(sources) = &mut self.sources {
+            self.links.note([x, y], pairing, self.origin, sources);
+        }
+        self.links.add(x, y, pairing);
     }
 
     fn new_variable(&mut self, (low, high): Bounds) -> Var {

@@ -158,12 +158,12 @@ impl Compiler<'_> {
         };
         match terms[..] {
             [] => self.is_refuted |= holds != (constant == 0 || (!equal && constant < 0)),
-            [(weight, var)] => self.allowed[var as usize] &= mask(constant, weight, self.span(var)),
+            [(weight, var)] => self.allow(var, mask(constant, weight, self.span(var))),
             [(a, x), (b, y)] => {
                 let rows =
                     (0..self.span(x) as i64).map(|at| mask(constant + a * at, b, self.span(y)));
                 let relation = self.links.relation(rows.collect(), self.span(y));
-                self.links.add(x, y, relation);
+                self.link(x, y, relation);
             }
             _ if holds => self.post(Propagator::Sum(Sum { terms: terms.into(), constant, equal })),
             _ => return false,

@@ -100,7 +100,7 @@ impl Compiler<'_> {
             let mut evaluate = program.evaluator(self.run);
             for at in positions(self.allowed[x as usize]) {
                 if evaluate([self.base(x) + at as i128, 0])? != truth.into() {
-                    self.allowed[x as usize] &= !(1 << at);
+                    self.allow(x, !(1 << at));
                 }
             }
             return Ok(true);
@@ -123,7 +123,7 @@ impl Compiler<'_> {
                 *self.tabulations.entry(question).or_insert(pairing)
             }
         };
-        self.links.add(x, y, pairing);
+        self.link(x, y, pairing);
         Ok(true)
     }
 
@@ -143,7 +143,7 @@ impl Compiler<'_> {
             rows[row] = if (low..=high).contains(&value) { 1 << (value - low) } else { 0 };
         }
         let pairing = self.links.relation(rows.into(), self.span(result));
-        self.links.add(x, result, pairing);
+        self.link(x, result, pairing);
         Ok(true)
     }
 }

@@ -24,6 +24,12 @@ fn ends(word: u64) -> (i64, i64) {
 impl Sum {
     #[inline]
     pub(super) fn propagate(&self, store: &mut Store) -> Propagated {
+        self.narrow::<false>(store)
+    }
+
+    /// Narrows the terms until none changes, or just `ONCE` from the bounds as they stand.
+    #[inline]
+    pub(crate) fn narrow<const ONCE: bool>(&self, store: &mut Store) -> Propagated {
         loop {
             let (mut least, mut most, mut widest) = (self.constant, self.constant, 0);
             let (mut open, mut last, mut last_but_one) = (0, 0, 0);
@@ -65,6 +71,8 @@ impl Sum {
             }
             if open == 1 {
                 return Ok(Status::Entailed);
+            } else if ONCE {
+                return Ok(Status::Unsettled);
             }
         }
     }

@@ -12,18 +12,9 @@ use crate::solvers::Solution;
 use crate::solvers::cut::Declared;
 use crate::solvers::model::expressions::operation::Bounds;
 use crate::solvers::model::propagation::network::Network;
-use crate::solvers::model::propagation::solver::{Conflict, Solver};
+use crate::solvers::model::propagation::solver::Solver;
 use crate::solvers::model::propagation::store::{Mark, Var};
 use crate::solvers::variables::Variable;
-
-/// Why a move was refused.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Refusal {
-    /// With the value of the first variable of a link, if it was fixed.
-    Conflict(Conflict, Option<i128>),
-    /// The outputs are fixed, and no values of the other variables fit.
-    Incomplete,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct ModelSearch<'a> {
@@ -34,7 +25,6 @@ pub(crate) struct ModelSearch<'a> {
     pub(crate) made: Vec<(Mark, usize)>,
     /// Whether the root has already failed.
     pub(crate) is_refuted: bool,
-    pub(crate) refusal: Refusal,
     completion: DepthFirst,
     /// The state before the assumptions, if there are any, and whether it had failed.
     unassumed: Option<(Mark, usize, bool)>,
@@ -51,14 +41,12 @@ impl<'a> ModelSearch<'a> {
         let is_refuted =
             network.is_refuted || solver.assume(assumed).is_err() || !solver.can_match();
         solver.confirm()?;
-        let (refusal, completion) = (Refusal::Incomplete, DepthFirst::default());
         Ok(Self {
             solver,
             start: 0,
             made: Vec::new(),
             is_refuted,
-            refusal,
-            completion,
+            completion: DepthFirst::default(),
             unassumed: None,
         })
     }
@@ -102,16 +90,11 @@ impl Problem for ModelSearch<'_> {
     #[inline]
     fn make(&mut self, branch: Branch) -> bool {
         self.made.push((self.solver.store.mark(), self.start));
-        self.refusal = match self.solver.take(branch) {
-            Ok(()) if self.advance() => return true,
-            Ok(()) => Refusal::Incomplete,
-            Err(conflict @ Conflict::Link(from, _)) if self.solver.store.is_fixed(from) => {
-                Refusal::Conflict(conflict, Some(self.solver.store.min(from)))
-            }
-            Err(conflict) => Refusal::Conflict(conflict, None),
-        };
-        self.undo(branch);
-        false
+        let is_accepted = self.solver.take(branch).is_ok() && self.advance();
+        if !is_accepted {
+            self.undo(branch);
+        }
+        is_accepted
     }
 
     #[inline]

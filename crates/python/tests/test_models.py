@@ -191,3 +191,14 @@ def test_a_solution_gives_the_value_of_an_expression():
         solution[a // (b - 2)]
     with pytest.raises(KeyError, match="hidden"):
         solution[a + hidden]
+
+
+def test_a_trace_gives_the_reason_for_each_forced_value():
+    m = bt.Model()
+    x, y, z = (m.int(1, 3, name) for name in "xyz")
+    m.add(x + y + z == 9)
+    assert [event["event"] for event in m.trace().events()] == ["solution"]
+    *forced, _ = m.trace(deductions=True).events()
+    assert [event["move"] for event in forced] == ["x = 3", "y = 3", "z = 3"]
+    assert forced[0]["reason"] == "by constraint 1, x = 9 - y - z, which is from 3 to 7"
+    assert "constraint 1 does not allow x=1, y=1 and z=1" in str(m.trace(prune=False))

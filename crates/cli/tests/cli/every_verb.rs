@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::program::{Ran, out, run};
+use crate::program::{Ran, out, root, run};
 
 struct Row {
     /// A small instance and its input, with the number of its solutions.
@@ -200,6 +200,45 @@ fn best_works_or_says_why_not() {
                 );
             }
         }
+    }
+}
+
+/// With `UPDATE_DOCS` set, it rewrites the table.
+#[test]
+fn the_manual_says_what_works_where_and_each_gap_names_an_alternative() {
+    const VERBS: [&str; 9] = ["solve", "list", "count", "unique", "sample", "marginals", "why", "estimate", "trace"];
+    const OPTIONS: [(&str, &str); 7] = [
+        ("count", "--best"),
+        ("count", "--longest"),
+        ("count", "--distinct"),
+        ("count", "--histogram"),
+        ("count --method backtrack", "--shard 1/2"),
+        ("list", "--style bits"),
+        ("trace", "--no-prune"),
+    ];
+    let headings = OPTIONS.map(|(_, option)| format!(" `{}` |", option.trim_end_matches(" 1/2")));
+    let mut table = format!("| Problem | Verbs |{}\n|{}\n", headings.concat(), " --- |".repeat(9));
+    for Row { small: (problem, text, _), .. } in ROWS {
+        let works = |verb: &str, option: &str| {
+            let ran = run(&format!("{verb} {problem} {option}"), text);
+            let advice = ran.err.split_once("; ").map_or("", |parts| parts.1);
+            let has_advice = ["use ", "leave out ", " is for "].iter().any(|it| advice.contains(it));
+            assert!(ran.code < 2 || (ran.code == 2 && has_advice), "{verb} {problem} {option}: {ran:?}");
+            ran.code < 2
+        };
+        let verbs: Vec<_> = VERBS.into_iter().filter(|verb| works(verb, "")).collect();
+        let verbs = if verbs == VERBS { "all".into() } else { verbs.join(", ") };
+        let cells = OPTIONS.map(|(verb, option)| if works(verb, option) { " yes |" } else { " |" });
+        table += &format!("| `{}` | {verbs} |{}\n", problem.split(' ').next().unwrap(), cells.concat());
+    }
+    let path = root().join("docs/command.md");
+    let page = std::fs::read_to_string(&path).unwrap();
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        let (before, rest) = page.split_once("| Problem | Verbs |").unwrap();
+        let after = rest.split_once("\n\n").unwrap().1;
+        std::fs::write(path, format!("{before}{table}\n{after}")).unwrap();
+    } else {
+        assert!(page.contains(&table), "docs/command.md should have:\n{table}");
     }
 }
 

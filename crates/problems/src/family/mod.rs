@@ -186,6 +186,11 @@ pub(crate) trait Family: Send + Sync {
     /// Has `tracer` follow the plain search, with its optional pruning or without.
     fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()>;
 
+    /// What a trace is headed with, in place of the title.
+    fn heading(&self) -> Option<String> {
+        None
+    }
+
     /// Whether the plain search has pruning that a trace can switch off.
     fn has_pruning(&self) -> bool {
         false

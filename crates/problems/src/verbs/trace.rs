@@ -9,13 +9,14 @@ impl Instance {
     pub fn trace_title(&self, prune: bool) -> String {
         let best =
             self.exact_optimum().map(|(name, value)| format!(", only the best ({name}: {value})"));
-        self.title() + &best.unwrap_or_default() + if prune { "" } else { ", without pruning" }
+        let title = self.original.heading().unwrap_or_else(|| self.title());
+        title + &best.unwrap_or_default() + if prune { "" } else { ", without pruning" }
     }
 
     /// Has `tracer` follow the plain search, with the family's optional pruning or without.
     pub fn trace(&self, prune: bool, tracer: &mut Tracer) -> Result<(), Error> {
         if !prune && !self.family.has_pruning() {
-            let message = format!("{} has no optional pruning to switch off", self.title());
+            let message = format!("{} has no optional pruning to switch off; leave out --no-prune", self.title());
             return Err(InputError::new(message).into());
         }
         if let Some(obstacle) = self.family.obstacle() {

@@ -1,11 +1,12 @@
-// Making traces with the real command, and opening them in Chromium.
+// Making traces with the real command, and opening them in Chromium, or with
+// VIEWER_BROWSER=firefox in Firefox.
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const ROOT = resolve(import.meta.dirname, "../../../..");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
@@ -28,11 +29,16 @@ export function trace(problem, input = "") {
   return file;
 }
 
+export const IS_FIREFOX = process.env.VIEWER_BROWSER === "firefox";
+
 export function launch() {
-  const onPath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("chromium is not on PATH; install it or set CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const [name, setting] = IS_FIREFOX ? ["firefox-esr", "FIREFOX"] : ["chromium", "CHROMIUM"];
+  const onPath = process.env.PATH.split(delimiter).map((place) => join(place, name));
+  const executablePath = process.env[setting] ?? onPath.find(existsSync);
+  if (!executablePath) throw new Error(`${name} is not on PATH; install it or set ${setting}`);
+  return IS_FIREFOX
+    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+    : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /** Opens a page and waits for its first step. `faults` gathers errors and requests for anything else. */
@@ -41,7 +47,7 @@ export async function open(browser, file, options = {}) {
   const [address, faults] = [pathToFileURL(file).href, []];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url() === address || faults.push(request.url()));
+  page.on("request", (request) => request.url().split("#")[0] === address || faults.push(request.url()));
   await page.goto(address);
   await page.waitForSelector("#tree .here", { state: "attached" }).catch((error) => {
     throw new Error(faults.join("\n"), { cause: error });

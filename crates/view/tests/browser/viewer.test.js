@@ -1,56 +1,9 @@
 // The page in a real browser: what it shows as it is stepped, scrubbed and clicked.
 
 import assert from "node:assert/strict";
-import { readFileSync, statSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { backtrail, launch, open, trace } from "./session.js";
-
-let browser;
-before(async () => {
-  browser = await launch();
-});
-after(() => browser.close());
-
-/** A test on a problem's page, which must raise no error and ask for nothing but itself. */
-function pageTest(name, { problem, input, ...options }, body) {
-  test(name, async () => {
-    const file = trace(problem, input);
-    const { page, faults } = await open(browser, file, options);
-    await body(page, file);
-    assert.deepEqual(faults, []);
-    await page.close();
-  });
-}
-
-const QUEENS = { problem: ["queens", "4"] };
-const caption = async (page) => (await page.textContent("#caption")).replace(/\s+/g, " ").trim();
-const step = async (page) => Number(await page.inputValue("#scrubber"));
-const scrub = (page, to) => page.fill("#scrubber", String(to));
-const count = (page, selector) => page.locator(selector).count();
-const numbers = (page, selector, name) =>
-  page.$$eval(
-    selector,
-    (all, key) => all.map((one) => Number(one.dataset[key])).sort((a, b) => a - b),
-    name,
-  );
-const places = (page, selector) => numbers(page, `#board ${selector}`, "place");
-const nodes = (page, selector) => numbers(page, `#tree ${selector}`, "node");
-const node = (page, number) => page.locator(`#tree [data-node="${number}"]`);
-
-async function press(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-}
-
-async function save(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  const svg = readFileSync(await download.path(), "utf8");
-  const root = (text) => {
-    const parsed = new DOMParser().parseFromString(text, "image/svg+xml");
-    return !parsed.querySelector("parsererror") && parsed.documentElement instanceof SVGSVGElement;
-  };
-  assert.ok(await page.evaluate(root, svg), "a saved drawing is SVG");
-  return [download.suggestedFilename(), svg];
-}
+import { statSync } from "node:fs";
+import { caption, count, node, nodes, pageTest, places, press, QUEENS, save, scrub, step } from "./page.js";
+import { backtrail } from "./session.js";
 
 pageTest("stepping shows the move, its conflict, the reason and the path", QUEENS, async (page) => {
   assert.equal(
@@ -214,18 +167,6 @@ pageTest(
   },
 );
 
-const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
-pageTest("a phone shows it all, and takes taps", { ...QUEENS, ...PHONE }, async (page) => {
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  for (const part of ["#board", "#tree", "#caption", "#play", "#scrubber"]) {
-    const { y, height } = await page.locator(part).boundingBox();
-    assert.ok(y + height <= 740 && height > 20, part);
-  }
-  await page.tap("#forward");
-  await node(page, 4).tap();
-  assert.equal(await caption(page), "✓ Accepted row 1, column 2");
-});
-
 const NAMES = ["</script><script>document.body.remove()</script>", `"><img src=x>'&amp;`, "<!--"];
 pageTest("names stay text", { problem: ["permutations", ...NAMES] }, async (page) => {
   await press(page, "n", "u");
@@ -304,3 +245,73 @@ pageTest(
     assert.equal(await count(page, "#board .cross"), 1);
   },
 );
+
+const EIGHT = { problem: ["queens", "8"] };
+
+pageTest("a change of folding frames the tree anew", EIGHT, async (page) => {
+  await press(page, "n");
+  await page.selectOption("#folding", "failed");
+  await page.click("#tree-fit");
+  const { x, y } = await page.locator("#tree").boundingBox();
+  await page.mouse.move(x + 20, y + 20);
+  await page.mouse.down();
+  await page.mouse.move(x + 40, y + 30, { steps: 3 });
+  await page.mouse.up();
+  await page.selectOption("#folding", "all");
+  const [first, last] = await Promise.all(
+    [page.locator("#tree .folded").first(), page.locator("#tree .folded").last()].map((it) => it.boundingBox()),
+  );
+  assert.ok(Math.abs(last.x - first.x) > 100 && first.width > 15);
+});
+
+pageTest("a double click folds an open node of the current path", EIGHT, async (page) => {
+  await page.selectOption("#folding", "all");
+  await press(page, "n");
+  const [, , open] = await nodes(page, ".node.path");
+  await node(page, open).dblclick();
+  assert.ok((await nodes(page, ".folded")).includes(open));
+});
+
+pageTest("a saved tree has every node", EIGHT, async (page) => {
+  await page.selectOption("#folding", "none");
+  const [, svg] = await save(page, "#tree-save");
+  assert.equal(svg.match(/data-node=/g).length, 15_721);
+});
+
+pageTest("the address keeps the step", QUEENS, async (page) => {
+  await press(page, "n");
+  const [shown, at] = [await caption(page), await step(page)];
+  assert.equal(await page.evaluate(() => location.hash), `#step=${at}`);
+  await page.reload();
+  await page.waitForSelector("#verdict.solution");
+  assert.equal(await caption(page), shown);
+  await page.evaluate(() => location.replace("#step=2"));
+  await page.waitForSelector("#verdict.reject");
+  assert.equal(await step(page), 2);
+});
+
+pageTest("a tour's dead end has no line to it", { problem: ["knight", "5x5"] }, async (page) => {
+  const events = backtrail(["trace", "knight", "5x5", "--json"]).split("\n").slice(0, 400);
+  const steps = [...events.keys()].filter((at) => events[at].includes("dead end"));
+  assert.ok(steps.length > 5);
+  for (const at of steps) {
+    await scrub(page, at + 1);
+    assert.equal(await page.getAttribute("#board path.conflict", "d"), "");
+  }
+});
+
+const STATIONS = {
+  problem: ["graph", "-", "--from", "Station_A", "--to", "Station_C"],
+  input: "Station_A Station_B\nStation_B Station_C\nStation_A Station_C\n",
+};
+pageTest("a graph's names, its start and its goal can be told apart", STATIONS, async (page) => {
+  assert.deepEqual((await page.locator("#marks text").allTextContents()).sort(), ["goal", "start"]);
+  const names = await page.locator("#tree .accepted text").allTextContents();
+  assert.deepEqual([...new Set(names)].sort(), ["Station_A", "Station_B", "Station_C"]);
+});
+
+pageTest("every control has a name of its own", QUEENS, async (page) => {
+  const controls = (await page.locator(".app").ariaSnapshot()).match(/- (button|combobox|slider|img)\b.*/g);
+  assert.ok(controls.length > 18 && controls.every((control) => /"\p{L}/u.test(control)), controls.join());
+  assert.equal(new Set(controls).size, controls.length);
+});

@@ -22,6 +22,8 @@ use crate::{InputError, Instance, read};
 
 /// Digits are shown as 0 to 9 and A to Z.
 const HIGHEST_BASE: u32 = 36;
+/// Longer equations would crowd a page.
+const LONGEST_HEADING: usize = 400;
 
 /// One or more comparisons over words, which must all hold.
 ///
@@ -232,6 +234,12 @@ impl Presentation for Puzzle {
     fn title(&self) -> String {
         let more = if self.lines.len() > 1 { " and more" } else { "" };
         format!("equation {}{more}", read::quoted(&self.lines[0].formula.text))
+    }
+
+    fn heading(&self) -> String {
+        let texts: Vec<_> = self.lines.iter().map(|line| &line.formula.text[..]).collect();
+        let text = texts.join(", ").split_whitespace().collect::<Vec<_>>().join(" ");
+        if text.len() <= LONGEST_HEADING { format!("equation {text}") } else { self.title() }
     }
 
     fn obstacle(&self) -> Option<Obstacle> {

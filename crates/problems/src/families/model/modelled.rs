@@ -353,6 +353,10 @@ impl Family for Modelled {
         super::trace::follow(&self.task(tracer.run())?, &*self.presentation, prune, tracer)
     }
 
+    fn heading(&self) -> Option<String> {
+        Some(self.presentation.heading())
+    }
+
     fn has_pruning(&self) -> bool {
         true
     }

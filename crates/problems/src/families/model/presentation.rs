@@ -64,6 +64,11 @@ pub(crate) trait Presentation: Send + Sync + 'static {
     /// The instance in a few words. The first names the family and never changes.
     fn title(&self) -> String;
 
+    /// A title that leaves nothing out, for a page.
+    fn heading(&self) -> String {
+        self.title()
+    }
+
     /// Numbers that tell what the user wrote from any other input, the givens aside. Checkpoints hold
     /// their hash, so they must never change, however the input is translated.
     fn input(&self) -> Vec<i64>;

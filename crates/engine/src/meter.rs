@@ -83,6 +83,7 @@ impl Meter {
 
     /// Has ticks say to give up after `nodes` more nodes, and not before unless the run stops. The run
     /// itself goes on, and so can this meter after another call.
+    #[doc(hidden)]
     pub fn limit(&mut self, nodes: u64) {
         self.allow(None, nodes);
     }

@@ -15,6 +15,7 @@ const WIDE: u64 = 1024;
 /// [`Search::estimate`](crate::Search::estimate) is the complete estimator. This is its first step,
 /// for a choice between methods that must be the same on every machine.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Prober(Rng);
 
 impl Prober {

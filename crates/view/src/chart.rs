@@ -11,6 +11,7 @@ const TEXT: f32 = 13.0;
 /// One bar of a [`bar_chart`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Bar {
     /// What stands below it.
     pub label: String,
@@ -35,6 +36,7 @@ impl Bar {
 /// let chart = bar_chart("lengths", &[Bar::new(4, 6, 1.0), Bar::new("<6", 3, 0.5)]);
 /// assert!(chart.contains("<title>&lt;6: 3</title>"));
 /// ```
+#[doc(hidden)]
 pub fn bar_chart(title: &str, bars: &[Bar]) -> String {
     let pitch = (WIDEST / bars.len().max(1) as f32).min(40.0);
     let peak = bars.iter().max_by(|a, b| a.height.total_cmp(&b.height));

@@ -11,6 +11,7 @@ const CORNERS: [&str; 16] =
 impl Picture {
     /// A board, or each of its layers, with the [outlines](Mark::outline) of its marks. A scene that is
     /// neither gives an empty picture.
+    #[doc(hidden)]
     pub fn outlined(scene: &Scene) -> Self {
         let mut picture = Self::default();
         let (&Layout::Board { rows, columns, .. } | &Layout::Layers { rows, columns, .. }) =

@@ -34,6 +34,7 @@ impl Picture {
     }
 
     /// Appends text on a colour.
+    #[doc(hidden)]
     pub fn push_filled(&mut self, text: &str, fill: Fill) {
         self.text.push_str(text);
         self.runs.push((self.text.len(), Tone::Plain, Some(fill)));

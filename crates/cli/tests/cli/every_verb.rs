@@ -206,7 +206,8 @@ fn best_works_or_says_why_not() {
 /// With `UPDATE_DOCS` set, it rewrites the table.
 #[test]
 fn the_manual_says_what_works_where_and_each_gap_names_an_alternative() {
-    const VERBS: [&str; 9] = ["solve", "list", "count", "unique", "sample", "marginals", "why", "estimate", "trace"];
+    const VERBS: [&str; 9] =
+        ["solve", "list", "count", "unique", "sample", "marginals", "why", "estimate", "trace"];
     const OPTIONS: [(&str, &str); 7] = [
         ("count", "--best"),
         ("count", "--longest"),
@@ -222,14 +223,19 @@ fn the_manual_says_what_works_where_and_each_gap_names_an_alternative() {
         let works = |verb: &str, option: &str| {
             let ran = run(&format!("{verb} {problem} {option}"), text);
             let advice = ran.err.split_once("; ").map_or("", |parts| parts.1);
-            let has_advice = ["use ", "leave out ", " is for "].iter().any(|it| advice.contains(it));
-            assert!(ran.code < 2 || (ran.code == 2 && has_advice), "{verb} {problem} {option}: {ran:?}");
+            let has_advice =
+                ["use ", "leave out ", " is for "].iter().any(|it| advice.contains(it));
+            assert!(
+                ran.code < 2 || (ran.code == 2 && has_advice),
+                "{verb} {problem} {option}: {ran:?}"
+            );
             ran.code < 2
         };
         let verbs: Vec<_> = VERBS.into_iter().filter(|verb| works(verb, "")).collect();
         let verbs = if verbs == VERBS { "all".into() } else { verbs.join(", ") };
         let cells = OPTIONS.map(|(verb, option)| if works(verb, option) { " yes |" } else { " |" });
-        table += &format!("| `{}` | {verbs} |{}\n", problem.split(' ').next().unwrap(), cells.concat());
+        table +=
+            &format!("| `{}` | {verbs} |{}\n", problem.split(' ').next().unwrap(), cells.concat());
     }
     let path = root().join("docs/command.md");
     let page = std::fs::read_to_string(&path).unwrap();

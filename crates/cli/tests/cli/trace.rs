@@ -97,10 +97,13 @@ fn a_closed_pipe_ends_an_endless_trace_quietly() {
 
 #[test]
 fn pruning_saves_nodes_and_loses_no_solution() {
-    for (problem, input) in
-        [("rooks - --k 3", "###\n###\n###\n"), ("maze examples/grid.txt", ""), ("knight 3x4", ""),
-        ("sudoku -", "1...\n..2.\n.3..\n....\n"), ("equation TO+GO=OUT", "")]
-    {
+    for (problem, input) in [
+        ("rooks - --k 3", "###\n###\n###\n"),
+        ("maze examples/grid.txt", ""),
+        ("knight 3x4", ""),
+        ("sudoku -", "1...\n..2.\n.3..\n....\n"),
+        ("equation TO+GO=OUT", ""),
+    ] {
         let traced =
             |option| tally(&parsed(&out(&format!("trace {problem} --json {option}"), input)).0);
         let (pruned, whole) = (traced(""), traced("--no-prune"));
@@ -108,7 +111,8 @@ fn pruning_saves_nodes_and_loses_no_solution() {
     }
 }
 
-const HARD: &str = "800000000003600000070090200050007000000045700000100030001000068008500010090000400";
+const HARD: &str =
+    "800000000003600000070090200050007000000045700000100030001000068008500010090000400";
 
 #[test]
 fn deductions_are_added_and_change_nothing_else() {
@@ -118,13 +122,16 @@ fn deductions_are_added_and_change_nothing_else() {
         ("cnf -", "p cnf 4 4\n1 2 0\n1 -2 3 0\n-2 -3 0\n-1 4 0\n"),
     ] {
         let text = out(&format!("trace {problem} --deductions"), input);
-        let (forced, rest): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.trim_start().starts_with("deduce "));
+        let (forced, rest): (Vec<_>, Vec<_>) =
+            text.lines().partition(|line| line.trim_start().starts_with("deduce "));
         assert!(forced.len() > 2, "{problem}");
         assert_eq!(rest, Vec::from_iter(out(&format!("trace {problem}"), input).lines()));
 
         let mut events = parsed(&out(&format!("trace {problem} --json --deductions"), input)).0;
         events.retain(|event| event["event"] != "deduce");
-        events.iter_mut().for_each(|event| drop(event.as_object_mut().unwrap().shift_remove("chain")));
+        events
+            .iter_mut()
+            .for_each(|event| drop(event.as_object_mut().unwrap().shift_remove("chain")));
         assert_eq!(events, parsed(&out(&format!("trace {problem} --json"), input)).0);
     }
     refused("count queens 4 --deductions", "", "only for trace");
@@ -132,9 +139,15 @@ fn deductions_are_added_and_change_nothing_else() {
 
 #[test]
 fn a_clash_of_clues_is_the_one_deduction() {
-    let events = parsed(&out("trace sudoku - --json --deductions", &HARD.replacen("800", "880", 1))).0;
+    let events =
+        parsed(&out("trace sudoku - --json --deductions", &HARD.replacen("800", "880", 1))).0;
     let reason = "the clues at 0,0 and 0,1 clash: 8 is twice in row 0";
-    assert_eq!(events, [json!({"event": "deduce", "depth": 0, "move": "no solution", "reason": reason, "given": []})]);
+    assert_eq!(
+        events,
+        [
+            json!({"event": "deduce", "depth": 0, "move": "no solution", "reason": reason, "given": []})
+        ]
+    );
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub struct Label {
     pub shard: Option<Shard>,
     /// The optimum, where only the solutions that reach it are counted.
     pub optimum: Option<i64>,
-    /// For a shard that is [a set of cases](crate::Search::cases): where the problem was cut. Shards
+    /// For a shard that is a set of cases: where the problem was cut. Shards
     /// with the same cut fit together, whatever their methods.
     pub cut: Option<u64>,
     /// The arguments that state the problem again, for messages. They are not compared.

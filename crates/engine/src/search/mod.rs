@@ -105,6 +105,7 @@ impl<P: Problem, Mode> Search<P, Mode> {
     /// no two may share one. They stand for the shard, if there is one. The problem must be able to
     /// [assume](Problem::assume) them.
     #[must_use]
+    #[doc(hidden)]
     pub fn cases(mut self, cases: impl IntoIterator<Item = Vec<Decision>>) -> Self {
         self.settings.cases = Some(Piece::cases(cases));
         self

@@ -33,6 +33,7 @@ impl MethodId {
     }
 
     /// The method that made a checkpoint.
+    #[doc(hidden)]
     pub fn of(label: &Label) -> Self {
         Self { name: label.method.clone().into(), revision: Some(label.revision) }
     }

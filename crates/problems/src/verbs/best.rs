@@ -27,13 +27,17 @@ impl Instance {
             }
         }
         let lacks = match goal {
-            Goal::Best => "no objective, so there is no best solution; leave out --best, or state the \
-                 problem as a model with one",
+            Goal::Best => {
+                "no objective, so there is no best solution; leave out --best, or state the \
+                 problem as a model with one"
+            }
             Goal::Longest if self.family.optimising(Goal::Best).is_some() => {
                 "no routes of different lengths, so there is no longest; use --best for its objective"
             }
-            Goal::Longest => "no routes of different lengths, so there is no longest; --longest is for maze, \
-                 graph and subgraphs",
+            Goal::Longest => {
+                "no routes of different lengths, so there is no longest; --longest is for maze, \
+                 graph and subgraphs"
+            }
         };
         Err(InputError::new(format!("{} has {lacks}", self.title())).into())
     }

@@ -6,6 +6,7 @@ use crate::{Error, InputError, Instance};
 
 impl Instance {
     /// A heading for its trace, which says if only the [best](Self::best) solutions are sought.
+    #[doc(hidden)]
     pub fn trace_title(&self, prune: bool) -> String {
         let best =
             self.exact_optimum().map(|(name, value)| format!(", only the best ({name}: {value})"));
@@ -16,7 +17,10 @@ impl Instance {
     /// Has `tracer` follow the plain search, with the family's optional pruning or without.
     pub fn trace(&self, prune: bool, tracer: &mut Tracer) -> Result<(), Error> {
         if !prune && !self.family.has_pruning() {
-            let message = format!("{} has no optional pruning to switch off; leave out --no-prune", self.title());
+            let message = format!(
+                "{} has no optional pruning to switch off; leave out --no-prune",
+                self.title()
+            );
             return Err(InputError::new(message).into());
         }
         if let Some(obstacle) = self.family.obstacle() {

@@ -12,7 +12,10 @@ pageTest("a sudoku opens with its clues, and is filled step by step", EASY, asyn
   assert.equal(await count(page, "#marks > g"), 30);
   await press(page, "ArrowRight");
   assert.match(await caption(page), /^◇ Forced cell \d,\d = \d: the only value left, as row/);
-  assert.deepEqual([await count(page, "#marks > .deduced"), await count(page, "#board .cause")], [1, 8]);
+  assert.deepEqual(
+    [await count(page, "#marks > .deduced"), await count(page, "#board .cause")],
+    [1, 8],
+  );
   await press(page, "o");
   assert.deepEqual([await step(page), await count(page, "#marks > g")], [51, 81]);
 
@@ -24,7 +27,9 @@ pageTest("a sudoku opens with its clues, and is filled step by step", EASY, asyn
 });
 
 pageTest("a refusal is drawn with its chain", sudoku(HARD), async (page) => {
-  const lines = backtrail(["trace", "sudoku", "-", "--json", "--deductions"], HARD).trim().split("\n");
+  const lines = backtrail(["trace", "sudoku", "-", "--json", "--deductions"], HARD)
+    .trim()
+    .split("\n");
   const events = lines.slice(0, -1).map((line) => JSON.parse(line));
   const steps = events.flatMap((event) => [...(event.chain ?? []), event]);
   assert.equal(Number(await page.getAttribute("#scrubber", "max")), steps.length);
@@ -46,16 +51,23 @@ pageTest("a refusal is drawn with its chain", sudoku(HARD), async (page) => {
 });
 
 pageTest("clues that clash are marked", sudoku(`553070000${HARD.slice(9)}`), async (page) => {
-  assert.match(await caption(page), /^✕ No solution the clues at 0,0 and 0,1 clash: 5 is twice in row 0/);
+  assert.match(
+    await caption(page),
+    /^✕ No solution the clues at 0,0 and 0,1 clash: 5 is twice in row 0/,
+  );
   assert.deepEqual(await places(page, "rect.conflict"), [0, 1]);
 });
 
-pageTest("each letter of an equation comes with a reason", { problem: ["equation", "SEND + MORE = MONEY"] }, async (page) => {
-  assert.equal(await count(page, "#marks > g"), 0);
-  const letters = new Set();
-  while (!(await caption(page)).includes("Solution")) {
-    await press(page, "ArrowRight");
-    letters.add((await caption(page)).match(/^(?:◇ Forced|✓ Accepted) (\w) = /)?.[1]);
-  }
-  assert.equal([...letters].sort().join(""), "DEMNORSY");
-});
+pageTest(
+  "each letter of an equation comes with a reason",
+  { problem: ["equation", "SEND + MORE = MONEY"] },
+  async (page) => {
+    assert.equal(await count(page, "#marks > g"), 0);
+    const letters = new Set();
+    while (!(await caption(page)).includes("Solution")) {
+      await press(page, "ArrowRight");
+      letters.add((await caption(page)).match(/^(?:◇ Forced|✓ Accepted) (\w) = /)?.[1]);
+    }
+    assert.equal([...letters].sort().join(""), "DEMNORSY");
+  },
+);

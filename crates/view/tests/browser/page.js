@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { launch, open, trace } from "./session.js";
+import { download, launch, open, trace } from "./session.js";
 
 let browser;
 before(async () => {
@@ -23,7 +23,8 @@ export function pageTest(name, { problem, input, ...options }, body) {
 }
 
 export const QUEENS = { problem: ["queens", "4"] };
-export const caption = async (page) => (await page.textContent("#caption")).replace(/\s+/g, " ").trim();
+export const caption = async (page) =>
+  (await page.textContent("#caption")).replace(/\s+/g, " ").trim();
 export const step = async (page) => Number(await page.inputValue("#scrubber"));
 export const scrub = (page, to) => page.fill("#scrubber", String(to));
 export const count = (page, selector) => page.locator(selector).count();
@@ -42,13 +43,12 @@ export async function press(page, ...keys) {
 }
 
 export async function save(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  const svg = readFileSync(await download.path(), "utf8");
+  const [name, path] = await download(page, button);
+  const svg = readFileSync(path, "utf8");
   const root = (text) => {
     const parsed = new DOMParser().parseFromString(text, "image/svg+xml");
     return !parsed.querySelector("parsererror") && parsed.documentElement instanceof SVGSVGElement;
   };
   assert.ok(await page.evaluate(root, svg), "a saved drawing is SVG");
-  return [download.suggestedFilename(), svg];
+  return [name, svg];
 }
-

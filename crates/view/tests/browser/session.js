@@ -2,7 +2,7 @@
 // VIEWER_BROWSER=firefox in Firefox.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -15,6 +15,7 @@ const PROGRAM = process.env.BACKTRAIL ?? join(TARGET, "release/backtrail");
 const folder = mkdtempSync(join(tmpdir(), "backtrail-viewer-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 let files = 0;
+const downloads = join(folder, "downloads");
 
 /** Runs the command from the repository's root, and returns its standard output. */
 export function backtrail(words, input = "") {
@@ -37,7 +38,7 @@ export function launch() {
   const executablePath = process.env[setting] ?? onPath.find(existsSync);
   if (!executablePath) throw new Error(`${name} is not on PATH; install it or set ${setting}`);
   return IS_FIREFOX
-    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+    ? firefox.launch({ executablePath, channel: "moz-firefox", downloadsPath: downloads })
     : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -47,10 +48,33 @@ export async function open(browser, file, options = {}) {
   const [address, faults] = [pathToFileURL(file).href, []];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url().split("#")[0] === address || faults.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().split("#")[0] === address || faults.push(request.url()),
+  );
   await page.goto(address);
   await page.waitForSelector("#tree .here", { state: "attached" }).catch((error) => {
     throw new Error(faults.join("\n"), { cause: error });
   });
   return { page, faults };
+}
+
+/** Clicks a button that saves a file, and returns the file's name and path. */
+export async function download(page, button) {
+  if (!IS_FIREFOX) {
+    const [file] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+    return [file.suggestedFilename(), await file.path()];
+  }
+  // Firefox does not report it, so the folder is watched.
+  rmSync(downloads, { recursive: true, force: true });
+  mkdirSync(downloads);
+  await page.click(button);
+  for (let look = 0; look < 300; look++) {
+    await page.waitForTimeout(100);
+    const [name, ...others] = readdirSync(downloads);
+    const path = join(downloads, name ?? "");
+    if (name?.endsWith(".svg") && others.length === 0 && statSync(path).size > 0)
+      return [name, path];
+  }
+  throw new Error(`${button} saved nothing`);
 }

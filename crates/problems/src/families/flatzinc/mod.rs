@@ -103,6 +103,7 @@ impl Program {
 
     /// Reads FlatZinc that was compiled from `sources`: the texts of the MiniZinc model, of the user's
     /// files that it includes, and of its data. Checkpoints recognise the problem by those.
+    #[doc(hidden)]
     pub fn read_compiled(
         text: &str,
         sources: &[&str],
@@ -158,6 +159,7 @@ impl Program {
     }
 
     /// What the user should hear before a listing: the search annotations that it does not follow.
+    #[doc(hidden)]
     pub fn listing_remarks(&self) -> &[String] {
         &self.listing_remarks
     }

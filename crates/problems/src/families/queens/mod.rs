@@ -127,7 +127,7 @@ impl Queens {
         self.givens.is_empty()
             && join::SIZES.contains(&self.n)
             && (is_whole || !self.distinct)
-            && (job.names(JOIN) || job.method_id.is_none() && self.n >= join::PAYS_FROM && fits())
+            && (job.names(JOIN) || job.method_id.is_none() && join::pays(self.n) && fits())
     }
 
     fn check_searchable(&self) -> Result<(), Reason> {

@@ -37,10 +37,17 @@ fn replayed(events: Vec<Event>, solutions: &BTreeSet<Vec<i64>>, is_whole: bool) 
         let mut now: Vec<_> = marks.last().cloned().unwrap_or_default();
         let mut deduce = |Deduction { name, given, changes, .. }: Deduction, moves: &[String]| {
             for solution in solutions {
-                let is_shown = |(mark, value): (&backtrail_view::Mark, &i64)| mark.tone != Tone::Chosen || mark.text == value.to_string();
-                let has_facts = is_whole && given.iter().all(|it| holds(it, solution)) && now.iter().zip(solution).all(is_shown);
+                let is_shown = |(mark, value): (&backtrail_view::Mark, &i64)| {
+                    mark.tone != Tone::Chosen || mark.text == value.to_string()
+                };
+                let has_facts = is_whole
+                    && given.iter().all(|it| holds(it, solution))
+                    && now.iter().zip(solution).all(is_shown);
                 let has_moves = moves.iter().all(|it| holds(it, solution));
-                assert!(holds(&name, solution) || !(has_facts || has_moves), "{name} by {given:?}: {solution:?}");
+                assert!(
+                    holds(&name, solution) || !(has_facts || has_moves),
+                    "{name} by {given:?}: {solution:?}"
+                );
             }
             changes.into_iter().for_each(|(place, mark)| now[place] = mark);
         };
@@ -57,10 +64,14 @@ fn replayed(events: Vec<Event>, solutions: &BTreeSet<Vec<i64>>, is_whole: bool) 
             }
             Event::Reject { name, reason, .. } => {
                 assert!(!is_whole || !reason.contains("other variables"), "{name}: {reason}");
-                assert!(!solutions.iter().any(|it| moves.iter().chain([&name]).all(|m| holds(m, it))));
+                assert!(
+                    !solutions.iter().any(|it| moves.iter().chain([&name]).all(|m| holds(m, it)))
+                );
             }
             Event::Undo { .. } => drop((marks.pop(), moves.pop())),
-            Event::Solution { .. } => found.push(now.iter().map(|it| it.text.parse().unwrap()).collect()),
+            Event::Solution { .. } => {
+                found.push(now.iter().map(|it| it.text.parse().unwrap()).collect())
+            }
             Event::Refute(_) => assert!(solutions.is_empty()),
             _ => {}
         }
@@ -118,14 +129,21 @@ fn sees(a: usize, b: usize) -> bool {
 /// Checks a step against the marked cells alone, as a reader would, and makes it.
 fn apply(board: &mut [u8], Deduction { name, reason, causes, changes, .. }: Deduction) {
     let (cell, mark) = changes.last().unwrap().clone();
-    changes.iter().rev().skip(1).for_each(|(place, mark)| board[*place] = mark.text.parse().unwrap());
+    changes
+        .iter()
+        .rev()
+        .skip(1)
+        .for_each(|(place, mark)| board[*place] = mark.text.parse().unwrap());
     let value: u8 = mark.text.parse().unwrap();
     let is_barred = |cell, value| causes.iter().any(|&it| sees(it, cell) && board[it] == value);
     assert_eq!(board[cell], 0, "{name}");
     if reason.starts_with("the only value left") {
         assert!((1..=9).all(|it| it == value || is_barred(cell, it)), "{name}: {reason}");
     } else {
-        let unit = |it: usize| match reason.strip_prefix(&format!("the only place left for {value} in ")).unwrap() {
+        let unit = |it: usize| match reason
+            .strip_prefix(&format!("the only place left for {value} in "))
+            .unwrap()
+        {
             row if row.starts_with("row") => it / 9,
             column if column.starts_with("column") => it % 9,
             _ => it / 27 * 3 + it % 9 / 3,
@@ -138,7 +156,8 @@ fn apply(board: &mut [u8], Deduction { name, reason, causes, changes, .. }: Dedu
 
 #[test]
 fn each_step_of_a_hard_sudoku_can_be_checked_on_the_board() {
-    let puzzle = "800000000003600000070090200050007000000045700000100030001000068008500010090000400";
+    let puzzle =
+        "800000000003600000070090200050007000000045700000100030001000068008500010090000400";
     let mut boards = vec![Vec::from_iter(puzzle.bytes().map(|digit| digit - b'0'))];
     let mut chains = 0;
     for event in events(&sudoku::read(puzzle, None).unwrap().instances[0], true) {
@@ -155,14 +174,25 @@ fn each_step_of_a_hard_sudoku_can_be_checked_on_the_board() {
                 chains += usize::from(!chain.is_empty());
                 chain.into_iter().for_each(|link| apply(&mut board, link));
                 // The board with the chain on it shows the reason.
-                let has_room = |cell: usize, value| board[cell] == 0 && (0..81).all(|it| !sees(it, cell) || board[it] != value);
+                let has_room = |cell: usize, value| {
+                    board[cell] == 0 && (0..81).all(|it| !sees(it, cell) || board[it] != value)
+                };
                 if let Some((_, cell)) = reason.split_once("no value for cell ") {
-                    let cell = cell.split(',').fold(0, |all, it| 9 * all + it.parse::<usize>().unwrap());
-                    let clashes = (0..81).any(|it| it != cell && sees(it, cell) && board[it] == board[cell]);
-                    let is_stuck = if board[cell] == 0 { !(1..=9).any(|it| has_room(cell, it)) } else { clashes };
+                    let cell =
+                        cell.split(',').fold(0, |all, it| 9 * all + it.parse::<usize>().unwrap());
+                    let clashes =
+                        (0..81).any(|it| it != cell && sees(it, cell) && board[it] == board[cell]);
+                    let is_stuck = if board[cell] == 0 {
+                        !(1..=9).any(|it| has_room(cell, it))
+                    } else {
+                        clashes
+                    };
                     assert!(is_stuck, "{name}: {reason}");
                 } else {
-                    assert!(reason.starts_with(char::is_numeric) && reason.contains("no place left"), "{reason}");
+                    assert!(
+                        reason.starts_with(char::is_numeric) && reason.contains("no place left"),
+                        "{reason}"
+                    );
                 }
             }
             Event::Undo { .. } => drop(boards.pop()),

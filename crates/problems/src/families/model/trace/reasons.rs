@@ -199,7 +199,7 @@ impl<'a> Reasons<'a> {
             (format!("the only place left for {value} in {}", rule()), self.argument(at, seen))
         } else {
             let mut argument = self.argument(at, seen);
-            argument.premises.push((var, time));
+            argument.premises.extend(self.deducer.facts.history(var, time).next().map(|_| (var, time)));
             let reason = self.solved_sum(at).map(|solved| format!("by {}, {solved}", rule()));
             (reason.unwrap_or_else(|| format!("{} allows nothing else", rule())), argument)
         };

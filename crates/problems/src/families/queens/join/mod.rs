@@ -28,8 +28,11 @@ use crate::solvers::variables::Variable;
 
 /// The boards that it takes. Past these, one split is minutes of work that cannot be saved part-way.
 pub(super) const SIZES: RangeInclusive<usize> = 5..=25;
-/// From this size on it is faster than the kernel.
-pub(super) const PAYS_FROM: usize = if cfg!(test) { 14 } else { 16 };
+
+/// Whether it is faster than the kernel. An odd board's middle row multiplies the divisions.
+pub(super) fn pays(n: usize) -> bool {
+    if cfg!(test) { n >= 14 } else { n == 16 || n >= 18 }
+}
 
 /// The most halves in a list, and the fewest that memory may force. More are joined in several lists.
 const LIST_LENGTHS: RangeInclusive<usize> = if cfg!(test) { 8..=600 } else { 1 << 12..=1 << 22 };

@@ -33,6 +33,10 @@ impl Account {
         }
     }
 
+    pub(crate) fn in_use(&self) -> usize {
+        self.used.load(Relaxed)
+    }
+
     pub(crate) fn peak(&self) -> usize {
         self.peak.load(Relaxed)
     }

@@ -163,6 +163,12 @@ impl Run {
         self.0.memory.limit()
     }
 
+    /// The bytes that are reserved now.
+    #[doc(hidden)]
+    pub fn memory_in_use(&self) -> usize {
+        self.account().in_use()
+    }
+
     /// How far the current search has come, if the run is [`watched`](Self::watched) and the search
     /// has lasted long enough to say. Ask from another thread.
     pub fn progress(&self) -> Option<Progress> {

@@ -62,7 +62,7 @@ fn each_stored(table: &str, check: impl Fn(&Path, &str, &str)) {
             panic!("{row}")
         };
         let path = folder.path().join(name);
-        fs::copy(stored.join(name), &path).unwrap();
+        fs::copy(stored.join(table).with_file_name(name), &path).unwrap();
         check(&path, problem, count);
     }
 }
@@ -72,6 +72,17 @@ fn checkpoints_of_format_1_resume() {
     each_stored("unfinished.tsv", |path, problem, count| {
         assert!(!Summary::read(path).unwrap().finished, "{problem}");
         assert_eq!(out(&saving(problem, path), "").trim(), count, "{problem}");
+    });
+}
+
+#[test]
+fn checkpoints_and_shards_of_format_2_are_completed() {
+    each_stored("format-2/unfinished.tsv", |path, problem, count| {
+        assert!(!Summary::read(path).unwrap().finished, "{problem}");
+        assert_eq!(out(&saving(problem, path), "").trim(), count, "{problem}");
+    });
+    each_stored("format-2/shards.tsv", |old, problem, count| {
+        assert_eq!(completed(old, ""), count, "{problem}");
     });
 }
 

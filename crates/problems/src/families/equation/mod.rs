@@ -264,6 +264,10 @@ impl Presentation for Puzzle {
         )
     }
 
+    fn unit(&self, _: usize) -> String {
+        "the letters".into()
+    }
+
     fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
         for (at, line) in self.lines.iter().enumerate() {
             out.extend_from_slice(if at > 0 { b", " } else { b"" });

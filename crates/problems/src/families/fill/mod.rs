@@ -262,6 +262,10 @@ impl Presentation for Puzzle {
         }
     }
 
+    fn unit(&self, _: usize) -> String {
+        "the grid".into()
+    }
+
     fn givens_against(&self, constraint: usize, value: i64) -> Vec<usize> {
         let Board { grid, squares, pairs, .. } = &self.board;
         let is_against = |&square: &usize| match (grid.cells[square], pairs.get(constraint)) {

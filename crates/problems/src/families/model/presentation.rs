@@ -150,7 +150,12 @@ pub(crate) trait Presentation: Send + Sync + 'static {
         name.map_or_else(|| format!("constraint {}", constraint + 1), |name| read::quoted(name))
     }
 
-    /// What a trace says when it fails.
+    /// What a trace calls the items of an all-different, as the places of a value.
+    fn unit(&self, constraint: usize) -> String {
+        self.rule(constraint)
+    }
+
+    /// What a trace says when a constraint fails.
     fn breach(&self, constraint: usize) -> String {
         format!("{} can no longer hold", self.rule(constraint))
     }

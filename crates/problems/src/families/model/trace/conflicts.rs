@@ -98,11 +98,11 @@ impl Reasons<'_> {
         let value = |&(var, shift): &(Var, u32), bit: usize| {
             self.words.value(var, root.base(var) + bit as i128 - i128::from(shift))
         };
-        let (rule, times) =
-            (self.words.rule(self.constraint(number).origin), (now, self.deducer.first_fact()));
+        let (unit, times) =
+            (self.words.unit(self.constraint(number).origin), (now, self.deducer.first_fact()));
         if let Some(bit) = positions(permutation.values).find(|&bit| takers(bit).next().is_none()) {
             let reason =
-                format!("{} has no place left in {rule}", value(&permutation.items[0], bit));
+                format!("{} has no place left in {unit}", value(&permutation.items[0], bit));
             let open =
                 permutation.items.iter().filter(|item| !self.domain((item.0, times.1)).is_fixed());
             let places = open.flat_map(|item| self.words.places(item.0)).collect();
@@ -114,7 +114,7 @@ impl Reasons<'_> {
                 positions(word(item)).filter(|&bit| takers(bit).count() == 1).take(2).collect();
             let values = listed(own.get(..2)?.iter().map(|&bit| value(item, bit)).collect());
             let reason =
-                format!("{values} have no place left in {rule} but {}", self.words.name(item.0));
+                format!("{values} have no place left in {unit} but {}", self.words.name(item.0));
             let each =
                 own.iter().map(|&bit| self.no_place(permutation, bit as i128, Some(item.0), times));
             let argument = Argument {

@@ -190,16 +190,22 @@ impl<'a> Reasons<'a> {
 
     fn deduction(self, at: usize, seen: usize) -> Deduction {
         let Fact { var, domain, cause, time, .. } = self.fact(at);
-        let rule = || self.words.rule(self.origin(cause, time, (var, domain.low)));
+        let origin = || self.origin(cause, time, (var, domain.low));
+        let rule = || self.words.rule(origin());
         let (reason, argument) = if self.is_elimination(at) {
             let (rules, argument) = self.eliminations((var, at + 1));
             (format!("the only value left{rules}"), argument)
         } else if self.permutation(at).is_some() {
             let value = self.words.value(var, domain.low);
-            (format!("the only place left for {value} in {}", rule()), self.argument(at, seen))
+            (
+                format!("the only place left for {value} in {}", self.words.unit(origin())),
+                self.argument(at, seen),
+            )
         } else {
             let mut argument = self.argument(at, seen);
-            argument.premises.extend(self.deducer.facts.history(var, time).next().map(|_| (var, time)));
+            argument
+                .premises
+                .extend(self.deducer.facts.history(var, time).next().map(|_| (var, time)));
             let reason = self.solved_sum(at).map(|solved| format!("by {}, {solved}", rule()));
             (reason.unwrap_or_else(|| format!("{} allows nothing else", rule())), argument)
         };

@@ -3,6 +3,7 @@
 use num_integer::Integer;
 
 use super::reasons::Reasons;
+use super::words::listed;
 use crate::solvers::model::expressions::operation::{Bounds, corners};
 use crate::solvers::model::propagation::facts::{Cause, Fact};
 use crate::solvers::model::propagation::store::Var;
@@ -104,41 +105,38 @@ impl Reasons<'_> {
         (!before.is_narrow() || !before.values().any(|value| is_kept(&value))).then_some(text)
     }
 
-    /// Why a sum has failed, if its bounds show it.
+    /// Why a sum has failed, if its open terms show it.
     pub(super) fn failed_sum(self, number: u32) -> Option<String> {
         let sum = self.open_sum(number, self.now())?;
+        // With the first term positive, as a reader would write it.
+        let sign = sum.terms.first()?.0.signum();
+        let terms = sum.terms.iter().map(|term| (sign * term.0, term.1)).collect();
+        let left = OpenSum { terms, constant: 0, ..sum };
+        let relation = match (sum.is_equation, sign > 0) {
+            (true, _) => "",
+            (false, true) => "at most ",
+            (false, false) => "at least ",
+        };
+        let name = if left.terms.len() > MOST_TERMS {
+            "the sum of the open terms".into()
+        } else {
+            self.written(&left)
+        };
+        let demand = format!("{name} must be {relation}{}", -sign * sum.constant);
         let (least, most) = self.bounds(&sum);
-        if sum.terms.is_empty() {
-            return None;
-        } else if least > 0 || (sum.is_equation && most < 0) {
-            // With the first term positive, as a reader would write it.
-            let sign = sum.terms[0].0.signum();
-            let terms = sum.terms.iter().map(|term| (sign * term.0, term.1)).collect();
-            let left = OpenSum { terms, constant: 0, ..sum };
-            let ((low, high), wanted) = (self.bounds(&left), -sign * sum.constant);
-            let relation = if sum.is_equation {
-                ""
-            } else if sign > 0 {
-                "at most "
-            } else {
-                "at least "
-            };
-            let left = if left.terms.len() > MOST_TERMS {
-                "the sum of the open terms".into()
-            } else {
-                self.written(&left)
-            };
-            return Some(format!("{left} must be {relation}{wanted}, but is from {low} to {high}"));
+        if least > 0 || (sum.is_equation && most < 0) {
+            let (low, high) = self.bounds(&left);
+            return Some(format!("{demand}, but is from {low} to {high}"));
         }
-        sum.terms.iter().find_map(|&(_, var)| {
+        let fact = |var| self.words.fact(var, self.domain((var, sum.time)));
+        let starved = sum.terms.iter().find_map(|&(_, var)| {
             let ((text, (low, high)), domain) =
                 (self.solved(&sum, var)?, self.domain((var, sum.time)));
             let fits = low <= high
                 && (!domain.is_narrow() || domain.values().any(|it| (low..=high).contains(&it)));
-            self.words
-                .fact(var, domain)
-                .filter(|_| !fits)
-                .map(|fact| format!("{text}, and no {fact} gives that"))
-        })
+            fact(var).filter(|_| !fits).map(|fact| format!("{text}, and no {fact} gives that"))
+        });
+        let facts = || listed(sum.terms.iter().filter_map(|term| fact(term.1)).collect());
+        Some(starved.unwrap_or_else(|| format!("{demand}, which it cannot be with {}", facts())))
     }
 }

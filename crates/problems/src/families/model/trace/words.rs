@@ -102,6 +102,14 @@ impl<'a> Words<'a> {
         }
     }
 
+    pub(super) fn unit(&self, origin: u32) -> String {
+        if origin == NO_ORIGIN {
+            self.rule(origin)
+        } else {
+            self.presentation.unit(origin as usize)
+        }
+    }
+
     pub(super) fn breach(&self, origin: u32) -> String {
         match origin {
             NO_ORIGIN => "it leaves some variable no value".into(),

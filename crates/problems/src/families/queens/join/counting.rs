@@ -33,9 +33,14 @@ impl Counting for Joined {
         !self.is_distinct
     }
 
-    fn count(self: Box<Self>, job: &Job, checkpoint: Option<&Checkpoint>) -> Outcome<Count, Count> {
+    fn count(
+        mut self: Box<Self>,
+        job: &Job,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Outcome<Count, Count> {
         let n = self.splits.n;
-        let all = search(self.splits, job, checkpoint).count_tuned();
+        self.splits.shard = job.shard;
+        let all = search(self.splits, job, checkpoint).cases([Vec::new()]).count_tuned();
         if !self.is_distinct {
             return all;
         }

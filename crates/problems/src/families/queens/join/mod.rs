@@ -17,7 +17,7 @@ use std::cmp::Ordering;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use backtrail::{Approach, Count, Counter, Decision, Meter, Outcome, Problem, Reservation};
+use backtrail::{Approach, Count, Counter, Decision, Meter, Outcome, Problem, Reservation, Shard};
 
 pub(super) use self::counting::{JOIN, Joined};
 use self::halves::{Blocks, Halves};
@@ -25,6 +25,7 @@ use self::pairs::Pairs;
 pub(super) use self::routines::Routines;
 use crate::solvers::Resources;
 use crate::solvers::variables::Variable;
+use crate::word::mix;
 
 /// The boards that it takes. Past these, one split is minutes of work that cannot be saved part-way.
 pub(super) const SIZES: RangeInclusive<usize> = 5..=25;
@@ -51,6 +52,8 @@ pub(super) struct Splits {
     blocks: Arc<Blocks>,
     routines: Routines,
     list_length: usize,
+    /// Splits are leaves and no solutions, which the engine's cut may lose. So a hash deals them out.
+    shard: Option<Shard>,
     /// The upper halves, the lower ones and their pairs; made by the thread that first needs them.
     scratch: Option<([Halves; 2], Pairs, Reservation)>,
 }
@@ -76,6 +79,7 @@ impl Splits {
             blocks: Arc::new(Blocks::new(n, routines, resources.run)?),
             routines,
             list_length: list_length.clamp(*LIST_LENGTHS.start(), *LIST_LENGTHS.end()),
+            shard: None,
             scratch: None,
         })
     }
@@ -100,6 +104,13 @@ impl Splits {
             });
             let mut orders = self.parts.iter().zip(image).map(|(own, other)| own.cmp(&other));
             orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+        })
+    }
+
+    fn is_in_shard(&self) -> bool {
+        self.shard.filter(|_| self.parts.len() == self.n).is_none_or(|shard| {
+            let hash = self.parts.iter().fold(0, |hash, &part| mix(hash, part.into()));
+            hash % u64::from(shard.count()) + 1 == u64::from(shard.index())
         })
     }
 
@@ -154,7 +165,9 @@ impl Problem for Splits {
         let room = if part == MIDDLE { 1 } else { self.n / 2 };
         let has_room = self.parts.iter().filter(|&&other| other == part).count() < room;
         self.parts.push(part);
-        let is_kept = has_room && self.against_images().iter().all(|order| order.is_le());
+        let is_kept = has_room
+            && self.against_images().iter().all(|order| order.is_le())
+            && self.is_in_shard();
         if !is_kept {
             self.parts.pop();
         }

@@ -73,7 +73,7 @@ fn pairs_are_those_that_share_no_diagonal() {
 
 #[test]
 fn too_little_memory_leaves_the_count_to_the_kernel() {
-    for (bytes, method) in [(1 << 30, "join"), (1 << 17, "kernel")] {
+    for (bytes, method) in [(1 << 30, "join"), (super::Splits::least_memory(14, 1) - 1, "kernel")] {
         let job = Job::new(&Run::new().memory(bytes));
         assert_eq!(Queens::new(14).build().unwrap().count(&job).unwrap(), ALL[9]);
         assert!(job.take_notes().contains(&("method", method.into())));

@@ -99,7 +99,8 @@ impl Workers {
         let sorting = stride.following.filter(|_| level.states >= GROUPED_STATES).map(Sorting::of);
         let pages = threads * if sorting.is_some() { 1024 } else { 16 };
         // Wide counts stop short of the limit, by what is not in pages, so that residues can follow.
-        let rest = 3 * (level.bytes() - level.page_bytes) + run.memory_limit() / 64;
+        let other = run.memory_in_use().saturating_sub(level.page_bytes + self.store.spare_bytes());
+        let rest = other + 2 * (level.bytes() - level.page_bytes) + run.memory_limit() / 64;
         let room =
             if level.limbs > 1 { run.memory_limit().saturating_sub(rest) } else { usize::MAX };
         self.store.restart(

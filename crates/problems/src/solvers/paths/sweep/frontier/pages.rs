@@ -75,6 +75,10 @@ impl Pages {
         *allowance = bytes.saturating_sub(spare.iter().map(Page::bytes).sum());
     }
 
+    pub(super) fn spare_bytes(&self) -> usize {
+        self.spare.lock().0.iter().map(Page::bytes).sum()
+    }
+
     pub(super) fn take_back(&self, pages: Vec<Page>) {
         let (spare, allowance) = &mut *self.spare.lock();
         for page in pages {

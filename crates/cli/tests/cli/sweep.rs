@@ -168,3 +168,14 @@ fn the_first_longest_route_of_a_thin_maze_needs_few_nodes() {
     assert_eq!(solved, listed);
     assert!(solved.split(' ').count() > 800, "{solved}");
 }
+
+#[test]
+fn counts_too_wide_for_the_memory_are_found_in_passes_that_resume() {
+    let (folder, count) = (tempfile::tempdir().unwrap(), "count maze --open 12x16 --threads 1");
+    let path = folder.path().join("passes");
+    let narrow =
+        format!("{count} --memory 2400K --max-nodes 5000000 --checkpoint '{}'", path.display());
+    let mut sittings = (1..10).map(|number| (number, run(&narrow, "")));
+    let (number, last) = sittings.find(|(_, ran)| !ran.err.contains("node limit")).unwrap();
+    assert!(number > 2 && last.out == out(count, ""), "{number}: {last:?}");
+}

@@ -112,6 +112,8 @@ impl Sweeper {
             let mut closed =
                 self.position.take().map(|position| position.closed).unwrap_or_default();
             if let Some(residues) = &mut self.residues {
+                // What a pass has cached would only add to the next one's memory.
+                workers = Workers::new(threads, run);
                 let Some(whole) = residues.add(&closed) else { continue };
                 (closed, self.residues) = (whole, None);
             }

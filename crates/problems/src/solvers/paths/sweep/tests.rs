@@ -317,32 +317,6 @@ fn a_damaged_state_never_panics() {
 }
 
 #[test]
-fn counts_too_wide_for_the_memory_are_found_by_residues() {
-    let (strip, folder) = (board(300, 8, ROOK), tempfile::tempdir().unwrap());
-    let query = between(0, 2399);
-    let wide = Run::new();
-    let expected =
-        Sweep::new(&strip, &query).count(Resources { run: &wide, threads: 1 }, None, drop).unwrap();
-    let limit = wide.stats().peak_memory * 9 / 10;
-    let (mut stops, path) = (0, folder.path().join("passes"));
-    let count = loop {
-        let checkpoint = Checkpoint::open(&path, Label::new("", "").method("sweep", 1)).unwrap();
-        let run = Run::new().memory(limit).max_nodes(2 * wide.stats().nodes);
-        let checkpoint = checkpoint.every(std::time::Duration::from_millis(20));
-        match Sweep::new(&strip, &query).count(
-            Resources { run: &run, threads: 1 },
-            Some(&checkpoint),
-            drop,
-        ) {
-            Ok(count) => break count,
-            Err(stopped) => assert!(matches!(stopped.reason, Reason::NodeLimit), "{stopped}"),
-        }
-        stops += 1;
-    };
-    assert!(count == expected && stops > 2, "{stops}");
-}
-
-#[test]
 fn residues_agree_with_wide_counts() {
     let mut rng = Rng::with_seed(6);
     let ladder = (board(2, 200, ROOK), Query { max_length: Some(290), ..between(0, 399) });

@@ -140,7 +140,7 @@ fn deductions_are_added_and_change_nothing_else() {
 #[test]
 fn a_clash_of_clues_is_the_one_deduction() {
     let events =
-        parsed(&out("trace sudoku - --json --deductions", &HARD.replacen("800", "880", 1))).0;
+        parsed(&out("trace sudoku - --json --deductions", HARD.replacen("800", "880", 1))).0;
     let reason = "the clues at 0,0 and 0,1 clash: 8 is twice in row 0";
     assert_eq!(
         events,

@@ -1,7 +1,7 @@
 //! Sudoku of 4x4, 6x6, 9x9, 16x16 and 25x25.
 //!
 //! All the puzzles of one size share one compiled model, and each is only its clues, so a large batch
-//! is light. Those of 9x9 have a [search of their own](lanes). A solution is the value of each cell in reading order.
+//! is light. Those of 9x9 have a search of their own. A solution is the value of each cell in reading order.
 
 mod ahead;
 #[cfg(target_arch = "x86_64")]

@@ -200,5 +200,7 @@ def test_a_trace_gives_the_reason_for_each_forced_value():
     assert [event["event"] for event in m.trace().events()] == ["solution"]
     *forced, _ = m.trace(deductions=True).events()
     assert [event["move"] for event in forced] == ["x = 3", "y = 3", "z = 3"]
-    assert forced[0]["reason"] == "by constraint 1, x = 9 - y - z, which is from 3 to 7"
-    assert "constraint 1 does not allow x=1, y=1 and z=1" in str(m.trace(prune=False))
+    source, rule = forced[0]["reason"].split(", ", 1)
+    assert source.startswith('by "test_models.py:')
+    assert rule == "x = 9 - y - z, which is from 3 to 7"
+    assert "does not allow x=1, y=1 and z=1" in str(m.trace(prune=False))

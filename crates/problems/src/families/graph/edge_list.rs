@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::file::{File, MOST_TITLES};
 use super::names::Names;
-use super::rows::{Row, rows};
+use super::rows::{Row, rows, unescaped};
 use super::sizes::Sizes;
 use super::weights::number;
 use super::{GraphFormat, arrows, header};
@@ -62,7 +62,8 @@ pub(super) fn read(text: &str, format: Option<GraphFormat>) -> Result<File, Inpu
             let line = row.line.number;
             file.weight_remark = Some(format!("line {line}: the first number is the weight"));
         }
-        let (left, right) = names.edge(&row.line, row.fields[0], row.fields[1])?;
+        let (left, right) =
+            names.edge(&row.line, &unescaped(row.fields[0]), &unescaped(row.fields[1]))?;
         file.add_edge(
             &row.line,
             if is_reversed { (right, left) } else { (left, right) },

@@ -2,7 +2,7 @@
 
 use super::file::{File, MOST_TITLES};
 use super::names::Names;
-use super::rows::Row;
+use super::rows::{Row, unescaped};
 use super::weights::number;
 use super::{header, totals};
 use crate::InputError;
@@ -112,7 +112,7 @@ impl<'a> Matrix<'a> {
             let label = self.has_labels.then(|| row.fields[0]);
             let name =
                 label.or(self.columns.as_ref().map(|columns| columns[from])).unwrap_or(&counted);
-            if names.number(line, name)? as usize != from {
+            if names.number(line, &unescaped(name))? as usize != from {
                 return Err(line.error(format!("two rows are called {}", quoted(name))));
             }
             if !is_sure && from + 1 == self.rows.len() && totals::is_label(name) {

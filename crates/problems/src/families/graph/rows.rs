@@ -1,5 +1,7 @@
 //! The lines of a graph's file as fields, parted by a tab, a semicolon, a comma or else spaces.
 
+use std::borrow::Cow;
+
 use arrayvec::ArrayVec;
 
 use super::weights::number;
@@ -102,6 +104,11 @@ impl<'a> Row<'a> {
 pub(super) fn unquoted(field: &str) -> &str {
     let field = field.trim();
     field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
+}
+
+/// A field as a name. CSV writes each quote in it twice.
+pub(super) fn unescaped(field: &str) -> Cow<'_, str> {
+    if field.as_bytes().contains(&b'"') { field.replace("\"\"", "\"").into() } else { field.into() }
 }
 
 fn has_matching_brackets(text: &str) -> bool {

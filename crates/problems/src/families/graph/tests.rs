@@ -96,6 +96,8 @@ fn names_are_kept_whole() {
         ("graph theory {}\n", "graph-theory"),
         ("source,target,weight\nsource,a,1\na,target,2\n", "a-source a-target"),
         ("x,to,from\n1,\"a \"\"b\"\"\",\"c,d\"\n", "a \"b\"-c,d"),
+        ("from,to\n\"5\"\" pipe\",b\n", "5\" pipe-b"),
+        (",\"5\"\" pipe\",b\n\"5\"\" pipe\",0,1\nb,1,0\n", "5\" pipe-b"),
         ("Zo\u{eb} a\nZoe\u{308} b\n", "Zo\u{eb}-a Zo\u{eb}-b"),
         ("0 1 5\n1 2 3\n0 2 4\n", "0-1 0-2 1-2"),
         ("[[0, 1, 0, 0], [1, 0, 0, 0],\n [0, 0, 0, 1], [0, 0, 1, 0]]", "0-1 2-3"),

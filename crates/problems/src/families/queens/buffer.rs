@@ -18,6 +18,7 @@ pub(super) const BATCH: usize = 128;
 /// Room for a vector that is written past the last board.
 pub(super) const CAPACITY: usize = 2 * BATCH + 16;
 /// Rows checked below a new queen. More cost as much as they save.
+#[cfg(target_arch = "x86_64")]
 pub(super) const LOOK_AHEAD: usize = 5;
 
 /// A row with no fixed queen.

@@ -114,6 +114,9 @@ def test_remarks_are_warnings():
         (lambda: bt.maze([[0, 2]]), "row 0 holds 2"),
         (lambda: bt.maze("missing.txt"), "cannot read missing.txt"),
         (lambda: bt.graph([("a", "b")], start="a", goal="z"), "'z'"),
+        (lambda: bt.graph({"WA": "NT"}), "list of neighbours"),
+        (lambda: bt.graph({1: [2]}, weights=True), "dict of their weights"),
+        (lambda: bt.graph([[0, 1, 2], [3, 0, 4], [5, 6, 0]], weights=True), "matrix"),
         (lambda: bt.cover([["a", "q"]], primary=["a"]), "unknown item"),
         (lambda: bt.equation("A + = B"), "column 5"),
     ],
@@ -174,3 +177,46 @@ def test_formats_by_name_and_by_extension(tmp_path: Path) -> None:
     numpy.savetxt(tmp_path / "g.txt", networkx.to_numpy_array(petersen))
     for path in tmp_path.iterdir():
         assert bt.graph(path).count() == bt.graph(petersen).count()
+
+
+def test_a_dict_of_neighbours_is_a_graph():
+    states = {"WA": ["NT", "SA"], "NT": ["WA", "SA"], "SA": ["WA", "NT"], "TA": []}
+    assert bt.colouring(states, 3).count() == 18
+    cells = {(0, 1): [(0, 2)], (0, 2): {(0, 1), (1, 2)}, (1, 2): [(0, 2)]}
+    assert bt.graph(cells, start=(0, 1), goal=(1, 2)).solve() == [(0, 1), (0, 2), (1, 2)]
+    one_way = {1: [2], 3: [2]}
+    with pytest.warns(bt.Remark, match="one end only"):
+        assert bt.graph(one_way, start=1, goal=3).count() == 1
+    with pytest.warns(bt.Remark, match="cannot be reached"):
+        assert bt.graph(one_way, start=1, goal=3, directed=True).count() == 0
+
+
+def test_a_dict_may_hold_weights():
+    by_vertex = {"a": {"b": 1, "c": 5}, "b": {"a": 1, "c": 2}, "c": {"a": 5, "b": 2}}
+    by_edge = {("a", "b"): 1, ("a", "c"): 5, ("b", "c"): 2}
+    for graph in (by_vertex, by_edge):
+        assert bt.graph(graph, start="a", goal="c", weights=True).optimum() == 3
+    assert bt.graph(by_edge, start="a", goal="c").optimum() == 1
+    with pytest.warns(bt.Remark, match="ignored the weights"):
+        assert bt.graph(by_vertex, start="a", goal="c").optimum() == 1
+
+
+def test_a_board_may_be_drawn_in_rows():
+    assert bt.pack(["###", "###"], [[(0, 0), (0, 1)]], repeat=True).count() == 3
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda x: x * 1.5, "only integers"),
+        (lambda x: bt.all_different({0: x, 1: x}), "values"),
+        (lambda x: bt.minimum({"a": x}), "values"),
+        (lambda x: bt.queens(4).given(x == 1), "a variable's value"),
+        (lambda _: bt.queens(4).count(histogram=True), r"use histogram\(\)"),
+        (lambda _: bt.colouring([(1, 2)], ["red", "blue"]), "their number"),
+        (lambda _: bt.pack((2, 3), {"L": "##\n#."}), "as one text"),
+    ],
+)
+def test_a_likely_slip_is_named(call, message):
+    with pytest.raises(TypeError, match=message):
+        call(bt.Model().int(0, 3))

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, SupportsIndex
 
-from ._expressions import Expr, Operand, Steps
+from ._expressions import Expr, Operand, Steps, listed
 
 
 def _ordering(compare: Callable[[Any, Any], object]) -> Callable[[Choice, Any], Expr]:
@@ -74,7 +74,7 @@ def coded(steps: Steps, item: Hashable) -> Operand:
 
 def alike(items: Iterable[Any]) -> tuple[list[Operand], Callable[[Any], int]]:
     """The items as numbers, and what makes a number of a value that they may have."""
-    items = list(items)
+    items = listed(items)
     steps = next((item._steps for item in items if isinstance(item, Choice)), None)
     if steps is None:
         return items, operator.index

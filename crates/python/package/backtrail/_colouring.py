@@ -1,5 +1,6 @@
 """Proper colourings of a graph."""
 
+from collections.abc import Collection
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -42,5 +43,7 @@ def colouring(
     The graph is given as for `subgraphs`. `best=True` keeps to the fewest colours, and then
     `colours` may be left out.
     """
+    if isinstance(colours, Collection):
+        raise TypeError("colours is their number; a solution numbers them from 1")
     made = undirected(graph, grid, format=format, directed=directed, remark=False)
     return Family(partial(Colouring, made), _native.colouring, made.data, colours)

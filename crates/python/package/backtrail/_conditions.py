@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, SupportsIndex
 
 from ._choices import Choice, alike, coded
-from ._expressions import Expr, Operand
+from ._expressions import Expr, Operand, listed
 
 
 def apply(
@@ -18,7 +18,7 @@ def apply(
     detail: object = None,
 ) -> Expr | int:
     """The operation in the model of its operands, or its value if they are all numbers."""
-    operands = list(operands)
+    operands = listed(operands)
     for operand in operands:
         if isinstance(operand, Expr):
             return operand._steps.combine(operation, operands, detail)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
 Step: TypeAlias = tuple[str, list[int], object]
@@ -40,6 +40,8 @@ class Steps(list[Step]):
         return self.record(operation, operands, detail)
 
     def _number(self, operand: Operand) -> int:
+        if isinstance(operand, float):
+            raise TypeError(f"a model has only integers, not {operand}: scale the numbers up")
         if not isinstance(operand, Expr):
             return self.record("constant", [], operator.index(operand))._number
         if not operand._is_number:
@@ -155,6 +157,15 @@ class Expr:
 
 
 Operand: TypeAlias = Expr | SupportsIndex
+
+
+def listed(items: Iterable[Any]) -> list[Any]:
+    """The items, unless they are the keys of a dict whose values were meant."""
+    if isinstance(items, Mapping) and any(
+        isinstance(value, Expr) and not isinstance(key, Expr) for key, value in items.items()
+    ):
+        raise TypeError("a dict yields its keys; give its values()")
+    return list(items)
 
 
 def runs(values: Iterable[int]) -> list[tuple[int, int]]:

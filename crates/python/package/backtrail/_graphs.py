@@ -1,8 +1,8 @@
-"""Graphs as callers give them: networkx graphs, lists of edges, files and grids."""
+"""Graphs as callers give them: networkx graphs, lists of edges, dicts, files and grids."""
 
 import operator
 import warnings
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -32,7 +32,7 @@ class Edges(NamedTuple):
 
 
 def edges_of(graph: Any, weights: bool | str, *, remark: bool = True) -> Edges:
-    """Reads a networkx graph, or edges that are pairs, or triples if `weights` are wanted.
+    """Reads a networkx graph, a dict, or edges that are pairs, or triples if `weights` are wanted.
 
     `weights` may name the attribute that holds them. A `remark` says if they are ignored.
     """
@@ -43,6 +43,21 @@ def edges_of(graph: Any, weights: bool | str, *, remark: bool = True) -> Edges:
         if remark and not weights and any(weight != 1 for weight in given):
             warnings.warn("ignored the weights; every edge has length 1", Remark, stacklevel=3)
         vertices, graph = list(graph.nodes), graph.edges(data=key) if weights else graph.edges()
+    elif has_neighbours(graph):
+        if remark and not weights and any(_has_weights(row) for row in graph.values()):
+            warnings.warn("ignored the weights; every edge has length 1", Remark, stacklevel=3)
+        vertices, graph = list(graph), _adjacent(graph, bool(weights))
+    elif isinstance(graph, Mapping):
+        if any(isinstance(a, str) and isinstance(b, str) for a, b in graph.items()):
+            raise ValueError(
+                "a dict gives each vertex a list of neighbours; for edges, give items()"
+            )
+        if weights:
+            graph = [(*ends, weight) for ends, weight in graph.items()]
+    elif weights and _is_small_matrix(graph):
+        raise ValueError(
+            "these rows may be a matrix of distances; write each edge as a tuple (a, b, weight)"
+        )
     edges = [tuple(edge) for edge in graph]
     for edge in edges:
         if len(edge) != (3 if weights else 2):
@@ -54,6 +69,40 @@ def edges_of(graph: Any, weights: bool | str, *, remark: bool = True) -> Edges:
     numbers = {vertex: number for number, vertex in enumerate(names)}
     pairs = [(numbers[edge[0]], numbers[edge[1]]) for edge in edges]
     return Edges(names, pairs, [_weight(key, *edge) for edge in edges] if weights else None)
+
+
+def has_neighbours(graph: Any) -> bool:
+    """Whether it is a dict from vertices to their neighbours, and not one whose keys are edges."""
+    if not isinstance(graph, Mapping):
+        return False
+    if not all(isinstance(row, Collection) and not isinstance(row, str) for row in graph.values()):
+        return False
+    if not all(isinstance(key, tuple | frozenset) for key in graph):
+        return True
+    # Pairs are cells if their neighbours are too.
+    return any(isinstance(it, tuple | frozenset) for row in graph.values() for it in row)
+
+
+def _has_weights(row: object) -> bool:
+    return isinstance(row, Mapping) and any(it not in (1, {}, None) for it in row.values())
+
+
+def _adjacent(graph: Mapping[Any, Any], weights: bool) -> Iterable[tuple[Any, ...]]:
+    for vertex, row in graph.items():
+        if not weights:
+            yield from ((vertex, neighbour) for neighbour in row)
+        elif isinstance(row, Mapping) or not row:
+            yield from ((vertex, neighbour, row[neighbour]) for neighbour in row)
+        else:
+            raise ValueError(f"give the neighbours of {vertex!r} as a dict of their weights")
+
+
+def _is_small_matrix(rows: Any) -> bool:
+    """Whether it is 3x3 with 0 on the diagonal. No larger matrix passes for triples."""
+    return (
+        getattr(rows, "shape", None) == (3, 3)
+        or (isinstance(rows, list) and [type(it) is list and len(it) for it in rows] == [3, 3, 3])
+    ) and all(row[at] == 0 for at, row in enumerate(rows))
 
 
 def _weight(key: str, one: Hashable, other: Hashable, data: object) -> str:

@@ -41,9 +41,15 @@ class CountOptions(ListOptions, total=False):
     cut: int | None
 
 
+# Options of the command that are spelled otherwise here.
+_INSTEAD = {"forced": "forced()", "histogram": "histogram()", "no_prune": "trace(prune=False)"}
+
+
 def checked(verb: str, options: Mapping[str, object], kind: type) -> dict[str, object]:
     """The options, unless one of them would be ignored."""
     for name in options:
+        if name in _INSTEAD:
+            raise TypeError(f"{verb}() takes no option {name!r}; use {_INSTEAD[name]}")
         if name not in kind.__annotations__:
             known = ", ".join(kind.__annotations__)
             raise TypeError(f"{verb}() takes no option {name!r}; it takes {known}")

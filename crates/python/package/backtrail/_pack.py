@@ -32,9 +32,9 @@ def pack(
 ) -> Instance[SolutionList[Placement]]:
     """The ways to fill a board with pieces. Pieces of one shape are interchangeable.
 
-    `board` is a size, as (6, 10) or "3x4x5"; a drawing or its path; or cells, each (row, column)
-    or (layer, row, column). `pieces` is "tetrominoes", "pentominoes", "hexominoes" or "soma"; a
-    drawing or its path; or the cells of each, in a list or by name.
+    `board` is a size, as (6, 10) or "3x4x5"; a drawing, its rows or its path; or cells, each
+    (row, column) or (layer, row, column). `pieces` is "tetrominoes", "pentominoes", "hexominoes" or
+    "soma"; a drawing or its path; or the cells of each, in a list or by name.
 
     Each piece is used once, or with `repeat` any number of times, unless `copies` gives it a number
     or (least, most). `no_flip` keeps flat pieces face up. Exactly `holes` cells stay empty.
@@ -43,6 +43,8 @@ def pack(
     2
     """
     given: Any = board if is_source(board) else list(board)  # type: ignore[arg-type]
+    if not is_source(given) and given and all(isinstance(row, str) for row in given):
+        given = "\n".join(given) + "\n"
     corner = [0, 0, 0]
     if is_source(given):
         area: object = _text(given, r"\s*\d+(\s*[xX×]\s*\d+)+\s*")
@@ -75,6 +77,9 @@ def _text(source: Source, word: str) -> tuple[str, bool]:
 
 
 def _points(cells: Cells) -> list[tuple[int, ...]]:
+    cells = list(cells)
+    if any(isinstance(cell, str) for cell in cells):
+        raise TypeError("a piece is a list of cells; to draw the pieces, give them all as one text")
     points = [tuple(map(operator.index, cell)) for cell in cells]
     if {len(point) for point in points} not in ({2}, {3}, set()):
         raise ValueError("cells are all (row, column), or all (layer, row, column)")

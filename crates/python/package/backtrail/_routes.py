@@ -1,11 +1,13 @@
 """Mazes, graphs and knight's tours."""
 
 import operator
+import warnings
 from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import Any, Literal
 
 from . import _native
+from ._errors import Remark
 from ._family import (
     Cell,
     Family,
@@ -17,7 +19,7 @@ from ._family import (
     path_of,
     text_of,
 )
-from ._graphs import edges_of, file_weights
+from ._graphs import edges_of, file_weights, has_neighbours
 from ._instance import Instance
 from ._results import SolutionList
 
@@ -78,15 +80,17 @@ def graph(
 ) -> Instance[SolutionList[Any]]:
     """Routes through a graph, each a list of vertices.
 
-    `edges` is pairs of any hashable names, or a networkx graph; or the text or path of any file
-    that the command reads, whose names are strings. `format` is the command's `--format`.
+    `edges` is pairs of any hashable names, a dict of each vertex's neighbours, or a networkx graph;
+    or the text or path of any file that the command reads, whose names are strings. `format` is the
+    command's `--format`.
 
     Without `goal`, a route ends anywhere; with no `start` either, it starts anywhere. With several
     `goals`, it ends at the first that it enters. `directed` is false unless a networkx graph or the
     file says otherwise.
 
     With `weights`, the total weight is the objective of `best` and `longest`. Edges are then
-    triples, and it may name a networkx attribute. Otherwise weights are ignored, with a `Remark`.
+    triples or in a dict of weights, and it may name a networkx attribute. Otherwise weights are
+    ignored, with a `Remark`.
     """
     if isinstance(goals, str):
         raise ValueError(f"goals is a list of vertices; for one, write goal={goals!r}")
@@ -105,6 +109,12 @@ def graph(
         if directed and not edges.is_directed():
             pairs, values = pairs + [(b, a) for a, b in pairs], values and values * 2
         directed = edges.is_directed() if directed is None else directed
+    elif directed is None and has_neighbours(edges) and {(b, a) for a, b in pairs} != set(pairs):
+        remark = (
+            "some edges are listed from one end only, and are taken to lead both ways; "
+            "directed=True keeps them one-way"
+        )
+        warnings.warn(remark, Remark, stacklevel=2)
     numbers = {vertex: number for number, vertex in enumerate(names)}
     for role, end in (("start", start), ("goal", goal), *(("goal", end) for end in goals)):
         if end is not None and end not in numbers:

@@ -69,4 +69,6 @@ def written(thing: object) -> str:
         return ",".join(map(str, thing))
     if isinstance(thing, bool):
         return str(thing).lower()
+    if isinstance(thing, Expr) and thing.name is None:
+        raise TypeError("a decision is a variable's value, as in {x: 1}; add a condition to a copy")
     return str(thing.name if isinstance(thing, Expr) else thing)

@@ -138,6 +138,13 @@ fn deductions_are_added_and_change_nothing_else() {
 }
 
 #[test]
+fn a_failed_start_cites_only_what_it_has_deduced() {
+    let events = parsed(&out("trace sudoku - --json --deductions", "12..\n3...\n.4..\n...1")).0;
+    let moves: Vec<_> = events.iter().map(|event| event["move"].as_str().unwrap()).collect();
+    assert_eq!(moves, ["cell 1,1 = 4", "no solution"]);
+}
+
+#[test]
 fn a_clash_of_clues_is_the_one_deduction() {
     let events =
         parsed(&out("trace sudoku - --json --deductions", HARD.replacen("800", "880", 1))).0;

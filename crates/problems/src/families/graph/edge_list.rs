@@ -23,6 +23,12 @@ pub(super) fn read(text: &str, format: Option<GraphFormat>) -> Result<File, Inpu
     for _ in 0..MOST_TITLES {
         let mut rest = rows.clone();
         let Some(first) = rest.next().filter(|first| is_title(first, rest)) else { break };
+        if !is_sure && heads_points(&first) {
+            return Err(first.line.error(
+                "this is a table of points, not of edges; list the distances, or write the points as \
+                 TSPLIB's EUC_2D or GEO, or give --format edges",
+            ));
+        }
         file.skip_title(&first.line);
         heading = rows.next().filter(is_heading);
     }
@@ -98,6 +104,11 @@ fn names_other_columns(line: &Line) -> bool {
         && [header::is_identifier, header::is_index, header::is_weight]
             .iter()
             .any(|is| is(row.fields[0]))
+}
+
+/// Whether it is a header such as `city,x,y`.
+fn heads_points(row: &Row) -> bool {
+    matches!(row.fields[..], [_, a, b] if header::is_coordinate(a) && header::is_coordinate(b))
 }
 
 fn is_dimacs(row: &Row, from: &str) -> bool {

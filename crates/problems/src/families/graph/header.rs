@@ -30,6 +30,11 @@ pub(super) fn is_weight(heading: &str) -> bool {
     WEIGHTS.iter().any(|name| heading.eq_ignore_ascii_case(name))
 }
 
+pub(super) fn is_coordinate(heading: &str) -> bool {
+    let names = ["x", "y", "lat", "latitude", "lon", "long", "lng", "longitude"];
+    names.iter().any(|name| heading.eq_ignore_ascii_case(name))
+}
+
 /// Whether it heads the row numbers that a data frame writes.
 pub(super) fn is_index(heading: &str) -> bool {
     matches!(&heading.to_lowercase()[..], "" | "index" | "unnamed: 0")

@@ -166,6 +166,7 @@ fn what_is_ambiguous_is_refused_until_a_format_settles_it() {
         ("a: b=3 c=4\nb: c=1\n", "adjacency", "5 vertices, 3 edges"),
         ("a: b[3], c[4]\nb: c[1.5]\n", "adjacency", "5 vertices, 3 edges"),
         ("a: b 3, c 4\nb: c 1, d 2\n", "adjacency", "6 vertices, 4 edges"),
+        ("city,x,y\nA,0,0\nB,3,4\n", "edges", "4 vertices, 2 edges"),
         ("Road map\na b\nb c\n", "edges", "5 vertices, 3 edges"),
     ] {
         assert!(

@@ -57,7 +57,8 @@ impl NamedGraph {
         }
         if !options.undirected && file.direction == Direction::Directed && !file.is_symmetric() {
             return Err(InputError::new(
-                "this graph is directed; give --undirected to take each edge both ways",
+                "this graph is directed; give --undirected to take each edge both ways, or for a round \
+                 trip with one-way distances, use circuit in a model",
             ));
         }
         if file.ends.is_some() || file.max_length.is_some() {

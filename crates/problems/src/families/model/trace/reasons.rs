@@ -71,9 +71,11 @@ impl<'a> Reasons<'a> {
                 waiting.extend(self.argument(at, first).premises);
             }
         }
-        // A variable that is left with nothing is not shown with the last value that it had.
+        // A variable that a move leaves with nothing is not shown with the last value that it had.
+        // The root's reason cites that value.
+        let emptied = moved.and(conflict.emptied);
         let is_spared =
-            |&at: &usize| conflict.emptied != Some(self.fact(at).var) || !self.is_elimination(at);
+            |&at: &usize| emptied != Some(self.fact(at).var) || !self.is_elimination(at);
         let steps = self.steps(needed.into_iter().filter(is_spared));
         steps.into_iter().map(|at| self.deduction(at, first)).collect()
     }

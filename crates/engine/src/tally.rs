@@ -39,3 +39,39 @@ impl<P: Problem, O: Observer<P>> Task<P> for Tally<O> {
         std::mem::take(&mut self.found).into()
     }
 }
+
+/// Counts those of the solutions that a listing would give which pass a test.
+pub(crate) struct Sieve<F> {
+    keeps: F,
+    tally: Tally<()>,
+}
+
+impl<F> Sieve<F> {
+    pub(crate) fn new(keeps: F) -> Self {
+        Self { keeps, tally: Tally::new(()) }
+    }
+}
+
+impl<P: Problem, F: Fn(P::Solution) -> bool> Visitor<P> for Sieve<F> {
+    type Observer = ();
+
+    #[inline]
+    fn observer(&mut self) -> &mut () {
+        &mut self.tally.observer
+    }
+
+    #[inline]
+    fn enter(&mut self, problem: &mut P, _: usize, _: bool, _: &mut Meter) -> Step {
+        if problem.is_hopeless() {
+            return Step::Skip;
+        }
+        self.tally.found += u64::from(problem.is_solution() && (self.keeps)(problem.solution()));
+        Step::Descend
+    }
+}
+
+impl<P: Problem, F: Fn(P::Solution) -> bool> Task<P> for Sieve<F> {
+    fn collect(&mut self) -> Count {
+        Task::<P>::collect(&mut self.tally)
+    }
+}

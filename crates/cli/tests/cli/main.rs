@@ -16,6 +16,7 @@ mod program;
 mod questions;
 mod readers;
 mod released;
+mod resuming;
 mod stops;
 mod subgraphs;
 mod sweep;

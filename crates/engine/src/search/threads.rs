@@ -9,7 +9,7 @@ use crate::listing::Listing;
 use crate::memoised::Memoised;
 use crate::pool::Task;
 use crate::solutions::Cursor;
-use crate::tally::Tally;
+use crate::tally::{Sieve, Tally};
 use crate::tuned::{Own, Tuned};
 use crate::{Count, Counter, Estimate, Keyed, Memo, Objective, Optimal, Outcome, Problem};
 
@@ -47,6 +47,15 @@ impl<P: Problem + Clone + Send> Search<P, Threads> {
     /// The number of solutions. A stop carries a lower bound.
     pub fn count(&mut self) -> Outcome<Count, Count> {
         self.count_by(|| Tally::new(()))
+    }
+
+    /// The number of solutions that `keeps` accepts. Its shards are those of a listing of them all.
+    #[doc(hidden)]
+    pub fn count_kept(
+        &mut self,
+        keeps: impl Fn(P::Solution) -> bool + Sync,
+    ) -> Outcome<Count, Count> {
+        self.count_by(|| Sieve::new(&keeps))
     }
 
     /// The number of solutions, counting each distinct subproblem once while memory lasts.

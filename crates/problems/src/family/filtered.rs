@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use backtrail::{Checkpoint, Count, Outcome};
 
-use super::{Counting, Listing, Reader, Tree};
+use super::{Counting, Keeps, Listing, Reader, Tree};
 use crate::{Estimate, Job};
 
 /// The methods of a family that are those of its field `whole`.
@@ -77,7 +77,7 @@ macro_rules! shown_as_whole {
 }
 pub(super) use shown_as_whole;
 
-pub(super) trait Filter {
+pub(super) trait Filter: Sync {
     fn allows(&self, solution: &[i64]) -> bool;
 }
 
@@ -102,9 +102,18 @@ impl Listing for Filtered<'_> {
             false => ControlFlow::Continue(()),
         })
     }
+
+    fn count_kept(
+        self: Box<Self>,
+        keeps: Keeps,
+        job: &Job,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Outcome<Count, Count> {
+        let by = self.by;
+        self.listing.count_kept(&|solution| by.allows(solution) && keeps(solution), job, checkpoint)
+    }
 }
 
-/// Like a formula, it saves only its answer.
 impl Counting for Filtered<'_> {
     fn method(&self) -> (&'static str, u32) {
         (self.listing.name(), 1)
@@ -114,13 +123,8 @@ impl Counting for Filtered<'_> {
         true
     }
 
-    fn count(self: Box<Self>, job: &Job, _: Option<&Checkpoint>) -> Outcome<Count, Count> {
-        let mut count = Count::ZERO;
-        let listed = self.list(job, &mut |_| {
-            count += 1;
-            ControlFlow::Continue(())
-        });
-        listed.map(|()| count.clone()).map_err(|stopped| stopped.with(count))
+    fn count(self: Box<Self>, job: &Job, checkpoint: Option<&Checkpoint>) -> Outcome<Count, Count> {
+        self.count_kept(&|_| true, job, checkpoint)
     }
 
     fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {

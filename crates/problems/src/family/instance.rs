@@ -11,6 +11,9 @@ use super::{Classes, Decimal, Family, Symmetries, restricted};
 use crate::read::quoted;
 use crate::{Goal, InputError};
 
+/// What the label of a checkpoint of classes ends with.
+pub(crate) const DISTINCT: &str = ", distinct";
+
 /// A validated problem of any family. Clones are cheap.
 ///
 /// Its solutions are lists of numbers that only this instance interprets: show them with a
@@ -178,7 +181,7 @@ impl Instance {
                 <[i64; 3]>::from(decision).into_iter().chain([holds, is_late].map(i64::from));
             bytes.extend(b"restricted".iter().copied().chain(numbers.flat_map(i64::to_le_bytes)));
         }
-        let distinct = if self.classes.is_some() { ", distinct" } else { "" };
+        let distinct = if self.classes.is_some() { DISTINCT } else { "" };
         bytes.extend(distinct.bytes());
         for element in self.declared.iter().flat_map(|declared| declared.0.group.elements()) {
             bytes.extend(

@@ -2,7 +2,7 @@
 
 use backtrail::{Checkpoint, Count, Counter, Outcome, Problem, Run, Search, Threads};
 
-use super::{Counting, Listing, Offered, Reader, Solution, Tree, shuffled};
+use super::{Counting, Keeps, Listing, Offered, Reader, Solution, Tree, shuffled};
 use crate::{Estimate, Job};
 
 /// The name of every family's plain search.
@@ -66,6 +66,15 @@ impl<P: Problem<Solution = Solution> + Clone + Send> Listing for Walked<P> {
 
     fn list(self: Box<Self>, job: &Job, reader: Reader) -> Outcome<()> {
         search(self.problem, job, None).for_each(|solution| reader(&solution))
+    }
+
+    fn count_kept(
+        self: Box<Self>,
+        keeps: Keeps,
+        job: &Job,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Outcome<Count, Count> {
+        search(self.problem, job, checkpoint).count_kept(|solution| keeps(&solution))
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) use self::classes::Classes;
 pub use self::decimal::Decimal;
 pub use self::incumbent::Incumbent;
 pub use self::instance::Instance;
-pub(crate) use self::instance::Optimised;
+pub(crate) use self::instance::{DISTINCT, Optimised};
 pub use self::job::{Goal, Job, Method};
 pub use self::method_id::MethodId;
 pub(crate) use self::restricted::restricted;
@@ -268,6 +268,9 @@ pub(crate) trait Family: Send + Sync {
     fn data(&self, solution: &[i64]) -> Value;
 }
 
+/// Says whether a solution is wanted.
+pub(crate) type Keeps<'a> = &'a (dyn Fn(&[i64]) -> bool + Sync);
+
 /// A way to count. [`self::methods`] makes one of a search, a tuned counter or a formula.
 pub(crate) trait Counting {
     /// The name that statistics and checkpoints give it, and its revision.
@@ -296,6 +299,21 @@ pub(crate) trait Listing {
 
     /// Hands each solution to `reader` until it breaks.
     fn list(self: Box<Self>, job: &Job, reader: Reader) -> Outcome<()>;
+
+    /// Counts the solutions that `keeps` accepts. Only a search tree can save that as it goes.
+    fn count_kept(
+        self: Box<Self>,
+        keeps: Keeps,
+        job: &Job,
+        _checkpoint: Option<&Checkpoint>,
+    ) -> Outcome<Count, Count> {
+        let mut count = Count::ZERO;
+        let listed = self.list(job, &mut |solution| {
+            count += u64::from(keeps(solution));
+            ControlFlow::Continue(())
+        });
+        listed.map(|()| count.clone()).map_err(|stopped| stopped.with(count))
+    }
 }
 
 /// A way to list as text, where solutions follow each other so fast that writing them is the work.

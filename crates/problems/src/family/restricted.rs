@@ -124,7 +124,7 @@ impl Family for Restricted {
             return Ok(Some(Formula::named(survey.name(), |_| Ok(count))));
         }
         let listing =
-            self.whole.listing(job)?.filter(|_| job.shard.is_none() && job.method_id.is_none());
+            self.whole.listing(job)?.filter(|it| job.shard.is_none() && job.allows(it.name()));
         Ok(listing.map(|listing| Box::new(Filtered { listing, by: self }) as _))
     }
 

@@ -7,6 +7,7 @@ use backtrail::{Checkpoint, Count, Outcome, Reason, Run};
 
 use super::direct::subsets::Subsets;
 use super::direct::{self, spanning, tours};
+use super::finding::find;
 use super::methods::Subgraphs;
 use super::rival::Rival;
 use super::search::{EdgeSearch, Event, Walk};
@@ -20,7 +21,7 @@ use crate::solvers::paths::search_time::{LONGEST_SEARCH, search_time};
 use crate::solvers::paths::sweep::{self, Counted};
 use crate::{Estimate, Job};
 
-pub(super) const FRONTIER: &str = "frontier";
+pub(crate) const FRONTIER: &str = "frontier";
 const DETERMINANT: &str = "determinant";
 const OPTIMUM: &str = "optimum";
 const SALESMAN: &str = "salesman";
@@ -82,10 +83,10 @@ impl Subgraphs {
             return Ok(Some(Formula::named(DETERMINANT, move |run| {
                 Ok(spanning::count(wanted, (run, threads))?)
             })));
-        } else if self.known.is_all && is_computed(OPTIMUM) {
-            return Ok(Some(Formula::named(OPTIMUM, |_| {
-                Ok((self.known.solutions.len() as u64).into())
-            })));
+        } else if is_computed(OPTIMUM) && (self.known.is_all || job.names(OPTIMUM)) {
+            // No solution comes with an optimum that is read from a checkpoint.
+            let found = find(wanted, self.known.clone(), 2, job.resources())?.len() as u64;
+            return Ok((found < 2).then(|| Formula::named(OPTIMUM, move |_| Ok(found.into())) as _));
         } else if job.names(FRONTIER) {
             return Ok(Some(Box::new(Swept { wanted, plan: None })));
         }

@@ -35,6 +35,7 @@ mod tests;
 mod trace;
 mod wanted;
 
+pub(crate) use self::counting::FRONTIER;
 pub use self::options::{Chance, Kind, SubgraphOptions, subgraphs};
 pub(crate) use self::symmetry::count_fixed_tours;
 use crate::family::Solution;

@@ -5,9 +5,9 @@ mod tests;
 
 use std::sync::Arc;
 
-use backtrail::Count;
+use backtrail::{Count, Summary};
 
-use crate::family::{Classes, Offered, Solution, Symmetries};
+use crate::family::{Classes, DISTINCT, Offered, Solution, Symmetries};
 use crate::solvers::survey::{Draws, big, counted};
 use crate::{Error, Estimate, InputError, Instance, Job, Method};
 
@@ -90,7 +90,10 @@ impl Instance {
     /// The classes, if the job allows them to be answered for by way of all the solutions.
     pub(super) fn classes_for(&self, job: &Job) -> Option<&Classes> {
         let classes = self.classes.as_ref().filter(|_| !job.is_plain() && job.shard.is_none());
-        classes.map(|classes| &*classes.0)
+        // A count of the classes one by one is resumed as it was begun.
+        let saved = classes.and(job.checkpoint.as_ref()).and_then(|path| Summary::read(path).ok());
+        let is_begun = saved.is_some_and(|saved| saved.label.problem.ends_with(DISTINCT));
+        classes.filter(|_| !is_begun).map(|classes| &*classes.0)
     }
 
     /// Burnside's lemma: the classes are as many as the solutions that a symmetry fixes, on average.

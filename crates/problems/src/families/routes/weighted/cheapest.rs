@@ -1,6 +1,6 @@
 //! The routes that have the least cost, where they are not simply those along some arcs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use backtrail::{Decision, Outcome};
 use backtrail_view::{Picture, Scene, Tracer};
@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::closed::Closed;
 use crate::Job;
 use crate::families::routes::methods::Routes;
-use crate::family::methods::{Formula, Walked};
+use crate::family::methods::Walked;
 use crate::family::{
     Counting, Decisions, Family, Finding, Listing, Offered, Reader, Restriction, Scope, Solution,
     Survey, Tree,
@@ -17,7 +17,7 @@ use crate::family::{
 use crate::solvers::paths::costs::Costs;
 use crate::solvers::paths::search::{Priced, Stepping, Touring, Walking};
 
-const CYCLES: &str = "cycles";
+pub(super) const CYCLES: &str = "cycles";
 /// A listing is first found as cycles, and then put in order, if it has fewer vertices than this.
 const MOST_KNOWN: usize = if cfg!(test) { 64 } else { 1 << 20 };
 
@@ -27,8 +27,8 @@ pub(super) struct Cheapest {
     pub(super) optimum: i128,
     /// Whether the costs are the weights negated.
     pub(super) is_dearest: bool,
-    /// The same as cycles, if the optimum was found so.
-    pub(super) closed: Option<Closed>,
+    /// The same as cycles, if the optimum was found so or a count asks for them.
+    pub(super) closed: OnceLock<Closed>,
 }
 
 impl Cheapest {
@@ -57,7 +57,7 @@ impl Cheapest {
     }
 
     fn some(&self, most: usize, job: &Job) -> Outcome<Vec<Solution>> {
-        self.closed.as_ref().map_or(Ok(Vec::new()), |closed| closed.some(most, job))
+        self.closed.get().map_or(Ok(Vec::new()), |closed| closed.some(most, job))
     }
 }
 
@@ -114,22 +114,15 @@ impl Family for Cheapest {
     }
 
     fn counting(&self, job: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
-        let closed = self.closed.as_ref().filter(|_| job.shard.is_none() && job.allows(CYCLES));
-        let mut job = job.clone();
-        Ok(closed.map(|closed| {
-            Formula::named(CYCLES, move |run| {
-                job.run = run.clone();
-                closed.count(&job)
-            }) as _
-        }))
+        self.counting_cycles(job)
     }
 
     fn listing(&self, job: &Job) -> Outcome<Option<Box<dyn Listing + '_>>> {
-        Ok((self.closed.is_some() && job.allows(CYCLES)).then(|| Box::new(self) as _))
+        Ok((self.closed.get().is_some() && job.allows(CYCLES)).then(|| Box::new(self) as _))
     }
 
     fn finding(&self) -> Option<&dyn Finding> {
-        self.closed.as_ref().map(|_| self as _)
+        self.closed.get().map(|_| self as _)
     }
 
     fn line(&self, solution: &[i64], out: &mut Vec<u8>) {

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use crate::families::graph::NamedGraph;
 use crate::families::subgraphs::{Kind, SubgraphOptions, subgraphs};
-use crate::family::{Decimal, Solution};
+use crate::family::{Decimal, Family, Solution};
 use crate::solvers::paths::costs::Costs;
 use crate::solvers::paths::problem::PathProblem;
 use crate::solvers::salesman::Salesman;
@@ -169,6 +169,26 @@ impl Closed {
             }
         };
         Ok(found.map(|(cost, solver)| (cost, Self { edges: self.edges, solver })))
+    }
+
+    /// The cycles of a cost that is known to be the least.
+    pub(super) fn kept_to(mut self, least: i128) -> Option<Self> {
+        match &mut self.solver {
+            Solver::Salesman(_, cost) => *cost = least,
+            Solver::Subgraphs(cycles) => {
+                let kept = cycles.family.weighing(Goal::Best)?.keep_to(least);
+                cycles.family = kept;
+            }
+        }
+        Some(self)
+    }
+
+    /// The family of the cycles, unless they are the salesman's.
+    pub(super) fn subgraphs(&self) -> Option<&dyn Family> {
+        match &self.solver {
+            Solver::Subgraphs(cycles) => Some(&*cycles.family),
+            Solver::Salesman(..) => None,
+        }
     }
 
     pub(super) fn count(&self, job: &Job) -> Outcome<Count> {

@@ -8,6 +8,7 @@
 
 mod cheapest;
 mod closed;
+mod counting;
 #[cfg(test)]
 mod tests;
 
@@ -133,7 +134,7 @@ impl Optimising<i128> for Weight<'_> {
                 routes: self.routes.clone(),
                 costs,
                 optimum: self.sign * optimum,
-                closed: self.closed.get().cloned(),
+                closed: self.closed.clone(),
             }),
         }
     }

@@ -105,23 +105,19 @@ fn routes_and_tours() {
         "maze --open 3x4 --moves 8 | subsets",
         "maze --open 6x6 --best | backtrack sweep",
         "maze --open 5x6 --longest | backtrack legs",
-        "maze --open 4x5 --shard 2/3",
         "graph @edges.txt --directed --from v0 --to v9 | backtrack components",
         "graph @edges.txt --directed --from v0 --to v9 --max-length 8 | backtrack",
         "graph @edges.txt --directed --from v0 --to v9 --longest | backtrack legs",
         "graph @edges.txt --directed --from v0 --to v9 --visit-all | backtrack",
         "graph @edges.txt --directed --from v0 --to v9 --shard 2/3",
         "graph @dense.txt --from v0 --to v1 --visit-all | bit-sets subsets",
-        "graph @dense.txt --from v0 --to v1 --max-length 5 | reach turns sweep",
+        "graph @dense.txt --from v0 --to v1 --max-length 5 | reach sweep",
         "knight 5x5 --from 0,0 | backtrack bit-sets sweep",
         "knight 3x10 --closed | backtrack sweep",
         "knight 3x10 --closed --distinct | backtrack",
         "knight 5x5 --distinct --shard 2/3",
     ];
-    assert_resumed(
-        &rows,
-        "backtrack bit-sets breadth-first components legs reach subsets sweep turns",
-    );
+    assert_resumed(&rows, "backtrack bit-sets breadth-first components legs reach subsets sweep");
 }
 
 #[test]
@@ -184,13 +180,13 @@ fn models_and_formulas() {
         "sudoku @puzzle.txt | backtrack",
         "flatzinc @model.fzn | parts@1",
         "flatzinc @model.fzn --best | backtrack parts summed-scores",
-        "flatzinc @model.fzn --best --shard 2/3",
+        "flatzinc @model.fzn --shard 2/3",
         "colouring --grid 4x4 --colours 3 | backtrack",
         "colouring @dense.txt --best | backtrack",
         "cnf @format-2/formula.cnf | backtrack",
         "cnf @format-2/formula.cnf --shard 2/3",
     ];
-    assert_resumed(&rows, "backtrack orbits parts summed-scores turns");
+    assert_resumed(&rows, "backtrack guided orbits parts summed-scores turns");
 }
 
 #[test]

@@ -53,6 +53,7 @@
 struct Tutorial;
 
 mod best;
+mod cgroup;
 mod checkpoint;
 mod contract;
 mod count;

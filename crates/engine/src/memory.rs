@@ -4,6 +4,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::cgroup;
+
 /// Up to here the default limit is taken to hold, which spares small runs from asking the system.
 const ALWAYS_AFFORDABLE: usize = 16 << 20;
 const DEFAULT: usize = usize::MAX;
@@ -63,8 +65,8 @@ fn half_the_machine() -> usize {
     *HALF.get_or_init(|| {
         let mut system = sysinfo::System::new();
         system.refresh_memory();
-        let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-        let half = system.total_memory().min(container) / 2;
+        let allotted = cgroup::memory_limit("/".as_ref()).unwrap_or(u64::MAX);
+        let half = system.total_memory().min(allotted) / 2;
         usize::try_from(half).unwrap_or(usize::MAX / 2).max(ALWAYS_AFFORDABLE)
     })
 }

@@ -18,7 +18,7 @@ Exit codes:
   0  answered
   1  there is no solution, or (unique) not exactly one, or (why) there is one
   2  bad input or usage
-  3  stopped by a limit; 130 by Ctrl-C; 143 by SIGTERM
+  3  stopped by a limit; 130 by Ctrl-C; 128 + its number by SIGTERM, SIGHUP, SIGUSR1 or SIGXCPU
   4  --verify found a difference
   5  output or a checkpoint could not be written";
 

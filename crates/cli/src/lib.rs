@@ -24,6 +24,8 @@ mod why;
 use std::ffi::OsString;
 use std::mem::ManuallyDrop;
 
+use backtrail::Reason;
+
 use crate::arguments::{Command, Question};
 use crate::failure::{Answer, Failure};
 use crate::options::Verb;
@@ -33,7 +35,7 @@ pub use crate::solver::run as run_solver;
 
 /// Runs the command with these arguments, the program's name first, and returns its exit code.
 ///
-/// It takes over the process's handling of Ctrl-C and SIGTERM, so call it once, as a program's main.
+/// It takes over the process's handling of Ctrl-C and other signals, so call it once, as a program's main.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<_> = arguments.into_iter().collect();
     let output = Output::new();
@@ -47,7 +49,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             }
         },
     };
-    match output.flush().and(answer) {
+    let answer = match (answer, output.flush()) {
+        // A signal may have closed the terminal, or ended the reader too.
+        (Err(Failure::ClosedPipe), _) if signals::check().is_err() => Err(Reason::Cancelled.into()),
+        (Err(failure), _) if signals::check().is_err() => Err(failure),
+        (answer, flushed) => flushed.and(answer),
+    };
+    match answer {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => 1,
         Err(failure) => {

@@ -64,7 +64,7 @@ pub(crate) struct Options {
     /// Stop after N nodes
     #[arg(long, global = true, value_name = "N")]
     pub(crate) max_nodes: Option<u64>,
-    /// Stay within this much memory, such as 500M or 8G [default: half of the machine's]
+    /// Stay within this much memory, such as 500M or 8G [default: half of the machine's, or the job's]
     #[arg(long, global = true, value_name = "SIZE", value_parser = bytes)]
     memory: Option<usize>,
     /// Use N threads [default: every core]

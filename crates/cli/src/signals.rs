@@ -1,5 +1,6 @@
-//! Ctrl-C and SIGTERM: they stop the search, which then says how far it came.
+//! Ctrl-C and other signals: they stop the search, which then saves, and says how far it came.
 
+use std::ffi::c_int;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock};
@@ -27,14 +28,17 @@ pub(crate) fn check() -> Result<(), Reason> {
 }
 
 /// From now on a signal cancels the run. One that is `saving` gets all the time it needs for its last
-/// write, unless a second signal comes.
+/// write, unless Ctrl-C or SIGTERM comes twice.
 pub(crate) fn catch(stop: Stop, saving: bool) {
-    // Once this is set, a signal ends the process at once.
-    let abrupt = Arc::new(AtomicBool::new(false));
-    for (signal, code) in [(SIGINT, 130), (SIGTERM, 143)] {
-        // Where a signal cannot be caught it keeps its usual effect.
-        let _ = flag::register_conditional_shutdown(signal, code, abrupt.clone());
-        let _ = flag::register_usize(signal, EXIT_CODE.clone(), code as usize);
+    // Once `abrupt` is set, Ctrl-C or SIGTERM ends the process at once.
+    let [abrupt, asked] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+    // Where a signal cannot be caught it keeps its usual effect.
+    for signal in [SIGINT, SIGTERM] {
+        let _ = flag::register_conditional_shutdown(signal, 128 + signal, abrupt.clone());
+        let _ = flag::register(signal, asked.clone());
+    }
+    for signal in [SIGINT, SIGTERM].into_iter().chain(notices()) {
+        let _ = flag::register_usize(signal, EXIT_CODE.clone(), 128 + signal as usize);
     }
     std::thread::spawn(move || {
         let code = loop {
@@ -44,10 +48,38 @@ pub(crate) fn catch(stop: Stop, saving: bool) {
             }
         };
         stop.cancel();
+        while saving && !asked.load(SeqCst) {
+            sleep(LOOK_EVERY);
+        }
         sleep(GRACE);
         abrupt.store(true, SeqCst);
         if !saving {
             signal_hook::low_level::exit(code.into());
         }
     });
+}
+
+/// The signals by which a system says that the terminal has closed, or that a job's time is nearly up.
+/// It may repeat them unasked, so they never cut a save short. One that is ignored, as under `nohup`,
+/// stays so.
+#[cfg(unix)]
+fn notices() -> impl Iterator<Item = c_int> {
+    use signal_hook::consts::{SIGHUP, SIGUSR1, SIGXCPU};
+    [SIGHUP, SIGUSR1, SIGXCPU].into_iter().filter(|&signal| !is_ignored(signal))
+}
+
+#[cfg(not(unix))]
+fn notices() -> impl Iterator<Item = c_int> {
+    std::iter::empty()
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: zeroes are a valid `sigaction`, and with no new action the call only fills in the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
 }

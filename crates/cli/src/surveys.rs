@@ -1,6 +1,7 @@
 //! What `sample`, `marginals` and `count --histogram` print.
 
 use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, Instant};
 
 use backtrail::Count;
 use backtrail_problems::Instance;
@@ -10,6 +11,24 @@ use crate::answers::{none, tally};
 use crate::drawing;
 use crate::failure::{Answer, Failure};
 use crate::session::Session;
+
+/// An answer that is written in this time is written whole, whatever stop has come meanwhile.
+const BRIEF: Duration = Duration::from_millis(50);
+
+/// Writes the parts of an answer, which may take far longer than finding it did.
+fn write_each<T>(
+    session: &mut Session,
+    parts: &[T],
+    mut write: impl FnMut(&mut Session, &T) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let started = Instant::now();
+    parts.iter().try_for_each(|part| {
+        if started.elapsed() > BRIEF {
+            session.job.run.check()?;
+        }
+        write(session, part)
+    })
+}
 
 pub(crate) fn sample(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
     let mut printer = session.printer(instance)?;
@@ -31,7 +50,7 @@ pub(crate) fn sample(session: &mut Session, instance: &Instance) -> Result<Answe
         }
     })?;
     session.heading(instance)?;
-    samples.iter().try_for_each(|solution| session.show(instance, &mut printer, solution))?;
+    write_each(session, &samples, |session, it| session.show(instance, &mut printer, it))?;
     session.summary("complete", [("samples", samples.len().into()), ("seed", seed.into())])?;
     if samples.is_empty() { none(session) } else { Ok(Answer::Yes) }
 }
@@ -45,13 +64,10 @@ pub(crate) fn marginals(session: &mut Session, instance: &Instance) -> Result<An
     let marginals = instance.marginals(&session.job)?;
     drop(watcher);
     session.heading(instance)?;
-    for (decision, count) in &marginals.counts {
-        let name = instance.decision_name(*decision);
-        session.entry(
-            json!({ "decision": name, "count": count.to_string() }),
-            format_args!("{name} {count}"),
-        )?;
-    }
+    write_each(session, &marginals.counts, |session, (decision, count)| {
+        let (name, count) = (instance.decision_name(*decision), count.to_string());
+        session.entry(json!({ "decision": name, "count": count }), format_args!("{name} {count}"))
+    })?;
     session.summary("complete", [tally(session, &marginals.total, true)])?;
     if marginals.total.is_zero() {
         return none(session);
@@ -79,13 +95,13 @@ pub(crate) fn histogram(session: &mut Session, instance: &Instance) -> Result<An
     let histogram = instance.histogram(&session.job)?;
     drop(watcher);
     session.heading(instance)?;
-    for (value, count) in &histogram {
+    write_each(session, &histogram, |session, (value, count)| {
         // No `Value` can hold a decimal in full.
         session.entry(
             format_args!(r#"{{"value":{value},"count":"{count}"}}"#),
             format_args!("{value} {count}"),
-        )?;
-    }
+        )
+    })?;
     let total: Count = histogram.iter().map(|bar| bar.1.clone()).sum();
     session.summary("complete", [tally(session, total, true)])?;
     if let Some(path) = &session.options.output {

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import backtrail as bt
@@ -66,6 +67,34 @@ except KeyboardInterrupt:
         time.sleep(0.3)
         child.send_signal(signal.SIGINT)
         assert child.communicate(timeout=20)[0] == b"92\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGUSR1"])
+def test_a_signal_saves_a_count_and_then_ends_the_process(name, tmp_path):
+    path, number = tmp_path / "count", getattr(signal, name)
+    script = f"""
+import backtrail as bt, signal
+signal.signal(signal.{name}, signal.SIG_DFL)
+signal.signal(signal.SIGXCPU, signal.SIG_IGN)
+bt.queens(24).count(checkpoint={str(path)!r}, method="masks", threads=1)
+"""
+    with subprocess.Popen([sys.executable, "-c", script]) as child:
+        while not path.exists() and child.poll() is None:
+            time.sleep(0.01)
+        child.send_signal(signal.SIGXCPU)
+        time.sleep(0.3)
+        child.send_signal(number)
+        assert child.wait(timeout=20) == -number
+    assert '{"pieces":[{' in path.read_text()
+
+
+def test_a_saved_count_leaves_the_signals_as_they_were(tmp_path):
+    before = signal.getsignal(signal.SIGTERM)
+    assert bt.queens(8).count(checkpoint=tmp_path / "main") == 92
+    assert signal.getsignal(signal.SIGTERM) is before
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(bt.queens(8).count, checkpoint=tmp_path / "other").result() == 92
 
 
 def test_python_exits_cleanly_with_listings_open():

@@ -28,7 +28,7 @@ struct Arguments {
 
 /// Runs `fzn-backtrail` with these arguments, the program's name first, and returns its exit code.
 ///
-/// It takes over the process's handling of Ctrl-C and SIGTERM, so call it once, as a program's main.
+/// It takes over the process's handling of Ctrl-C and other signals, so call it once, as a program's main.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut arguments = arguments.into_iter().peekable();
     let called = PathBuf::from(arguments.peek().cloned().unwrap_or_default());

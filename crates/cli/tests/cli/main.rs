@@ -17,7 +17,6 @@ mod questions;
 mod readers;
 mod released;
 mod resuming;
-mod stops;
 mod subgraphs;
 mod sweep;
 mod trace;

@@ -2,7 +2,10 @@
 #![cfg(unix)]
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
 
 use crate::program::{finish, start};
 
@@ -10,6 +13,15 @@ pub(crate) fn signal(child: &Child, name: &str) {
     let command = format!("kill -{name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
 }
+
+/// The signals that stop a run, with their exit codes.
+const STOPPING: [(&str, i32); 5] = [
+    ("INT", 130),
+    ("TERM", 143),
+    ("HUP", 129),
+    ("USR1", 128 + libc::SIGUSR1),
+    ("XCPU", 128 + libc::SIGXCPU),
+];
 
 /// A run that has printed its first line, and so is searching.
 fn searching(arguments: &str) -> Child {
@@ -20,12 +32,67 @@ fn searching(arguments: &str) -> Child {
 
 #[test]
 fn signals_stop_a_count_with_their_own_codes() {
-    for (name, code) in [("INT", 130), ("TERM", 143)] {
+    for (name, code) in STOPPING {
         let child = searching("count queens 14..30");
         signal(&child, name);
         let ran = finish(child);
         assert!(ran.code == code && ran.err.contains("interrupted; at least"), "{ran:?}");
     }
+}
+
+/// A count that saves only when it is stopped, and has begun. The shell first runs `setup`.
+fn saving(setup: &str, path: &Path) -> Child {
+    let script = format!(r#"{setup}; exec "$0" count queens 24 --method masks --json "$@""#);
+    let child = Command::new("sh")
+        .args(["-c", &script, env!("CARGO_BIN_EXE_backtrail"), "--threads", "1", "--checkpoint"])
+        .arg(path)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    while !path.exists() {
+        sleep(Duration::from_millis(5));
+    }
+    sleep(Duration::from_millis(250));
+    child
+}
+
+fn has_saved_work(path: &Path) -> bool {
+    std::fs::read_to_string(path).unwrap().contains(r#"{"pieces":[{"#)
+}
+
+#[test]
+fn each_signal_saves_though_the_terminal_has_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, code) in STOPPING {
+        let path = folder.path().join(name);
+        let mut child = saving(":", &path);
+        drop((child.stdout.take(), child.stderr.take()));
+        signal(&child, name);
+        assert_eq!(child.wait().unwrap().code(), Some(code), "{name}");
+        assert!(has_saved_work(&path), "{name}");
+    }
+}
+
+#[test]
+fn a_hangup_that_was_ignored_stays_ignored() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("count");
+    let mut child = saving("trap '' HUP", &path);
+    signal(&child, "HUP");
+    sleep(Duration::from_millis(200));
+    assert!(child.try_wait().unwrap().is_none() && !has_saved_work(&path));
+    signal(&child, "TERM");
+    assert_eq!(finish(child).code, 143);
+}
+
+#[test]
+fn a_stop_ends_the_writing_of_a_long_answer() {
+    // Found at once, and 80 MB to write, of which none is read until the time is up.
+    let child = start("marginals permutations 350 --timeout 1");
+    sleep(Duration::from_millis(1100));
+    let ran = finish(child);
+    assert!(ran.code == 3 && ran.out.lines().count() < 350 * 350, "{}", ran.err);
 }
 
 #[test]

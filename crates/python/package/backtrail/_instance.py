@@ -5,11 +5,13 @@ import os
 import random
 import sys
 from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import nullcontext
 from decimal import Decimal
 from itertools import islice
 from typing import Any, Generic, TypeVar, Unpack
 
 from . import _native
+from ._interrupt import saving_on_signals
 from ._options import (
     CountOptions,
     EstimateOptions,
@@ -88,12 +90,14 @@ class Instance(Generic[S]):
     def count(self, **options: Unpack[CountOptions]) -> int:
         """The exact number of solutions, or of those in `shard=(i, n)`.
 
-        With `checkpoint=path` the count is saved every `checkpoint_every` seconds, at a limit and
-        on Ctrl-C, and the same call resumes it. An instance that was given a `probability` has
-        that in place of a count.
+        With `checkpoint=path` the count is saved every `checkpoint_every` seconds, at a limit, on
+        Ctrl-C and before a signal such as SIGTERM ends the process; the same call resumes it. An
+        instance that was given a `probability` has that in place of a count.
         """
-        compiled = self._compiled(saving=options.get("checkpoint") is not None)
-        return compiled.count(checked("count", options, CountOptions))
+        saving = options.get("checkpoint") is not None
+        compiled = self._compiled(saving=saving)
+        with saving_on_signals() if saving else nullcontext():
+            return compiled.count(checked("count", options, CountOptions))
 
     def probability(self, **options: Unpack[SolveOptions]) -> Decimal:
         """The exact chance of a solution, for an instance that was given a `probability`."""

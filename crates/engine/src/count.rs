@@ -86,6 +86,16 @@ impl Count {
         Self(Size::Small(value))
     }
 
+    /// The bytes that it holds besides its own size.
+    #[doc(hidden)]
+    #[inline]
+    pub fn heap_bytes(&self) -> usize {
+        match &self.0 {
+            Size::Big(big) => 48 + big.bits() as usize / 8,
+            _ => 0,
+        }
+    }
+
     fn from_big(value: BigUint) -> Self {
         Self(value.to_u128().map_or(Size::Big(value), Size::Small))
     }

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
+use crate::meter::SolutionPace;
 use crate::piece::Piece;
 use crate::progress::Gauge;
 use crate::walk::{Step, Visitor, Walk};
@@ -126,7 +127,7 @@ impl<'a, S: Send> Listing<'a, S> {
             // A short search, or an early answer, never pays for threads.
             let mut hired = false;
             listing.work(problem, true);
-            let mut listed = 0;
+            let (mut listed, mut pace) = (0, SolutionPace::new());
             loop {
                 let Some(batch) = listing.next_batch(hired)? else { return run.confirm() };
                 listed += batch.len() as u64;
@@ -146,8 +147,13 @@ impl<'a, S: Send> Listing<'a, S> {
                         }
                     }
                 }
-                if batch.into_iter().try_for_each(&mut *reader).is_break() {
-                    return Ok(());
+                for solution in batch {
+                    if pace.is_due() {
+                        listing.check_reader()?;
+                    }
+                    if reader(solution).is_break() {
+                        return Ok(());
+                    }
                 }
                 if let Some(gauge) = gauge.as_ref().filter(|gauge| gauge.claim()) {
                     let queue = listing.queue.lock();
@@ -159,6 +165,14 @@ impl<'a, S: Send> Listing<'a, S> {
         })
     }
 
+    /// A slow reader must not outlast a time limit or a cancellation.
+    fn check_reader(&self) -> Result<(), Reason> {
+        match self.run.check() {
+            Err(Reason::NodeLimit) => Ok(()),
+            checked => checked,
+        }
+    }
+
     /// The next batch in order; an empty one if it is not ready yet, and none at the end.
     fn next_batch(&self, wait: bool) -> Result<Option<Vec<S>>, Reason> {
         let mut queue = self.queue.lock();
@@ -166,11 +180,7 @@ impl<'a, S: Send> Listing<'a, S> {
             if let Some(batch) = front.batches.pop_front() {
                 queue.unread -= 1;
                 self.room.notify_one();
-                // A slow reader must not outlast a time limit or a cancellation.
-                return match self.run.check() {
-                    Ok(()) | Err(Reason::NodeLimit) => Ok(Some(batch)),
-                    Err(reason) => Err(reason),
-                };
+                return self.check_reader().map(|()| Some(batch));
             }
             if front.rest.is_none() {
                 queue.segments.pop_front();

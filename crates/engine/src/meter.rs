@@ -10,6 +10,43 @@ use crate::Run;
 const LOOK_EVERY: Duration = Duration::from_micros(100);
 const LONGEST_STRIDE: u64 = 1 << 14;
 
+/// The stride to follow one that took this long.
+fn adapted(stride: u64, took: Duration) -> u64 {
+    match took.as_nanos() / LOOK_EVERY.as_nanos() {
+        0 => (stride * 2).min(LONGEST_STRIDE),
+        times => (stride / times as u64).max(1),
+    }
+}
+
+/// The same countdown for solutions. Handling one may cost a million nodes, and many may come at once
+/// after a meter's stride has grown long.
+pub(crate) struct SolutionPace {
+    left: u64,
+    stride: u64,
+    looked: Instant,
+}
+
+impl SolutionPace {
+    pub(crate) fn new() -> Self {
+        Self { left: 1, stride: 1, looked: Instant::now() }
+    }
+
+    /// Books a solution, and says whether it is time to consult the run.
+    #[inline]
+    pub(crate) fn is_due(&mut self) -> bool {
+        self.left -= 1;
+        self.left == 0 && self.restart()
+    }
+
+    #[cold]
+    fn restart(&mut self) -> bool {
+        let now = Instant::now();
+        self.stride = adapted(self.stride, now - self.looked);
+        (self.left, self.looked) = (self.stride, now);
+        true
+    }
+}
+
 /// Books one thread's work to a [`Run`] and says when to give up.
 ///
 /// ```
@@ -121,11 +158,7 @@ impl Meter {
             || self.until.is_some_and(|until| now >= until)
             || self.booked > self.node_allowance;
         if whole_stride {
-            let took = now - self.looked;
-            self.stride = match took.as_nanos() / LOOK_EVERY.as_nanos() {
-                0 => (self.stride * 2).min(LONGEST_STRIDE),
-                times => (self.stride / times as u64).max(1),
-            };
+            self.stride = adapted(self.stride, now - self.looked);
         }
         self.looked = now;
         if !self.interrupted {

@@ -35,6 +35,11 @@ impl Reservation {
         if self.set(bytes, 8) { Ok(()) } else { Err(self.run.halt(Reason::MemoryLimit)) }
     }
 
+    /// Adds to the size, or stops the run if the limit forbids it.
+    pub fn grow(&mut self, bytes: usize) -> Result<(), Reason> {
+        self.resize(self.bytes.saturating_add(bytes))
+    }
+
     /// Changes the size of something the run can do without, such as a cache. It leaves an eighth
     /// of the limit to what is needed, and a refusal does not stop the run.
     pub fn try_resize(&mut self, bytes: usize) -> bool {

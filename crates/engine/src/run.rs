@@ -43,6 +43,7 @@ struct Shared {
     abandoned: AtomicBool,
     watched: AtomicBool,
     progress: Mutex<Option<Progress>>,
+    on_check: OnceLock<fn(&Run)>,
 }
 
 /// What a run has used so far.
@@ -76,8 +77,8 @@ impl Default for Run {
 }
 
 impl Run {
-    /// A run with no limit on time or nodes. Memory is limited to half of what the machine, or its
-    /// container, has.
+    /// A run with no limit on time or nodes. Memory is limited to half of what the machine has, or
+    /// of what its container or a cluster's job is allotted.
     pub fn new() -> Self {
         Self(Arc::new(Shared {
             started: Instant::now(),
@@ -91,6 +92,7 @@ impl Run {
             abandoned: false.into(),
             watched: false.into(),
             progress: Mutex::new(None),
+            on_check: OnceLock::new(),
         }))
     }
 
@@ -120,6 +122,14 @@ impl Run {
     #[must_use]
     pub fn watched(self) -> Self {
         self.0.watched.store(true, Relaxed);
+        self
+    }
+
+    /// Has `listener` called whenever the run is checked, to measure the work between two checks.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn on_check(self, listener: fn(&Self)) -> Self {
+        self.0.on_check.get_or_init(|| listener);
         self
     }
 
@@ -193,6 +203,9 @@ impl Run {
     }
 
     pub(crate) fn check_at(&self, now: Instant) -> Result<(), Reason> {
+        if let Some(listener) = self.0.on_check.get() {
+            listener(self);
+        }
         if let Some(Err(reason)) = self.0.parent.get().map(|parent| parent.check_at(now)) {
             self.halt(reason);
         }

@@ -4,6 +4,7 @@ use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
+use crate::meter::SolutionPace;
 use crate::piece::Piece;
 use crate::progress::{self, Gauge};
 use crate::walk::{Step, Visitor, Walk};
@@ -41,6 +42,7 @@ pub(crate) struct Cursor<P: Problem, O> {
     walk: Option<Walk<P>>,
     finder: Finder<P, O>,
     meter: Meter,
+    pace: SolutionPace,
     gauge: Option<Gauge>,
     listed: u64,
 }
@@ -51,7 +53,15 @@ impl<P: Problem, O: Observer<P>> Cursor<P, O> {
         let mut meter = Meter::new(run);
         meter.allow(gauge.as_ref().map(|_| Instant::now() + progress::INTERVAL), u64::MAX);
         let finder = Finder { found: None, observer };
-        Self { pieces: pieces.into_iter(), walk: None, finder, meter, gauge, listed: 0 }
+        Self {
+            pieces: pieces.into_iter(),
+            walk: None,
+            finder,
+            meter,
+            pace: SolutionPace::new(),
+            gauge,
+            listed: 0,
+        }
     }
 
     fn next(&mut self, problem: &mut P) -> Result<Option<P::Solution>, Reason> {
@@ -75,6 +85,9 @@ impl<P: Problem, O: Observer<P>> Cursor<P, O> {
             }
             if found.is_some() {
                 self.listed += 1;
+                if self.pace.is_due() {
+                    self.meter.book();
+                }
                 return Ok(found);
             }
             let rest = (!done).then(|| walk.remainder());

@@ -1,5 +1,6 @@
 //! Plain counting: one for each solution that the walk passes.
 
+use crate::meter::SolutionPace;
 use crate::pool::Task;
 use crate::walk::{Step, Visitor};
 use crate::{Count, Meter, Observer, Problem};
@@ -44,11 +45,12 @@ impl<P: Problem, O: Observer<P>> Task<P> for Tally<O> {
 pub(crate) struct Sieve<F> {
     keeps: F,
     tally: Tally<()>,
+    pace: SolutionPace,
 }
 
 impl<F> Sieve<F> {
     pub(crate) fn new(keeps: F) -> Self {
-        Self { keeps, tally: Tally::new(()) }
+        Self { keeps, tally: Tally::new(()), pace: SolutionPace::new() }
     }
 }
 
@@ -61,11 +63,15 @@ impl<P: Problem, F: Fn(P::Solution) -> bool> Visitor<P> for Sieve<F> {
     }
 
     #[inline]
-    fn enter(&mut self, problem: &mut P, _: usize, _: bool, _: &mut Meter) -> Step {
+    fn enter(&mut self, problem: &mut P, _: usize, _: bool, meter: &mut Meter) -> Step {
         if problem.is_hopeless() {
             return Step::Skip;
+        } else if problem.is_solution() {
+            self.tally.found += u64::from((self.keeps)(problem.solution()));
+            if self.pace.is_due() {
+                meter.book();
+            }
         }
-        self.tally.found += u64::from(problem.is_solution() && (self.keeps)(problem.solution()));
         Step::Descend
     }
 }

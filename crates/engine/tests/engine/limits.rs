@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
-use backtrail::{Problem, Reason, Search, Stop};
+use backtrail::{Problem, Reason, Run, Search, Stop};
 use proptest::prelude::*;
 
 use crate::tree::{Tree, counted, listed, seeded, trees};
@@ -167,4 +167,53 @@ fn the_iterator_ends_with_its_stop() {
     let mut items: Vec<_> = Search::new(Tree::new(3, 13, 7)).max_nodes(500).solutions().collect();
     assert!(items.pop().unwrap().is_err());
     assert!(!items.is_empty() && items.iter().all(Result::is_ok));
+}
+
+/// A long way down to a node with very many solutions.
+#[derive(Clone)]
+struct Broom(u32);
+
+impl Problem for Broom {
+    type Move = u32;
+    type Moves = Range<u32>;
+    type Solution = ();
+
+    fn moves(&mut self) -> Self::Moves {
+        match self.0 {
+            ..100_000 => 0..1,
+            100_000 => 0..u32::MAX,
+            _ => 0..0,
+        }
+    }
+
+    fn make(&mut self, _: u32) -> bool {
+        self.0 += 1;
+        true
+    }
+
+    fn undo(&mut self, _: u32) {
+        self.0 -= 1;
+    }
+
+    fn is_solution(&self) -> bool {
+        self.0 > 100_000
+    }
+
+    fn solution(&self) {}
+}
+
+#[test]
+fn a_slow_reader_gets_few_solutions_after_a_stop() {
+    for threads in [1, 2] {
+        let (run, mut read) = (Run::new(), 0);
+        let listed = Search::within(Broom(0), &run).threads(threads).for_each(|()| {
+            std::thread::sleep(Duration::from_millis(1));
+            read += 1;
+            if read == 5 {
+                drop(run.clone().timeout(Duration::ZERO));
+            }
+            ControlFlow::Continue(())
+        });
+        assert!(listed.is_err() && read < 10, "{read} on {threads} threads");
+    }
 }

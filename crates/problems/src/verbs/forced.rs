@@ -1,10 +1,10 @@
 //! The decisions that every solution makes, from witnesses alone.
 
 use backtrail::Decision;
+use foldhash::HashSet;
 
 use super::marginals::Made;
 use crate::family::Solution;
-use crate::solvers::variables;
 use crate::{Error, Instance, Job};
 
 impl Instance {
@@ -15,15 +15,22 @@ impl Instance {
         self.refuse_classes("forced decisions")?;
         Self::twice(job, "forced decisions", |job| {
             let Some(first) = self.solve(job)? else { return Ok(None) };
-            let (mut open, mut forced) = (Made::by(&*self.family).of(&first), Vec::new());
+            let made = Made::by(&*self.family);
+            let (mut open, mut forced) = (made.of(&first), Vec::new());
+            let keep_to = |open: &mut Vec<_>, other: &[i64]| {
+                let own = HashSet::from_iter(made.of(other));
+                open.retain(|decision| own.contains(decision));
+            };
             // Solutions that are far apart dispose of many at once.
             for seed in 0..if job.is_plain() { 0 } else { 4 } {
-                let other = self.quickly_varied(seed, job)?;
-                open.retain(|&it| other.as_ref().is_none_or(|other| variables::holds(it, other)));
+                if let Some(other) = self.quickly_varied(seed, job)? {
+                    keep_to(&mut open, &other);
+                }
             }
             while let Some(decision) = open.pop() {
+                job.run.check()?;
                 match self.lacking(decision, job)? {
-                    Some(other) => open.retain(|&it| variables::holds(it, &other)),
+                    Some(other) => keep_to(&mut open, &other),
                     None => forced.push(decision),
                 }
             }

@@ -1,12 +1,15 @@
 //! How many solutions make each decision.
 
-use backtrail::{Count, Decision};
+use backtrail::{Count, Decision, Reservation};
 use foldhash::HashMap;
 
 use crate::family::{Family, Tally};
 use crate::solvers::survey::minus;
 use crate::solvers::variables::Variable;
 use crate::{Error, Instance, Job};
+
+/// What a tally takes for each decision, in its table and in the answer.
+const BYTES_PER_DECISION: usize = size_of::<(Decision, u64)>() + size_of::<(Decision, Count)>();
 
 /// The answer of [`Instance::marginals`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,19 +22,26 @@ pub struct Marginals {
 }
 
 /// Tells which of a family's decisions a solution makes: one for each entry, or else some for each member.
-pub(super) struct Made(HashMap<i64, Vec<Decision>>);
+pub(super) struct Made {
+    /// Those about members, by member, and where each member's start.
+    decisions: Vec<Decision>,
+    starts: Vec<u32>,
+}
 
 impl Made {
     pub(super) fn by(family: &dyn Family) -> Self {
-        let mut of_members: HashMap<_, Vec<_>> = HashMap::default();
-        for decision in family.decisions().take_while(|decision| decision.variable < 0) {
-            of_members.entry(!decision.variable).or_default().push(decision);
+        let mut decisions = Vec::from_iter(family.decisions().take_while(|it| it.variable < 0));
+        decisions.sort_by_key(|decision| !decision.variable);
+        let mut starts = Vec::new();
+        for (at, decision) in (0..).zip(&decisions) {
+            starts.resize(!decision.variable as usize + 1, at);
         }
-        Self(of_members)
+        starts.push(decisions.len() as u32);
+        Self { decisions, starts }
     }
 
     pub(super) fn of(&self, solution: &[i64]) -> Vec<Decision> {
-        if self.0.is_empty() {
+        if self.decisions.is_empty() {
             return solution
                 .iter()
                 .enumerate()
@@ -41,7 +51,10 @@ impl Made {
         let mut members = solution.to_vec();
         members.sort_unstable();
         let each = members.chunk_by(|a, b| a == b).flat_map(|copies| {
-            self.0[&copies[0]].iter().filter(|decision| decision.allows(copies.len() as i64))
+            let [start, end] = [0, 1].map(|next| self.starts[copies[0] as usize + next] as usize);
+            self.decisions[start..end]
+                .iter()
+                .filter(|decision| decision.allows(copies.len() as i64))
         });
         each.copied().collect()
     }
@@ -80,11 +93,18 @@ impl Instance {
 
     fn tally(&self, most: u64, job: &Job) -> Result<Option<Tally>, Error> {
         let (made, mut counts) = (Made::by(&*self.family), HashMap::<_, u64>::default());
+        let (mut memory, mut fits) = (Reservation::empty(&job.run), Ok(()));
         let listed = self.list_up_to(most, job, |solution| {
             made.of(solution)
                 .into_iter()
                 .for_each(|decision| *counts.entry(decision).or_default() += 1);
+            // A refusal stops the run, and so the listing.
+            let bytes = counts.len() * BYTES_PER_DECISION;
+            if bytes > memory.bytes() {
+                fits = memory.resize(bytes);
+            }
         })?;
+        fits?;
         Ok(listed.map(|total| {
             (total.into(), counts.into_iter().map(|it| (it.0, it.1.into())).collect())
         }))

@@ -5,11 +5,11 @@
 
 use std::ops::ControlFlow;
 
-use backtrail::Count;
+use backtrail::{Count, Reservation};
 
 use super::FEW;
 use crate::family::Solution;
-use crate::solvers::survey::{Draws, minus};
+use crate::solvers::survey::{Draws, gathered, minus};
 use crate::{Error, InputError, Instance, Job, Method};
 
 /// Each sample's rank among some solutions, and its number. The ranks ascend.
@@ -35,10 +35,17 @@ impl Instance {
         let listed = |most| {
             let (mut all, mut draws) = (Vec::new(), Draws::new(seed));
             let most = most / (1 + self.decisions().take(1 << 20).count() as u64 / 4096);
-            let is_whole = self.list_up_to(most, job, |it| all.push(it.to_vec()))?.is_some();
+            let (mut memory, mut fits) = (Reservation::empty(&job.run), true);
+            let listed = self.list_up_to(most, job, |it| {
+                fits = fits && memory.try_resize(memory.bytes() + 48 + 8 * it.len());
+                all.extend(fits.then(|| it.to_vec()));
+            })?;
+            if listed.is_none() || !fits {
+                return Ok(None);
+            }
             let samples = if all.is_empty() { 0 } else { samples };
-            Ok(is_whole
-                .then(|| (0..samples).map(|_| all[draws.index(all.len())].clone()).collect()))
+            let drawn = (0..samples).map(|_| Ok(all[draws.index(all.len())].clone()));
+            Ok(Some(gathered(drawn, &job.run)?))
         };
         let draws = &mut Draws::new(seed);
         let quick = self.surveyed(job, |survey| survey.sample(samples, draws, &job.run), listed)?;
@@ -55,7 +62,7 @@ impl Instance {
         let samples = if total.is_zero() { 0 } else { samples };
         let mut ranks: Ranks = (0..samples).map(|number| (draws.below(&total), number)).collect();
         ranks.sort_unstable();
-        let mut found = vec![Vec::new(); samples];
+        let (mut found, mut memory) = (vec![Vec::new(); samples], Reservation::empty(&job.run));
         let can_split = self.merges(&total, job)
             || !job.is_plain()
                 && self
@@ -86,7 +93,7 @@ impl Instance {
                 }
                 parts.extend((ranks.len() < before).then_some((with, count, own, done)));
             }
-            rest.pick(&ranks, &mut found, job)?;
+            rest.pick(&ranks, (&mut found, &mut memory), job)?;
         }
         Ok(found)
     }
@@ -95,7 +102,7 @@ impl Instance {
     fn pick(
         &self,
         mut ranks: &[(Count, usize)],
-        found: &mut [Solution],
+        (found, memory): (&mut [Solution], &mut Reservation),
         job: &Job,
     ) -> Result<(), Error> {
         let mut listed = 0;
@@ -104,15 +111,19 @@ impl Instance {
                 while let Some(((_, number), later)) =
                     ranks.split_first().filter(|it| it.0.0 == listed)
                 {
+                    if memory.grow(8 * solution.len()).is_err() {
+                        return ControlFlow::Break(());
+                    }
                     (found[*number], ranks) = (solution.to_vec(), later);
                 }
                 listed += 1u64;
                 if ranks.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
         }
-        match ranks {
-            [] => Ok(()),
-            _ => Err(Error::Mismatch(format!("a listing ends after {listed}, short of its count"))),
+        if ranks.is_empty() {
+            return Ok(());
         }
+        job.run.check()?;
+        Err(Error::Mismatch(format!("a listing ends after {listed}, short of its count")))
     }
 }

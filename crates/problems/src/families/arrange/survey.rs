@@ -1,11 +1,12 @@
 //! All the arrangements at once, by formulas on the items that restrictions leave.
 
-use backtrail::{Count, Decision, Outcome, Run};
+use backtrail::{Count, Decision, Outcome, Reservation, Run};
 
 use super::{Arrangements, Shape, formula};
 use crate::family::{Offered, Solution, Survey, Tally};
-use crate::solvers::survey::{Draws, Histogram, minus};
+use crate::solvers::survey::{Draws, Histogram, gathered, minus};
 use crate::solvers::variables::Variable;
+use crate::stop_check::StopCheck;
 
 #[derive(Clone)]
 pub(super) struct Rest<'a> {
@@ -172,8 +173,9 @@ impl Survey for Rest<'_> {
     fn marginals(&self, run: &Run) -> Offered<Tally> {
         let (total, mut known, mut counts) =
             (self.ways(run)?, std::collections::HashMap::new(), Vec::new());
-        let mut memory = backtrail::Reservation::empty(run);
+        let (mut memory, mut stop) = (Reservation::empty(run), StopCheck::new(run));
         for decision in crate::family::Family::decisions(self.family) {
+            stop.tick(4)?;
             let (kind, more) = match Variable::of(decision) {
                 Variable::Entry(at) => match self.placed[at] {
                     Some(own) if own != decision.low as usize => continue,
@@ -187,7 +189,9 @@ impl Survey for Rest<'_> {
                 Some(count) => Count::clone(count),
                 None => self.with(|it| it.take(kind, more)).ways(run)?,
             };
-            memory.resize(memory.bytes() + 64 + 8 * count.to_words().len())?;
+            let words = count.to_words().len();
+            stop.add(16 + 2 * words);
+            memory.grow(2 * size_of::<(Decision, Count)>() + 8 * words)?;
             known.insert((self.left[kind], more), count.clone());
             counts.push((decision, count));
         }
@@ -198,12 +202,17 @@ impl Survey for Rest<'_> {
         if let Some(k) = self.family.shape.length() {
             return Ok(Some(Histogram::of(k as i128, self.ways(run)?)));
         }
-        let bar = |k| Ok((k as i128, self.ways_of(Shape::Combinations(k), run)?));
+        let mut memory = Reservation::empty(run);
+        let bar = |k| {
+            let ways = self.ways_of(Shape::Combinations(k), run)?;
+            memory.grow(64 + 8 * ways.to_words().len())?;
+            Ok((k as i128, ways))
+        };
         (0..=self.family.items.len()).map(bar).collect::<Outcome<_>>().map(Some)
     }
 
     fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {
         let samples = if self.ways(run)?.is_zero() { 0 } else { samples };
-        (0..samples).map(|_| self.uniform(draws, run)).collect::<Outcome<_>>().map(Some)
+        gathered((0..samples).map(|_| self.uniform(draws, run)), run).map(Some)
     }
 }

@@ -44,11 +44,11 @@ impl Survey for Recorded {
     }
 
     fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {
-        let mut all = self.dag.samples(samples, draws, run)?;
-        all.iter_mut().for_each(|options| options.sort_unstable());
-        Ok(Some(
-            all.into_iter().map(|options| options.into_iter().map(i64::from).collect()).collect(),
-        ))
+        let solution = |mut options: Vec<u32>| {
+            options.sort_unstable();
+            options.into_iter().map(i64::from).collect()
+        };
+        self.dag.samples(samples, draws, run, solution).map(Some)
     }
 }
 

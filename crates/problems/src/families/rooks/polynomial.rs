@@ -20,17 +20,17 @@ const BYTES_PER_STATE: usize = size_of::<((u128, u8), Count)>() * 5 / 4;
 /// The number of ways to place exactly `k` rooks.
 pub(super) fn coefficient(rooks: &Rooks, run: &Run) -> Outcome<Count> {
     let columns = rooks.size.columns;
-    let arrangements = [rooks.usable.clone(), transposed(&rooks.usable, columns)].map(order);
-    let [rows, others] = arrangements;
-    let rows = if work(&others) < work(&rows) { others } else { rows };
+    let own = order(rooks.usable.clone(), run)?;
+    let other = order(transposed(&rooks.usable, columns), run)?;
+    let (rows, work) = if other.1 < own.1 { other } else { own };
     if rooks.k > rows.len() {
         return Ok(Count::ZERO);
     }
 
     // A nearly full board has many states, but its few holes have few.
     let width = rows.iter().fold(0, |all, row| all | row);
-    let holes = order(rows.iter().map(|row| !row & width).collect());
-    if work(&holes) * 4.0 < work(&rows) {
+    let (holes, work_on_holes) = order(rows.iter().map(|row| !row & width).collect(), run)?;
+    if work_on_holes * 4.0 < work {
         let of_holes = polynomial(&holes, 0, rooks.k, run)?;
         return Ok(by_complement(&of_holes, rows.len(), width.count_ones() as usize, rooks.k));
     }
@@ -117,8 +117,9 @@ fn work(rows: &[u128]) -> f64 {
     (0..rows.len()).map(states).sum()
 }
 
-/// The rows that are not empty, in an order that keeps few columns in play.
-fn order(mut rows: Vec<u128>) -> Vec<u128> {
+/// The rows that are not empty, in an order that keeps few columns in play, and their [`work`].
+fn order(mut rows: Vec<u128>, run: &Run) -> Outcome<(Vec<u128>, f64)> {
+    run.check()?;
     rows.retain(|&row| row != 0);
     let given = rows.clone();
     let mut touched = 0;
@@ -128,7 +129,8 @@ fn order(mut rows: Vec<u128>) -> Vec<u128> {
         rows[at..=next].rotate_right(1);
         touched |= rows[at];
     }
-    if work(&given) <= work(&rows) { given } else { rows }
+    let (before, after) = (work(&given), work(&rows));
+    Ok(if before <= after { (given, before) } else { (rows, after) })
 }
 
 fn transposed(rows: &[u128], columns: usize) -> Vec<u128> {

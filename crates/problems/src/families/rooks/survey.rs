@@ -4,7 +4,7 @@ use backtrail::{Count, Decision, Outcome, Run};
 
 use super::{Rooks, bits, polynomial};
 use crate::family::{Offered, Solution, Survey, Tally};
-use crate::solvers::survey::{Draws, Histogram, minus};
+use crate::solvers::survey::{Draws, Histogram, gathered, minus};
 use crate::solvers::variables::Variable;
 
 /// Some rooks, and the board that they leave for the others, unless they cannot stand so.
@@ -103,9 +103,6 @@ impl Survey for Placed {
     fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {
         let total = self.ways(run)?;
         let samples = if total.is_zero() { 0 } else { samples };
-        (0..samples)
-            .map(|_| self.unrank(draws.below(&total), run))
-            .collect::<Outcome<_>>()
-            .map(Some)
+        gathered((0..samples).map(|_| self.unrank(draws.below(&total), run)), run).map(Some)
     }
 }

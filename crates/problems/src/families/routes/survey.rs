@@ -13,7 +13,7 @@ use crate::solvers::paths::sweep::{APEX, Counted, Recorded};
 use crate::solvers::paths::walks::Walks;
 use crate::solvers::survey::dag::{Dag, FIXED};
 use crate::solvers::survey::trellis::{self, Trellis};
-use crate::solvers::survey::{Draws, Histogram, big, counted, tree};
+use crate::solvers::survey::{Draws, Histogram, big, counted, gathered, tree};
 use crate::solvers::variables::Variable;
 
 impl Routes {
@@ -188,7 +188,7 @@ impl Survey for Swept<'_> {
 
     fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {
         let all = trellis::sample(&self.trellis, samples, draws, run)?;
-        Ok(Some(all.iter().map(|labels| self.route(labels, draws)).collect()))
+        gathered(all.into_iter().map(|labels| Ok(self.route(&labels, draws))), run).map(Some)
     }
 }
 
@@ -254,7 +254,7 @@ impl Survey for Walked<'_> {
             let route = |own: Vec<u32>| {
                 own.into_iter().map(|label| labels[label as usize].1.into()).collect()
             };
-            Ok(Some(dag.samples(samples, draws, run)?.into_iter().map(route).collect()))
+            dag.samples(samples, draws, run, route).map(Some)
         })
     }
 }

@@ -13,7 +13,7 @@ use crate::family::{Family, Offered, Premise, Premises, Solution, Survey, Tally}
 use crate::graph::Incidence;
 use crate::solvers::frontier::Plan;
 use crate::solvers::survey::trellis::{self, Trellis};
-use crate::solvers::survey::{Draws, Histogram};
+use crate::solvers::survey::{Draws, Histogram, gathered};
 use crate::solvers::variables::Variable;
 use crate::stop_check::StopCheck;
 
@@ -67,7 +67,7 @@ impl Survey for Wilson<'_> {
             edges.sort_unstable();
             Ok(solution(&edges))
         };
-        (0..samples).map(|_| tree()).collect::<Outcome<_>>().map(Some)
+        gathered((0..samples).map(|_| tree()), run).map(Some)
     }
 }
 
@@ -113,9 +113,12 @@ impl Survey for Swept<'_> {
     }
 
     fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {
-        let mut all = trellis::sample(&self.trellis, samples, draws, run)?;
-        all.iter_mut().for_each(|edges| edges.sort_unstable());
-        Ok(Some(all.iter().map(|edges| solution(edges)).collect()))
+        let sorted = |mut edges: Vec<u32>| {
+            edges.sort_unstable();
+            Ok(solution(&edges))
+        };
+        let all = trellis::sample(&self.trellis, samples, draws, run)?;
+        gathered(all.into_iter().map(sorted), run).map(Some)
     }
 }
 

@@ -6,11 +6,12 @@
 
 use std::ops::Range;
 
-use backtrail::{Count, Reason, Reservation, Run};
+use backtrail::{Count, Outcome, Reason, Reservation, Run};
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::{Draws, Histogram};
+use super::{Draws, Histogram, gathered};
+use crate::solvers::Solution;
 use crate::stop_check::StopCheck;
 
 /// The position of a label that no renaming touches.
@@ -55,6 +56,9 @@ pub(crate) struct Dag {
     pending: Vec<Arc>,
     memory: Reservation,
     most_bytes: usize,
+    /// Those of the digits of large counts, and of the stack of the search that makes it.
+    digit_bytes: usize,
+    stack: Reservation,
     is_full: bool,
 }
 
@@ -70,6 +74,8 @@ impl Dag {
             pending: Vec::new(),
             memory: Reservation::empty(run),
             most_bytes: (run.memory_limit() / 2).min(u32::MAX as usize),
+            digit_bytes: 0,
+            stack: Reservation::empty(run),
             is_full: false,
         }
     }
@@ -77,6 +83,13 @@ impl Dag {
     /// Whether it has outgrown its memory, and is of no use.
     pub(crate) fn is_full(&self) -> bool {
         self.is_full
+    }
+
+    /// Books what the search that makes it holds, which is of no use without it.
+    pub(crate) fn hold_stack(&mut self, bytes: usize) {
+        if bytes > self.stack.bytes() || bytes == 0 {
+            self.is_full |= !self.stack.try_resize(bytes + bytes / 8);
+        }
     }
 
     /// Starts a node. Nodes are closed in the reverse order.
@@ -121,10 +134,11 @@ impl Dag {
             return Part::default();
         }
         self.arcs.extend(self.pending.drain(opened..));
+        self.digit_bytes += count.heap_bytes();
         self.nodes.push((self.arcs.len() as u32, count));
         let renamings = self.renamings.len() * (48 + self.renamed());
         let bytes = size_of_val(&*self.nodes) + size_of_val(&*self.arcs) + 4 * self.labels.len();
-        let bytes = (bytes + renamings) * 3 / 2;
+        let bytes = (bytes + renamings) * 3 / 2 + self.digit_bytes;
         if bytes > self.memory.bytes() {
             self.is_full |= bytes > self.most_bytes || !self.memory.try_resize(bytes + bytes / 8);
         }
@@ -185,7 +199,11 @@ impl Dag {
     pub(crate) fn marginals(&self, positions: &[u8], run: &Run) -> Result<Vec<Count>, Reason> {
         let (side, mut stop) = (self.renamed(), StopCheck::new(run));
         let (width, mut live) = (1 + side * side, 1);
-        let mut memory = run.reserve(self.nodes.len() * size_of::<Vec<Count>>())?;
+        // No flow or marginal is more than the whole count.
+        let digits = self.count_of(self.root).heap_bytes();
+        let each = size_of::<Count>() + digits;
+        let mut memory =
+            run.reserve(self.nodes.len() * size_of::<Vec<Count>>() + positions.len() * each)?;
         let (least, mut flows) = (memory.bytes(), vec![Vec::new(); self.nodes.len()]);
         let mut marginals = vec![Count::ZERO; positions.len()];
         let pass = |flows: &mut [Vec<Count>], flow: &[Count], part: Part, times: &Count| {
@@ -207,7 +225,7 @@ impl Dag {
         for node in (2..self.nodes.len()).rev() {
             let flow = std::mem::take(&mut flows[node]);
             for arc in self.arcs_of(node).iter().filter(|_| !flow.is_empty()) {
-                stop.tick(width + arc.labels.len())?;
+                stop.tick((width + arc.labels.len()) * (1 + digits))?;
                 let ways = self.ways(arc);
                 for &label in self.labels_of(arc) {
                     let (label, position) = (label as usize, positions[label as usize]);
@@ -224,7 +242,7 @@ impl Dag {
                 }
             }
             live -= usize::from(!flow.is_empty());
-            let bytes = least + live * width * size_of::<Count>();
+            let bytes = least + live * width * each;
             if bytes > memory.bytes() {
                 memory.resize(bytes + bytes / 8)?;
             }
@@ -255,7 +273,7 @@ impl Dag {
                 for part in [a, b].into_iter().filter(|&part| part > 1) {
                     uses[part] -= 1;
                     if uses[part] == 0 {
-                        bytes -= size_of_val(&*std::mem::take(&mut all[part]).0);
+                        bytes -= std::mem::take(&mut all[part]).bytes();
                     }
                 }
             }
@@ -278,9 +296,14 @@ impl Dag {
         samples: usize,
         draws: &mut Draws,
         run: &Run,
-    ) -> Result<Vec<Vec<u32>>, Reason> {
+        solution: impl Fn(Vec<u32>) -> Solution,
+    ) -> Outcome<Vec<Solution>> {
         let samples = if self.root.is_empty() { 0 } else { samples };
-        (0..samples).map(|_| run.check().map(|()| self.sample(&[], draws))).collect()
+        let draw = |_| {
+            run.check()?;
+            Ok(solution(self.sample(&[], draws)))
+        };
+        gathered((0..samples).map(draw), run)
     }
 
     /// The labels of a uniform solution, of which there must be one. Those of an arc come before those

@@ -1,7 +1,25 @@
-//! Exactly uniform random numbers of any size.
+//! Exactly uniform random numbers of any size, and the samples that are drawn with them.
 
-use backtrail::Count;
+use backtrail::{Count, Outcome, Reservation, Run};
 use fastrand::Rng;
+
+use crate::solvers::Solution;
+use crate::stop_check::StopCheck;
+
+/// Collects samples within the run's limits.
+pub(crate) fn gathered(
+    samples: impl Iterator<Item = Outcome<Solution>>,
+    run: &Run,
+) -> Outcome<Vec<Solution>> {
+    let (mut memory, mut stop) = (Reservation::empty(run), StopCheck::new(run));
+    let kept = |sample: Outcome<Solution>| {
+        let sample = sample?;
+        stop.tick(16 + 8 * sample.len())?;
+        memory.grow(8 * sample.capacity())?;
+        Ok(sample)
+    };
+    samples.map(kept).collect()
+}
 
 /// The same seed gives the same draws on every machine.
 pub(crate) struct Draws(Rng);

@@ -12,7 +12,8 @@ impl Histogram {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.0)
+        let digits: usize = self.0.iter().map(|bar| bar.1.heap_bytes()).sum();
+        size_of::<Self>() + size_of_val(&*self.0) + digits
     }
 
     /// Adds the solutions of `other`, each so many `times` and with `shift` more.

@@ -14,7 +14,7 @@ pub(crate) mod trellis;
 use backtrail::Count;
 use num_bigint::BigUint;
 
-pub(crate) use self::draws::Draws;
+pub(crate) use self::draws::{Draws, gathered};
 pub(crate) use self::histogram::Histogram;
 
 pub(crate) fn big(count: &Count) -> BigUint {

@@ -36,6 +36,7 @@ pub(crate) fn record<P: Recorded>(problem: &mut P, run: &Run) -> Result<Option<D
         }
         let (opened, start) = (dag.open(), keys.len());
         keys.extend_from_slice(&key);
+        dag.hold_stack(8 * keys.capacity());
         if problem.is_solution() {
             dag.add(problem.last_label(), [Part::UNIT; 2]);
         }
@@ -68,6 +69,7 @@ pub(crate) fn record<P: Recorded>(problem: &mut P, run: &Run) -> Result<Option<D
             }
             let Some((parent, m, label)) = ancestors.pop() else {
                 dag.root = part;
+                dag.hold_stack(0);
                 return run.check().map(|()| Some(dag).filter(|dag| !dag.is_full()));
             };
             frame = parent;

@@ -5,7 +5,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use backtrail::{Count, Summary};
+use backtrail::{Count, Reservation, Summary};
 
 use crate::family::{Classes, DISTINCT, Offered, Solution, Symmetries};
 use crate::solvers::survey::{Draws, big, counted};
@@ -166,6 +166,7 @@ impl Instance {
     ) -> Result<Vec<Solution>, Error> {
         let (all, order) = (self.unfolded(), classes.symmetries.group.order());
         let (mut kept, mut draws) = (Vec::new(), Draws::new(seed));
+        let mut memory = Reservation::empty(&job.run);
         while kept.len() < samples {
             let wanted =
                 ((samples - kept.len()) as u64 * 5 / 4 + 8).saturating_mul(order).min(BATCH);
@@ -176,9 +177,10 @@ impl Instance {
             for solution in drawn {
                 job.run.check()?;
                 let (representative, fixing) = classes.representative(&solution);
-                kept.extend(
-                    ((draws.index(order as usize) as u64) < fixing).then_some(representative),
-                );
+                if (draws.index(order as usize) as u64) < fixing {
+                    memory.grow(8 * representative.len())?;
+                    kept.push(representative);
+                }
             }
         }
         kept.truncate(samples);

@@ -47,6 +47,11 @@ impl Compiler<'_> {
         let wholes: usize = wholes.sum();
         let _cells =
             self.run.reserve(if wholes < 1 << 31 { 16 * wholes } else { usize::MAX / 2 })?;
+        let rows = self.constraints.iter().map(|constraint| match &constraint.propagator {
+            Propagator::Rows(rows) => rows.table.rows().len(),
+            _ => 0,
+        });
+        let _rows = self.run.reserve(2 * size_of::<u32>() * rows.sum::<usize>())?;
         let mut cells = vec![0; self.constraints.len()];
         for constraint in &mut self.constraints {
             let first = cells.len() as u32;

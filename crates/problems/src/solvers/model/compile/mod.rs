@@ -26,12 +26,17 @@ use super::propagation::sources::Sources;
 use super::propagation::store::{Var, bits_between, is_small};
 use super::propagators::{Function, Hall, Linear, Propagator, Relation, Rows};
 
-/// A generous figure for what compiling takes for each node of the graph.
+/// A generous figure for what compiling takes for each node of the graph, and for each argument of one.
 const BYTES_PER_NODE: usize = 256;
+const BYTES_PER_ARGUMENT: usize = 16;
 const UNASSIGNED: Var = Var::MAX;
 
+fn bytes(model: &Model) -> usize {
+    model.graph.nodes().map(|node| BYTES_PER_NODE + BYTES_PER_ARGUMENT * node.arguments.len()).sum()
+}
+
 pub(crate) fn compile(model: &Model, run: &Run) -> Outcome<Network> {
-    let _memory = run.reserve(model.graph.len() * BYTES_PER_NODE)?;
+    let _memory = run.reserve(bytes(model))?;
     Compiler::new(model, run)
         .translate()?
         .assemble()
@@ -40,7 +45,7 @@ pub(crate) fn compile(model: &Model, run: &Run) -> Outcome<Network> {
 
 /// The same variables and constraints, as they are before any propagation, and with no shortcuts.
 pub(crate) fn with_sources(model: &Model, run: &Run) -> Outcome<(Network, Sources)> {
-    let _memory = run.reserve(2 * model.graph.len() * BYTES_PER_NODE)?;
+    let _memory = run.reserve(2 * bytes(model))?;
     let mut compiler = Compiler::new(model, run);
     compiler.sources = Some(Sources::default());
     compiler.declared = compiler.allowed.clone();

@@ -76,6 +76,8 @@ struct Recorder<'a> {
     policy: CachePolicy,
     frames: Vec<Frame>,
     keys: Vec<u64>,
+    /// The bytes of the frames' lists of open variables.
+    open_bytes: usize,
     /// Whether a score has been seen to rest on variables that no output fixes, or on a whole range.
     is_unfit: bool,
 }
@@ -111,6 +113,7 @@ pub(crate) fn record<'a>(
         policy: CachePolicy::new(),
         frames: Vec::new(),
         keys: Vec::new(),
+        open_bytes: 0,
         is_unfit: false,
     };
     let is_labelled =
@@ -123,6 +126,7 @@ pub(crate) fn record<'a>(
     run.check()?;
     let dag = &mut recorder.record.dag;
     dag.root = below;
+    dag.hold_stack(0);
     dag.add_to_all(fixed);
     Ok((!dag.is_full() && !recorder.is_unfit).then_some(recorder.record))
 }
@@ -224,6 +228,10 @@ impl Recorder<'_> {
         let (mark, opened, since) =
             (self.solver.store.mark(), self.record.dag.open(), self.policy.nodes);
         let labels = Vec::new();
+        self.open_bytes += 4 * open.capacity();
+        self.record
+            .dag
+            .hold_stack(self.open_bytes + 8 * self.keys.capacity() + self.components.bytes());
         self.frames.push(Frame::Sum(Box::new(Sum {
             component,
             open,
@@ -273,6 +281,7 @@ impl Recorder<'_> {
             self.keys.truncate(start);
         }
         self.policy.searched(sum.size, sum.since);
+        self.open_bytes -= 4 * sum.open.capacity();
         Some(total)
     }
 

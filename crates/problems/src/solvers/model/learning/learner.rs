@@ -89,9 +89,7 @@ impl<'a> Learner<'a> {
                     State::Encoding(Box::new(encoder), root, false)
                 }
                 State::Encoding(mut encoder, root, has_views) => match encoder.resume(pause) {
-                    _ if encoder.is_unfit || !self.memory.try_resize(encoder.all.bytes()) => {
-                        State::Retired
-                    }
+                    _ if encoder.is_unfit => State::Retired,
                     false => State::Encoding(encoder, root, has_views),
                     true if has_views => State::Ready(Box::new(self.search(*encoder))),
                     true => {
@@ -135,6 +133,7 @@ impl<'a> Learner<'a> {
     fn search(&mut self, mut encoder: Encoder) -> Search {
         self.views.has_relaxation = encoder.bound_tours(self.views.score);
         let (mut all, choices) = (encoder.all, encoder.choices);
+        self.memory = encoder.memory;
         let (trail, Views { variables, stages, score, .. }) = (&mut all.trail, &self.views);
         let is_score =
             |view: &View| score.is_some_and(|it| it.side.variable() == view.side.variable());

@@ -150,7 +150,7 @@ impl<'a> Deducer<'a> {
         step: impl FnOnce(&mut Store, &mut Scratch) -> Result<T, E>,
     ) -> Result<T, E> {
         let (changes, moved, time) =
-            (self.store.changes().len(), self.store.moved.len(), self.facts.all.len());
+            (self.store.mark().changes, self.store.moved.len(), self.facts.all.len());
         let outcome = step(&mut self.store, &mut self.scratch)?;
         let small = self.store.changes()[changes..].iter().map(|change| change.var);
         for var in small.chain(self.store.moved[moved..].iter().copied()) {

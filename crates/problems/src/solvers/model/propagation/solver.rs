@@ -62,6 +62,8 @@ pub(crate) struct Solver<'a> {
     pub(crate) other_bytes: usize,
     /// All the work so far, in units of a few nanoseconds.
     pub(crate) work: u64,
+    /// Those of the tables' row numbers, of which it has a copy.
+    row_bytes: usize,
     pub(super) halls: HallState,
     queue: Queue,
     stop: StopCheck,
@@ -71,7 +73,8 @@ impl<'a> Solver<'a> {
     /// A solver at the root.
     pub(crate) fn new(network: &'a Network, run: &Run) -> Outcome<Self> {
         let mut allowance = Allowance::new(run);
-        allowance.memory.resize(network.root.bytes())?;
+        let row_bytes = network.rows.iter().map(|rows| size_of_val(&rows[..])).sum();
+        allowance.memory.resize(network.root.bytes() + row_bytes)?;
         Ok(Self {
             network,
             store: network.root.clone(),
@@ -79,6 +82,7 @@ impl<'a> Solver<'a> {
             allowance,
             other_bytes: 0,
             work: 0,
+            row_bytes,
             halls: HallState::default(),
             queue: Queue::new(network.constraints.len()),
             stop: StopCheck::new(run),
@@ -293,7 +297,8 @@ impl<'a> Solver<'a> {
     #[cold]
     fn look(&mut self) -> Result<(), Conflict> {
         // A refusal stops the run, which the next line then sees.
-        let _ = self.allowance.memory.resize(self.store.bytes() + self.other_bytes);
+        let _ =
+            self.allowance.memory.resize(self.store.bytes() + self.row_bytes + self.other_bytes);
         self.scratch.stopped |= self.stop.is_requested();
         if self.scratch.stopped { Err(Conflict::Stopped) } else { Ok(()) }
     }

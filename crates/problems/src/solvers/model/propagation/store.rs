@@ -86,8 +86,13 @@ pub(crate) struct Store {
     range_trail: Vec<(u32, Range)>,
     cell_trail: Vec<(u32, u64)>,
     epoch: u64,
+    /// The cell of a mask that was last put on the trail, and in which epoch.
+    saved_mask: (u32, u64),
     /// Wide variables that have changed and have yet to be propagated.
     pub(crate) moved: Vec<Var>,
+    /// The changes that are left out of `moved`, since they follow one to the same variable with no
+    /// mark between.
+    repeats: usize,
 }
 
 impl Store {
@@ -128,7 +133,11 @@ impl Store {
             items.capacity() * size_of::<T>()
         }
         let state = held(&self.words) + held(&self.shapes) + held(&self.ranges) + held(&self.cells);
-        state + held(&self.trail) + held(&self.range_trail) + held(&self.cell_trail)
+        state
+            + held(&self.trail)
+            + held(&self.range_trail)
+            + held(&self.cell_trail)
+            + held(&self.moved)
     }
 
     #[inline(always)]
@@ -335,9 +344,13 @@ impl Store {
         let range = &mut self.ranges[at as usize];
         if range.saved != self.epoch {
             self.range_trail.push((at, *range));
+            self.moved.push(var);
+        } else if self.moved.last() == Some(&var) {
+            self.repeats = self.repeats.wrapping_add(1);
+        } else {
+            self.moved.push(var);
         }
         *range = Range { low, high, holes, saved: self.epoch };
-        self.moved.push(var);
     }
 
     /// Removes a value, unless it lies between the bounds of a variable that has no mask.
@@ -358,7 +371,12 @@ impl Store {
             Some(old) if mask != NONE => {
                 let position = (value - base) as u32;
                 let cell = mask + position / 64;
-                self.set_cell(cell, self.cell(cell) & !(1 << (position % 64)));
+                // A run of values may be removed one by one, and needs one entry for each cell.
+                if std::mem::replace(&mut self.saved_mask, (cell, self.epoch)) != (cell, self.epoch)
+                {
+                    self.cell_trail.push((cell, self.cell(cell)));
+                }
+                self.cells[cell as usize] &= !(1 << (position % 64));
                 self.set_range(var, old.low, old.high, old.holes + 1);
             }
             Some(_) => {}
@@ -385,7 +403,7 @@ impl Store {
     /// A number that grows with each change to a domain, until the changes are propagated.
     #[inline]
     pub(crate) fn events(&self) -> usize {
-        self.top + self.moved.len()
+        self.repeats.wrapping_add(self.top + self.moved.len())
     }
 
     #[inline]
@@ -418,6 +436,6 @@ impl Store {
     /// Makes the present state the root.
     pub(crate) fn forget_trail(&mut self) {
         (self.trail, self.range_trail, self.cell_trail) = Default::default();
-        self.top = 0;
+        (self.top, self.saved_mask) = Default::default();
     }
 }

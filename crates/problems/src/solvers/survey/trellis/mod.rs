@@ -185,8 +185,11 @@ pub(crate) fn sample(
     if total.is_zero() {
         return Ok(Vec::new());
     }
-    let mut ranks: Vec<_> = (0..samples).map(|_| draws.below(&total).to_words()).collect();
-    let (mut states, mut taken) = (vec![0; samples], vec![Vec::new(); samples]);
+    let words = total.to_words().len();
+    let mut memory = run.reserve(samples.saturating_mul(8 * words))?;
+    let rank = |_| stop.tick(16 + 4 * words).map(|()| draws.below(&total).to_words());
+    let mut ranks = (0..samples).map(rank).collect::<Result<Vec<_>, _>>()?;
+    let (mut states, mut taken) = (vec![0; samples], vec![Vec::<u32>::new(); samples]);
     // The samples that wait at each state, as linked lists.
     let (mut first, mut next) = (Vec::new(), vec![NONE; samples]);
     while let Some(Stage { before, arcs, .. }) = history.pop()? {
@@ -202,12 +205,15 @@ pub(crate) fn sample(
                 }
                 let mut waiting = std::mem::replace(&mut first[to], NONE) as usize;
                 while let Some(&following) = next.get(waiting) {
-                    stop.add(4);
+                    stop.tick(4)?;
                     if limbs::take(&mut ranks[waiting], before.of(from)) {
                         next[waiting] = std::mem::replace(&mut first[to], waiting as u32);
                     } else {
                         states[waiting] = from;
-                        taken[waiting].extend(&arcs.choices[bundle.choice as usize]);
+                        let (own, room) =
+                            (&arcs.choices[bundle.choice as usize], taken[waiting].capacity());
+                        taken[waiting].extend(own);
+                        memory.grow(4 * (taken[waiting].capacity() - room))?;
                     }
                     waiting = following as usize;
                 }

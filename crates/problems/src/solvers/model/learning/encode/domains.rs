@@ -20,7 +20,7 @@ impl Encoder<'_> {
         let (width, trail) = (self.width(view), &self.all.trail);
         if (3..=MOST_ENCODED).contains(&width) && !trail.encodings.has(view.side) {
             self.is_unfit |= trail.variables() + width as usize >= MOST_VARIABLES;
-            if self.tick(32 * width as usize) {
+            if self.tick(32 * width as usize) && self.claim(8 * width as usize) {
                 self.all.trail.encode(view.side.variable());
                 self.all.grow();
             }

@@ -86,6 +86,9 @@ impl Encoder<'_> {
     fn cardinality(&mut self, of: &[View], values: &[i64]) {
         let (items, counts) = of.split_at(of.len() - values.len());
         for (&value, &count) in values.iter().zip(counts) {
+            if self.is_unfit {
+                return;
+            }
             let mut terms = Vec::new();
             for &item in items {
                 let has = self.equal(item, value);
@@ -146,6 +149,9 @@ impl Encoder<'_> {
 
     fn precedence(&mut self, items: &[View], values: &[i64]) {
         for pair in values.windows(2) {
+            if self.is_unfit {
+                return;
+            }
             // That the first of the two has occurred.
             let mut is_seen = FALSE;
             for &item in items {

@@ -11,7 +11,8 @@ impl Encoder<'_> {
         let count = next.len();
         next.iter().for_each(|&view| self.restrict(view, (0, count as i128 - 1)));
         self.all_different(next, None);
-        if self.is_unfit || self.all.is_refuted || count < 2 {
+        if self.all.is_refuted || count < 2 || !self.claim(2 * count * count * size_of::<Literal>())
+        {
             return;
         }
         let (mut matrix, mut arcs) = (vec![vec![FALSE; count]; count], Vec::new());

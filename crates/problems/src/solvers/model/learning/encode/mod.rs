@@ -14,7 +14,7 @@ mod schedules;
 mod tables;
 mod tour_costs;
 
-use backtrail::Run;
+use backtrail::{Reservation, Run};
 use foldhash::{HashMap, HashSet};
 
 use self::linear::{Form, Relation};
@@ -66,6 +66,9 @@ pub(super) struct Encoder<'a> {
     optional_literals: i64,
     depth: u32,
     stop: StopCheck,
+    pub(super) memory: Reservation,
+    /// The bytes that are taken besides those of `all`.
+    claimed: usize,
     /// Whether the model's numbers or its size are too much, or the run has stopped.
     pub(super) is_unfit: bool,
 }
@@ -100,6 +103,8 @@ impl<'a> Encoder<'a> {
             optional_literals: OPTIONAL_LITERALS,
             depth: 0,
             stop: StopCheck::new(run),
+            memory: Reservation::empty(run),
+            claimed: 0,
             is_unfit: false,
         };
         encoder.all.trail.work += 16 * model.graph.len() as u64;
@@ -136,7 +141,6 @@ impl<'a> Encoder<'a> {
     pub(super) fn resume(&mut self, until: u64) -> bool {
         while self.all.trail.work < until && !self.is_unfit && !self.all.is_refuted {
             self.tick(64);
-            self.is_unfit |= self.all.bytes() > MOST_BYTES;
             if let Some(equation) = self.equations.pop() {
                 self.unify(equation);
                 continue;
@@ -154,6 +158,17 @@ impl<'a> Encoder<'a> {
     fn tick(&mut self, work: usize) -> bool {
         self.all.trail.work += work as u64;
         self.is_unfit |= self.stop.tick(4 * work).is_err();
+        self.claim(0)
+    }
+
+    /// Books so many bytes, which are about to be taken, and what the constraints have grown by. It says
+    /// whether to go on: one global constraint may take more than all the memory.
+    fn claim(&mut self, bytes: usize) -> bool {
+        self.claimed = self.claimed.saturating_add(bytes);
+        let needed = self.all.bytes().saturating_add(self.claimed);
+        if needed > self.memory.bytes() {
+            self.is_unfit |= needed > MOST_BYTES || !self.memory.try_resize(needed + needed / 64);
+        }
         !self.is_unfit
     }
 

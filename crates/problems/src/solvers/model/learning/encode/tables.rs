@@ -39,6 +39,9 @@ impl Encoder<'_> {
         let open: Vec<_> = (0..views.len()).filter(|&at| self.width(views[at]) > 1).collect();
         let (mut supports, mut any) = (vec![Supports::new(); views.len()], vec![!condition]);
         for row in table.rows() {
+            if self.is_unfit {
+                return;
+            }
             let Some(literals) = self.row(views, row) else { continue };
             if !truth {
                 self.clause(literals.into_iter().map(|has| !has).chain([!condition]));
@@ -76,6 +79,8 @@ impl Encoder<'_> {
             }
             next.sort_unstable();
             next.dedup();
+            next.shrink_to_fit();
+            self.claim(4 * next.len());
             layers.push(next);
         }
         let last = layers.pop().into_iter().flatten();
@@ -85,6 +90,9 @@ impl Encoder<'_> {
             let (mut here, mut supports) = (HashMap::default(), Supports::new());
             let mut entering: BTreeMap<Literal, Vec<Literal>> = BTreeMap::new();
             for state in states {
+                if self.is_unfit {
+                    return;
+                }
                 let steps = automaton.leaving(state).iter();
                 let steps = steps.filter(|step| self.all.trail.contains(view, step.1));
                 let steps: Vec<_> =

@@ -10,6 +10,7 @@ mod flatzinc;
 mod long_runs;
 mod model;
 mod pack;
+mod packed;
 mod paths;
 mod process;
 mod program;

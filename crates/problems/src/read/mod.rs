@@ -1,30 +1,14 @@
 //! What every reader needs: bytes into text, text into numbered lines, lines into a grid.
 
 pub(crate) mod array;
+mod bytes;
 mod grid;
 mod place;
 
+pub use self::bytes::{MOST_INPUT_BYTES, decode};
 pub(crate) use self::grid::{Grid, characters, fields, skip_title};
 pub use self::place::{Cell, Size};
 use crate::InputError;
-
-/// The largest input that is read, in bytes.
-pub const MOST_INPUT_BYTES: usize = 256 << 20;
-
-/// Text from the bytes of a file: UTF-8, or UTF-16 with a byte order mark.
-pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
-    if bytes.len() > MOST_INPUT_BYTES {
-        return Err(InputError::new(format!("the input is over {} MiB", MOST_INPUT_BYTES >> 20)));
-    }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let bad = |c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER);
-    if (malformed || text.contains('\0'))
-        && let Some(line) = lines(&text).find(|line| line.text.contains(bad))
-    {
-        return Err(line.error("this is not UTF-8 text; save the file as UTF-8"));
-    }
-    Ok(text.into_owned())
-}
 
 /// A line without its ending.
 #[derive(Clone, Copy, Debug)]

@@ -18,12 +18,16 @@ pub(crate) enum Problem {
     Cnf {
         /// A header "p cnf VARIABLES CLAUSES", then clauses that end in 0 (DIMACS); - for standard input
         file: PathBuf,
+        /// Pass over the weights of literals, and count each solution as 1
+        #[arg(long)]
+        unweighted: bool,
     },
 }
 
 impl Problem {
     pub(super) fn load(self) -> Result<Batch, Failure> {
-        let Self::Cnf { file } = self;
-        source::read(&file, cnf::read).map(Batch::from)
+        let Self::Cnf { file, unweighted } = self;
+        source::read(&file, if unweighted { cnf::read_unweighted } else { cnf::read })
+            .map(Batch::from)
     }
 }

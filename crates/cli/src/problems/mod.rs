@@ -67,6 +67,11 @@ impl Problem {
         }
     }
 
+    /// Whether it is a formula in a file that can be read again.
+    pub(crate) fn is_stored_formula(&self) -> bool {
+        matches!(self, Self::Cnf(cnf::Problem::Cnf { file, .. }) if file.is_file())
+    }
+
     pub(crate) fn load(self, run: &Run) -> Result<Batch, Failure> {
         match self {
             Self::Classic(problem) => problem.load(),

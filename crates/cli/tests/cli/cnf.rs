@@ -1,6 +1,8 @@
 //! `cnf`.
 
-use crate::program::{out, refused, run};
+use std::fs;
+
+use crate::program::{out, refused, root, run};
 
 #[test]
 fn a_formula_is_read_however_it_was_saved() {
@@ -31,4 +33,92 @@ fn a_contradiction_has_no_solution() {
 fn a_bad_file_gets_its_line() {
     refused("count cnf -", "p cnf 2 1\n1 3 0\n", "line 2");
     refused("count cnf -", "p cnf 2 1\n\n1 x 0\n", "line 3");
+}
+
+#[test]
+fn weights_are_refused_unless_they_are_to_be_passed_over() {
+    let text = "c t wmc\np cnf 2 1\nc p weight 1 0.3 0\nw 2 0.5\n1 2 0\n";
+    refused("count cnf -", text, "--unweighted");
+    assert_eq!(out("count cnf - --unweighted", text), "3\n");
+    refused(
+        "count cnf - --unweighted",
+        format!("{text}c MUST MULTIPLY BY 2\n"),
+        "has weights in it",
+    );
+}
+
+#[test]
+fn a_factor_multiplies_every_count() {
+    let text = "p cnf 2 1\n1 2 0\nc MUST MULTIPLY BY 2**10\n";
+    assert_eq!(out("count cnf - --verify", text), "3072\n");
+    assert_eq!(out("count cnf - --histogram --verify", text), "1 2048\n2 1024\n");
+    assert_eq!(out("marginals cnf - --verify", text), "1=0 1024\n1=1 2048\n2=0 1024\n2=1 2048\n");
+    assert!(out("estimate cnf -", text).contains("3072 (exact"));
+    let only = "p cnf 1 1\n1 0\nc MUST MULTIPLY BY 2\n";
+    for method in ["auto", "backtrack"] {
+        let ran = run(&format!("unique cnf - --method {method}"), only);
+        assert_eq!((ran.code, &*ran.out), (1, "several\n1\n1\n"));
+        assert_eq!(out(&format!("solve cnf - --method {method}"), only), "1\n");
+    }
+    refused("list cnf -", text, "line 3: each solution stands for several");
+    refused("trace cnf -", text, "line 3: each solution stands for several");
+}
+
+/// The formula has 19698 solutions, and the factor 2**70.
+const SHRUNK: &str = "cnf crates/cli/tests/checkpoints/factor/shrunk.cnf";
+const MULTIPLIED: &str = "23255293744891567854845952\n";
+
+/// A folder with copies of the checkpoints that release 0.2.0 saved, which left the factor out.
+fn stored() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for file in fs::read_dir(root().join("crates/cli/tests/checkpoints/factor")).unwrap().flatten()
+    {
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn a_saved_count_ends_with_its_factor() {
+    let folder = stored();
+    for name in ["turns.ckpt", "plain.ckpt", "new.ckpt"] {
+        let path = folder.path().join(name).display().to_string();
+        let command = format!("count {SHRUNK} --checkpoint '{path}'");
+        assert_eq!(out(&command, ""), MULTIPLIED, "{name}");
+        assert_eq!(out(&format!("{command} --max-nodes 0"), ""), MULTIPLIED, "{name}");
+        assert_eq!(out(&format!("merge '{path}'"), ""), MULTIPLIED, "{name}");
+        refused(&format!("{command} --shard 1/2"), "", "not shard 1/2");
+        let bare = format!(
+            "count cnf crates/cli/tests/checkpoints/format-2/formula.cnf --checkpoint '{path}'"
+        );
+        refused(&bare, "", "another problem");
+    }
+}
+
+#[test]
+fn shards_merge_once_they_have_their_factor() {
+    let folder = stored();
+    let [first, second] = ["1-of-2.ckpt", "2-of-2.ckpt"].map(|it| folder.path().join(it));
+    let merge = format!("merge '{}' '{}'", first.display(), second.display());
+    let follow = |commands: usize| {
+        let refusal = run(&merge, "");
+        let lines = refusal.err.lines().filter_map(|line| line.strip_prefix("  backtrail "));
+        let made = format!("'{}'", second.display());
+        let followed = lines.map(|line| out(&line.replace("shard-2-of-2.ckpt", &made), "")).count();
+        assert_eq!((refusal.code, followed), (2, commands), "{refusal:?}");
+        assert_eq!(out(&merge, ""), MULTIPLIED);
+    };
+    follow(2);
+    fs::remove_file(&second).unwrap();
+    follow(1);
+}
+
+#[test]
+fn a_count_resumes_once_its_header_is_mended() {
+    let folder = stored();
+    let text = fs::read_to_string(folder.path().join("short.cnf")).unwrap();
+    let command =
+        format!("count cnf - --checkpoint '{}'", folder.path().join("short.ckpt").display());
+    refused(&command, &text, "make the header \"p cnf 26 52\"");
+    assert_eq!(out(&command, text.replace("p cnf 26 53", "p cnf 26 52")), "19698\n");
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::{Classes, Decimal, Family, Symmetries, restricted};
 use crate::read::quoted;
+use crate::verbs::Factor;
 use crate::{Goal, InputError};
 
 /// What the label of a checkpoint of classes ends with.
@@ -31,6 +32,8 @@ pub struct Instance {
     pub(crate) declared: Option<Arc<(Symmetries, Symmetries)>>,
     /// If `family` has one solution of each class: that family, and the one that has them all.
     pub(crate) classes: Option<(Arc<Classes>, Arc<dyn Family>)>,
+    /// How many solutions each of `family` stands for, if that is not 1.
+    pub(crate) factor: Option<Arc<Factor>>,
     remarks: Vec<String>,
     reading: Option<Arc<str>>,
 }
@@ -55,6 +58,7 @@ impl Instance {
             restrictions: Vec::new(),
             declared: None,
             classes: None,
+            factor: None,
             remarks: Vec::new(),
             reading: None,
         }

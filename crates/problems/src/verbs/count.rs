@@ -14,7 +14,9 @@ pub(super) const INSPECTION: &str = "inspection";
 impl Instance {
     /// The number of solutions, or of those in the job's shard.
     pub fn count(&self, job: &Job) -> Result<Count, Error> {
-        if self.has_probability() {
+        if let Some(factor) = &self.factor {
+            return factor.count(self, job);
+        } else if self.has_probability() {
             return Err(InputError::new("this has a probability in place of a count").into());
         }
         if job.method == Method::Verify && (job.checkpoint.is_some() || job.shard.is_some()) {

@@ -9,6 +9,8 @@ impl Instance {
         refuse_unused(job, "estimate", true)?;
         if job.method == Method::Verify {
             return Err(InputError::new("an estimate cannot be verified").into());
+        } else if let Some(factor) = &self.factor {
+            return Ok(factor.estimate(self.bare().estimate(job, seed)?));
         } else if let Some(classes) = self.classes_for(job) {
             return self.estimate_classes(classes, job, seed);
         }

@@ -22,6 +22,9 @@ impl Instance {
     /// ```
     pub fn histogram(&self, job: &Job) -> Result<Vec<(Decimal, Count)>, Error> {
         self.refuse_for_survey(job, "a histogram")?;
+        if let Some(factor) = &self.factor {
+            return factor.each(self.bare().histogram(job)?, job);
+        }
         let bars = Self::twice(job, "bars", |job| self.bars(job))?.0.into_iter();
         Ok(bars
             .map(|(value, count)| (Decimal::new(value, self.original.value_places()), count))

@@ -31,6 +31,7 @@ impl Instance {
         mut reader: impl FnMut(&[i64]) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         refuse_unused(job, "list", true)?;
+        self.refuse_factor("list")?;
         match job.method {
             Method::Verify => self.list_verified(job, &mut reader),
             _ => self.list_once(job, &mut reader).map(drop),

@@ -74,6 +74,9 @@ impl Instance {
     pub fn marginals(&self, job: &Job) -> Result<Marginals, Error> {
         self.refuse_for_survey(job, "marginals")?;
         self.refuse_classes("marginals")?;
+        if let Some(factor) = &self.factor {
+            return factor.marginals(self.bare().marginals(job)?, job);
+        }
         Self::twice(job, "marginals", |job| {
             let quick =
                 self.surveyed(job, |it| it.marginals(&job.run), |most| self.tally(most, job))?;

@@ -5,6 +5,7 @@ mod count;
 mod declared;
 mod distinct;
 mod estimate;
+mod factor;
 mod forced;
 mod histogram;
 mod list;
@@ -23,6 +24,7 @@ use std::ops::ControlFlow;
 
 use backtrail::Count;
 
+pub(crate) use self::factor::Factor;
 pub use self::marginals::Marginals;
 pub use self::solve::Verdict;
 pub use self::why::{Conflict, minimal_conflict};

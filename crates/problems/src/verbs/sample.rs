@@ -58,7 +58,7 @@ impl Instance {
         draws: &mut Draws,
         job: &Job,
     ) -> Result<Vec<Solution>, Error> {
-        let total = self.count(job)?;
+        let total = self.bare().count(job)?;
         let samples = if total.is_zero() { 0 } else { samples };
         let mut ranks: Ranks = (0..samples).map(|number| (draws.below(&total), number)).collect();
         ranks.sort_unstable();
@@ -79,7 +79,7 @@ impl Instance {
                 && let Some(decision) = decisions.next()
             {
                 let (with, before) = (rest.restricted(decision, true), ranks.len());
-                let count = with.count(job)?;
+                let count = with.bare().count(job)?;
                 let own: Ranks =
                     ranks.drain(..ranks.partition_point(|rank| rank.0 < count)).collect();
                 ranks.iter_mut().for_each(|rank| rank.0 = minus(&rank.0, &count));

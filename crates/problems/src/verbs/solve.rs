@@ -51,6 +51,9 @@ impl Instance {
     /// Whether there is exactly one solution.
     pub fn unique(&self, job: &Job) -> Result<Verdict, Error> {
         refuse_unused(job, "unique", false)?;
+        if self.factor.is_some() {
+            return self.bare().unique(job).map(super::Factor::verdict);
+        }
         let finding = self.finding(job);
         let two = finding.map(|finding| self.find_two(finding, job)).transpose()?.flatten();
         let mut found = two.map_or_else(|| self.first(2, job), Ok)?.into_iter();
@@ -121,7 +124,7 @@ impl Instance {
 
     fn first(&self, wanted: usize, job: &Job) -> Result<Vec<Solution>, Error> {
         let mut found = Vec::new();
-        self.list(job, |solution| {
+        self.bare().list(job, |solution| {
             found.push(solution.to_vec());
             if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;

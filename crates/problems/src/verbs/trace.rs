@@ -16,6 +16,7 @@ impl Instance {
 
     /// Has `tracer` follow the plain search, with the family's optional pruning or without.
     pub fn trace(&self, prune: bool, tracer: &mut Tracer) -> Result<(), Error> {
+        self.refuse_factor("trace")?;
         if !prune && !self.family.has_pruning() {
             let message = format!(
                 "{} has no optional pruning to switch off; leave out --no-prune",

@@ -15,6 +15,7 @@ def cnf(
     *,
     variables: int | None = None,
     show: Iterable[int] | None = None,
+    weights: bool = True,
 ) -> Instance[SolutionList[int]]:
     """Values of Boolean variables that make a literal of each clause true.
 
@@ -22,12 +23,13 @@ def cnf(
     `variables`, or else to the highest that is named. With `show`, only those variables tell
     solutions apart. A solution lists the true literal of each shown variable, in increasing order.
 
-    `clauses` may also be the text or the path of a DIMACS file.
+    `clauses` may also be the text or the path of a DIMACS file. One that gives weights to its
+    literals is refused, unless `weights=False` has each solution count as 1.
     """
     if is_source(clauses):
         if variables is not None or show is not None:
             raise ValueError("a DIMACS file names its own variables; leave out variables and show")
-        return Family(as_data, _native.cnf, text_of(clauses), None, None)
+        return Family(as_data, _native.cnf, text_of(clauses), None, None, weights)
 
     given: Any = clauses
     lists = [[index(literal) for literal in clause] for clause in given]

@@ -6,6 +6,7 @@
 
 mod builder;
 mod counting;
+mod factor;
 mod listing;
 mod premises;
 mod reader;
@@ -20,7 +21,7 @@ use backtrail_view::{Picture, Scene, Tone, Tracer};
 use serde_json::Value;
 
 pub use self::builder::Cnf;
-pub use self::reader::read;
+pub use self::reader::{read, read_unweighted};
 use crate::family::methods::TURNS;
 use crate::family::{
     Counting, Decisions, Family, Finding, Listing, Offered, Premises, Scope, Solution, Survey, Tree,

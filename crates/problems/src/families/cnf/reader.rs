@@ -3,17 +3,21 @@
 //! Its dialects give other meanings to lines that look alike, or hide them in comments. Each of those
 //! is either read as it is meant or refused.
 
+use std::sync::Arc;
+
 use super::Clauses;
 use super::builder::within_limits;
+use super::factor::factor;
 use crate::read::{self, Line, counted, quoted};
 use crate::solvers::cnf::formula::{Formula, Lit};
+use crate::verbs::Factor;
 use crate::{InputError, Instance};
 
 const HEADER: &str = "\"p cnf VARIABLES CLAUSES\"";
-const WEIGHTS: &str = "weights are not supported; without them each solution would count as 1";
+const WEIGHTS: &str = "weights are not supported";
 
 /// Reads a formula in the DIMACS CNF format. Lines `c p show … 0` or `c ind … 0` name the variables
-/// that tell solutions apart.
+/// that tell solutions apart. A line `c MUST MULTIPLY BY n` multiplies every count. Weights are refused.
 ///
 /// ```
 /// # use backtrail_problems::{Job, cnf};
@@ -22,18 +26,37 @@ const WEIGHTS: &str = "weights are not supported; without them each solution wou
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(text: &str) -> Result<Instance, InputError> {
-    let mut reader = Reader::default();
-    // DOS ends a file with Ctrl-Z.
-    for line in read::lines(text.trim_end().trim_end_matches('\u{1a}')) {
-        reader.line(line)?;
-    }
-    reader.finish()
+    Reader::default().read(text)
+}
+
+/// As [`read`], but passes over the weights of literals, so that each solution counts as 1.
+///
+/// ```
+/// # use backtrail_problems::{Job, cnf};
+/// let instance = cnf::read_unweighted("p cnf 2 1\nc p weight 1 0.3 0\n1 2 0\n")?;
+/// assert_eq!(instance.count(&Job::new(&backtrail::Run::new()))?, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn read_unweighted(text: &str) -> Result<Instance, InputError> {
+    Reader { skips_weights: true, ..Reader::default() }.read(text)
+}
+
+#[derive(Clone, Copy)]
+struct Header {
+    line: usize,
+    clauses: usize,
+    /// The fourth number: how many variables are shown.
+    shown: Option<usize>,
 }
 
 #[derive(Default)]
 struct Reader {
-    /// Its line, and how many clauses it announces.
-    header: Option<(usize, usize)>,
+    skips_weights: bool,
+    has_weights: bool,
+    factor: Option<Factor>,
+    header: Option<Header>,
+    /// The line of a header that comes again after some clauses.
+    repeated: Option<usize>,
     formula: Formula,
     /// The clauses so far, and their literals.
     clauses: usize,
@@ -67,6 +90,20 @@ fn number(word: &str) -> Option<i64> {
 }
 
 impl Reader {
+    fn read(mut self, text: &str) -> Result<Instance, InputError> {
+        // DOS ends a file with Ctrl-Z.
+        for line in read::lines(text.trim_end().trim_end_matches('\u{1a}')) {
+            self.line(line)?;
+        }
+        if !self.clause.is_empty()
+            && !text.trim_end_matches([' ', '\t', '\u{1a}']).ends_with(['\n', '\r'])
+        {
+            let why = "the input ends within a clause, so it may be cut short; if not, end the clause with 0";
+            return Err(InputError::at(self.began, why));
+        }
+        self.finish()
+    }
+
     fn line(&mut self, line: Line) -> Result<(), InputError> {
         let mut rest = words(line.text);
         let Some(first) = rest.next() else { return Ok(()) };
@@ -92,7 +129,7 @@ impl Reader {
                 self.end = Some(line.number);
                 return Ok(());
             }
-            "w" if has_numbers => WEIGHTS.into(),
+            "w" if has_numbers => return self.weights(line),
             "h" if has_numbers => {
                 "this is a MaxSAT file; weighted clauses are not supported".into()
             }
@@ -117,15 +154,12 @@ impl Reader {
     }
 
     fn header(&mut self, line: Line) -> Result<(), InputError> {
-        if let Some((first, _)) = self.header {
-            return Err(line.error(format!("a second header; the first is on line {first}")));
-        }
         let fields: Vec<_> = words(line.text).skip(1).take(5).collect();
         let kind = fields.first().map_or(String::new(), |kind| kind.to_ascii_lowercase());
         let count = |word: &str| word.parse::<usize>().ok();
         let counts = match (kind.as_str(), &fields[fields.len().min(1)..]) {
-            ("cnf" | "pcnf", [variables, clauses]) | ("pcnf", [variables, clauses, _]) => {
-                count(variables).zip(count(clauses))
+            ("cnf" | "pcnf", numbers @ ([_, _] | [_, _, _])) => {
+                numbers.iter().map(|word| count(word)).collect::<Option<Vec<_>>>()
             }
             ("wcnf" | "wpcnf" | "pwcnf", _) => {
                 return Err(line.error(format!("p {kind}: {WEIGHTS}")));
@@ -133,12 +167,32 @@ impl Reader {
             _ => None,
         };
         let fault = || line.error(format!("expected {HEADER}, not {}", quoted(line.text.trim())));
-        let (variables, clauses) = counts.ok_or_else(fault)?;
+        let counts = counts.ok_or_else(fault)?;
+        let (variables, clauses, shown) = (counts[0], counts[1], counts.get(2).copied());
         within_limits(variables, 0).map_err(|why| line.error(why))?;
         self.projected = self.projected.or((kind == "pcnf").then_some(line.number));
-        (self.header, self.formula) =
-            (Some((line.number, clauses)), Formula::new(vec![true; variables]));
+        let Some(first) = &mut self.header else {
+            self.header = Some(Header { line: line.number, clauses, shown });
+            self.formula = Formula::new(vec![true; variables]);
+            return Ok(());
+        };
+        first.shown = first.shown.or(shown);
+        if (variables, clauses, shown.or(first.shown))
+            != (self.formula.variables(), first.clauses, first.shown)
+        {
+            let first = first.line;
+            return Err(
+                line.error(format!("a second header, with other numbers than on line {first}"))
+            );
+        }
+        self.repeated = self.repeated.or((self.clauses > 0).then_some(line.number));
         Ok(())
+    }
+
+    fn weights(&mut self, line: Line) -> Result<(), InputError> {
+        self.has_weights = true;
+        let advice = "to count each solution as 1, give --unweighted (in Python, weights=False)";
+        if self.skips_weights { Ok(()) } else { Err(line.error(format!("{WEIGHTS}; {advice}"))) }
     }
 
     fn comment(&mut self, line: Line) -> Result<(), InputError> {
@@ -151,13 +205,25 @@ impl Reader {
             ["ind", first, ..] if !first.starts_with(char::is_alphabetic) => {
                 return self.show(line, rest.skip(1));
             }
-            ["p", "weight", ..] | ["t", "wmc" | "pwmc" | "wpmc", ..] => {
-                return Err(line.error(WEIGHTS));
+            ["p", "weight", ..] | ["t", "wmc", ..] => return self.weights(line),
+            ["weights", first, _] if first.parse::<f64>().is_ok() => return self.weights(line),
+            ["t", "pwmc" | "wpmc", ..] => {
+                self.projected = Some(line.number);
+                return self.weights(line);
             }
             ["t", "pmc", ..] => self.projected = Some(line.number),
-            ["must", "multiply", "by"] => {
-                self.remarks
-                    .push(format!("line {}: the count leaves this factor out", line.number));
+            // Some releases of Arjun misspell the word.
+            ["must", how @ ("multiply" | "mutiply" | "shift"), "by"] => {
+                let times = factor(rest.skip(3), how == "shift").ok_or_else(|| {
+                    line.error("expected a whole factor, such as 1024 or 2**10, of at most 100000 digits or 2**4194304")
+                })?;
+                if let Some(Factor { line: first, .. }) =
+                    self.factor.replace(Factor { times, line: line.number })
+                {
+                    return Err(
+                        line.error(format!("a second factor; the first is on line {first}"))
+                    );
+                }
             }
             _ => {}
         }
@@ -231,15 +297,12 @@ impl Reader {
         }
     }
 
-    /// Compares the clauses with the header. A difference is refused where it may mean a lost or a
-    /// stray 0.
-    fn reconcile(&mut self, (header, announced): (usize, usize)) -> Result<(), InputError> {
+    /// Compares the clauses with the header. Too few may mean a file that is cut short, and too many a
+    /// stray 0 or two files that were joined.
+    fn reconcile(&mut self, header: Header) -> Result<(), InputError> {
+        let announced = header.clauses;
         if !self.clause.is_empty() {
             self.end_clause(self.began);
-            if self.clauses < announced && self.continued.is_none() {
-                let why = format!("the input ends within clause {} of {announced}", self.clauses);
-                return Err(InputError::at(self.began, why));
-            }
         }
         if let Some((line, _)) =
             self.empty.take_if(|it| it.1 == self.clauses && it.1 == announced + 1)
@@ -252,20 +315,56 @@ impl Reader {
             "the header announces {}, but there are {found}",
             counted(announced, "clause", "clauses")
         );
-        match (self.continued, self.empty) {
-            (Some(line), _) if found < announced => {
-                Err(InputError::at(line, format!("this clause may lack its 0: {counts}")))
+        let (line, why) = match (self.continued, self.empty, self.repeated) {
+            (Some(line), ..) if found < announced => {
+                (line, "this clause may lack its 0, or the file be cut short")
             }
-            (_, Some((line, _))) if found > announced => Err(InputError::at(
-                line,
-                format!("this 0 ends an empty clause, and may be stray: {counts}"),
-            )),
+            _ if found < announced => (header.line, "the file may be cut short"),
+            (_, Some((line, _)), _) if found > announced => {
+                (line, "this 0 ends an empty clause, and may be stray")
+            }
+            (.., Some(line)) if found > announced => {
+                (line, "a second header may start another formula")
+            }
             _ => {
                 self.remarks
-                    .extend((found != announced).then(|| format!("line {header}: {counts}")));
-                Ok(())
+                    .extend((found > announced).then(|| format!("line {}: {counts}", header.line)));
+                return Ok(());
             }
+        };
+        let mended = format!("p cnf {} {found}", self.formula.variables());
+        Err(InputError::at(
+            line,
+            format!("{why}: {counts}; if the clauses are right, make the header \"{mended}\""),
+        ))
+    }
+
+    /// Marks the shown variables, and returns their number if lines name them.
+    fn project(&mut self, header: Header) -> Result<Option<usize>, InputError> {
+        let named = self.shown.as_ref().map_or(0, Vec::len);
+        let variables = self.formula.variables();
+        let is_all = self.shown.is_none() && header.shown == Some(variables);
+        if let Some(announced) = header.shown.filter(|&announced| announced > named && !is_all) {
+            let announced = counted(announced, "shown variable", "shown variables");
+            let why = format!(
+                "the header announces {announced}, but lines \"c p show … 0\" name {named}"
+            );
+            return Err(InputError::at(header.line, why));
         }
+        let Some(shown) = self.shown.take() else {
+            let why = "this announces a projection, but no line \"c p show … 0\" names the variables to \
+                       show; add one, or make the file a plain \"p cnf\" without \"c t\"";
+            return self
+                .projected
+                .filter(|_| !is_all)
+                .map_or(Ok(None), |line| Err(InputError::at(line, why)));
+        };
+        self.formula.is_counted.fill(false);
+        for (variable, line) in shown {
+            self.check(variable, &variable.to_string(), line)?;
+            self.formula.is_counted[variable as usize - 1] = true;
+        }
+        Ok(Some(self.formula.counted().count()))
     }
 
     fn finish(mut self) -> Result<Instance, InputError> {
@@ -277,22 +376,25 @@ impl Reader {
         let variables = counted(self.formula.variables(), "variable", "variables");
         let mut reading =
             format!("DIMACS CNF, {variables}, {}", counted(self.clauses, "clause", "clauses"));
-        if let Some(shown) = self.shown.take() {
-            self.formula.is_counted.fill(false);
-            for (variable, line) in shown {
-                self.check(variable, &variable.to_string(), line)?;
-                self.formula.is_counted[variable as usize - 1] = true;
+        reading.extend(self.project(header)?.map(|shown| format!(", {shown} shown")));
+
+        let mut obstacle =
+            self.empty.map(|(line, _)| format!("the clause on line {line} is empty"));
+        let factor = self.factor.filter(|factor| factor.times != 1);
+        if let Some(Factor { times, line }) = &factor {
+            if self.has_weights {
+                let why = "this factor has weights in it, so the count without them cannot be told";
+                return Err(InputError::at(*line, why));
             }
-            reading += &format!(", {} shown", self.formula.counted().count());
-        } else if let Some(line) = self.projected {
-            self.remarks
-                .push(format!("line {line}: no line names variables to show, so all count"));
+            obstacle =
+                obstacle.or(times.is_zero().then(|| format!("the factor on line {line} is 0")));
+            reading += &format!(", times the factor on line {line}");
         }
-        if self.empty.is_some() {
+        if obstacle.is_some() {
             self.formula.add([]);
         }
-        let obstacle = self.empty.map(|(line, _)| format!("the clause on line {line} is empty"));
-        let instance = Instance::new(Clauses::new(self.formula, obstacle));
+        let mut instance = Instance::new(Clauses::new(self.formula, obstacle));
+        instance.factor = factor.filter(|factor| !factor.times.is_zero()).map(Arc::new);
         Ok(instance.with_remarks(self.remarks).with_reading(reading))
     }
 }

@@ -101,7 +101,9 @@ fn files_as_they_are_found() {
         "p cnf 5 2\n1 -2 0\n2 3 0\n",
         "\u{feff}c a comment\r\np cnf 5 2\r\n1 -2\r\n0 2 3 0\r\n%\r\n0\r\n\r\n",
         "C loud\nP CNF 5 2\n\n 1\t-2  0 2\nc within\n+3 0 c after\n\u{1a}",
-        "p cnf 5 2\n1 -2 0\n2 3",
+        "p cnf 5 2\n1 -2 0\n2 3\n",
+        "p cnf 5 2\np cnf 5 2\n1 -2 0\np cnf 5 2\n2 3 0\n",
+        "c t pmc\np cnf 5 2 5\n1 -2 0\n2 3 0\nc MUST MULTIPLY BY 2**0\n",
         "p,cnf,5,2\n1,-2,0,\n,,,\n2;3;0\n",
         "c ind is no keyword here\nc index 3\np cnf 5 4\n1 1 -2 0 3 2 0 4 -4 0 2 3 0",
         "c t mc\n# note\np cnf 5 2\nc p optshow 1 0\n1 -2 0\n2 3 0\n",
@@ -113,6 +115,7 @@ fn files_as_they_are_found() {
         "p cnf 5 2\nc p show 1 2 0\n1 -2 0\n2 3 0\n",
         "c ind 2 0\nc ind 1 2 0\np cnf 5 2\n1 -2 0\n2 3 0\n",
         "p cnf 5 2\n1 -2 0\n2 3 0\n  C  P  SHOW 1 2\n",
+        "c t pmc\np cnf 5 2 2\nc p show 1 2 0\n1 -2 0\n2 3 0\n",
         "p pcnf 5 2 2\nvp 1 2 0\n1 -2 0\n2 3 0\n",
     ] {
         assert_eq!(count(text), 3, "{text:?}");
@@ -122,14 +125,9 @@ fn files_as_they_are_found() {
 #[test]
 fn what_is_odd_gets_a_remark() {
     for (text, remark) in [
-        ("p cnf 5 3\n1 -2 0\n2 3 0\n", "line 1: the header announces 3 clauses, but there are 2"),
         ("p cnf 5 0\n1 -2 0\n2 3 0\n", "line 1: the header announces 0 clauses, but there are 2"),
         ("p cnf 5 2\n1 -2 0\n2 3 0\n0\n", "line 4: ignored a 0 after the last clause"),
         ("My formula\np cnf 5 2\n1 -2 0\n2 3 0\n", "line 1: skipped a title"),
-        (
-            "c t pmc\np cnf 5 2\n1 -2 0\n2 3 0\n",
-            "line 1: no line names variables to show, so all count",
-        ),
     ] {
         assert_eq!((count(text), read(text).unwrap().remarks()), (16.into(), vec![remark.into()]));
     }
@@ -150,11 +148,22 @@ fn a_bad_file_gets_its_line_and_cause() {
         ("p cnf 2\n", 1, "expected \"p cnf VARIABLES CLAUSES\""),
         ("p edge 2 1\n", 1, "not \"p edge 2 1\""),
         ("p cnf 5000000 0\n", 1, "at most 4194304 variables"),
-        ("p cnf 2 1\n1 0\np cnf 2 1\n", 3, "a second header"),
+        ("p cnf 2 1\n1 0\np cnf 3 1\n", 3, "a second header"),
+        ("p cnf 2 1\n1 0\np cnf 2 1\n2 0\n", 3, "may start another formula"),
+        ("p cnf 5 3\n1 -2 0\n2 3 0\n", 1, "make the header \"p cnf 5 2\""),
+        ("p cnf 3 2\n1 0\n2 3", 3, "may be cut short"),
+        ("c t pmc\np cnf 2 0\n", 1, "announces a projection"),
+        ("p cnf 3 0 2\nc p show 1 0\n", 1, "announces 2 shown variables"),
+        ("p cnf 3 0 2\n", 1, "announces 2 shown variables"),
+        ("p cnf 1 0\nc MUST MULTIPLY BY 1/2\n", 2, "a whole factor"),
+        ("p cnf 1 0\nc MUST MULTIPLY BY 1,024\n", 2, "a whole factor"),
+        ("p cnf 1 0\nc MUST MULTIPLY BY 2**99999999999\n", 2, "a whole factor"),
+        ("c MUST MULTIPLY BY 2\np cnf 1 0\nc MUST MULTIPLY BY 2\n", 3, "a second factor"),
+        ("p cnf 1 0\nc weights 0.3 0.7\n", 2, "weights are not supported"),
         ("p cnf 3 3\n1 2\n-1 3\n2 3\n", 2, "may lack its 0"),
         ("p cnf 3 3\n1 0\n2 3\n-1 0\n", 3, "may lack its 0"),
         ("p cnf 3 3\n1 0\n2 -", 3, "expected a literal"),
-        ("p cnf 3 3\n1 0\n2 3", 3, "ends within clause 2 of 3"),
+        ("p cnf 3 3\n1 0\n2 3", 3, "ends within a clause"),
         ("p cnf 3 2\n1 0 0\n2 0\n", 2, "may be stray"),
         ("p cnf 3 2\n1 0\n%\n2 0\n", 4, "on line 3 ended the formula"),
         ("c p show 4 0\np cnf 3 0\n", 1, "declares only 3"),
@@ -196,4 +205,28 @@ fn decisions_are_named_by_variable() {
     let instance = Cnf::new([[2, 5]]).show([5, 2]).build().unwrap();
     let names: Vec<_> = instance.decisions().map(|it| instance.decision_name(it)).collect();
     assert_eq!(names, ["2=0", "2=1", "5=0", "5=1"]);
+}
+
+#[test]
+fn a_factor_is_read_as_preprocessors_write_it() {
+    let counted = |comment| count(&format!("p cnf 2 1\n1 2 0\nc MUST {comment}\n"));
+    for factor in ["1024", "1024 0", "2**10", "2^10", "1024/1 0"] {
+        assert_eq!(counted(format!("MULTIPLY BY {factor}")), 3072, "{factor}");
+    }
+    assert_eq!(counted("MUTIPLY BY 2**10".into()), 3072);
+    assert_eq!(counted("SHIFT BY 10 0".into()), 3072);
+    assert_eq!(counted("MULTIPLY BY 0".into()), 0);
+    assert_eq!(counted("MULTIPLY BY 2**100".into()).to_u128(), Some(3 << 100));
+}
+
+#[test]
+fn a_factor_changes_no_chance() {
+    let (text, job) = ("p cnf 6 2\n1 2 0\n-3 4 5 0\n", job(Method::Auto, 1));
+    let [bare, shrunk] =
+        ["", "c MUST MULTIPLY BY 7"].map(|it| read(&format!("{text}{it}")).unwrap());
+    assert_eq!(shrunk.sample(20, 1, &job).unwrap(), bare.sample(20, 1, &job).unwrap());
+    let [few, many] = [&bare, &shrunk].map(|it| it.marginals(&job).unwrap());
+    assert!(few.total == 42 && many.total == 294);
+    assert_eq!(Vec::from_iter(few.counts.into_iter().map(|it| (it.0, it.1 * 7))), many.counts);
+    assert_eq!(shrunk.restricted(shrunk.decision("1=0").unwrap(), true).count(&job).unwrap(), 98);
 }

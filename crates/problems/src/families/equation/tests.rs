@@ -177,3 +177,27 @@ fn faults_show_their_column() {
         assert!(fault(text).contains(cause), "{}", fault(text));
     }
 }
+
+#[test]
+fn an_x_is_a_product_where_it_can_be_no_letter() {
+    for text in
+        ["ABxC=DE", "AB x C = DE", "ab X c = de", "AB·C=DE", "(AB)xC=DE", "ABx(C)=DE", "АБхВ=ГД"]
+    {
+        assert_eq!(count(text), 31, "{text}");
+    }
+    assert_eq!(count("ABx2=CD and A<C"), count("AB*2=CD and A<C"));
+    for text in ["SIX+SIX+SIX=NINE+NINE", "six+six+six=nine+nine", "Six+Six+Six=Nine+Nine"] {
+        assert_eq!(count(text), 1, "{text}");
+    }
+    assert_eq!(count("Taxi = Cab + Cab"), count("TAYI = CAB + CAB"));
+    assert_eq!(count("1x5 + 2x5 = 390"), 1);
+    for (text, cause) in [
+        ("ABXC=DE", "column 3: this x may be"),
+        ("de = axb + c", "column 7: this x may be"),
+        ("A + BmodC = D", "column 6: \"mod\" may be an operator"),
+        ("A<BorB<C", "\"or\" may be an operator"),
+    ] {
+        let error = Equation::new([text]).build().unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

@@ -6,6 +6,7 @@
 
 mod arithmetics;
 mod fractions;
+mod lettered;
 mod parser;
 mod tokens;
 

@@ -1,7 +1,7 @@
 //! From tokens to steps, by precedence climbing.
 //!
-//! `abs`, `and`, `or` and `not` are keywords only where a word could not stand, so that
-//! `TO + BE + OR + NOT` is still a sum.
+//! `abs`, `and`, `or`, `not` and the `x` of a product are keywords only where a word could not stand, so
+//! that `TO + BE + OR + NOT` is still a sum.
 
 use num_bigint::BigInt;
 
@@ -139,6 +139,7 @@ impl<Spell: FnMut(&Word) -> Result<Vec<Digit>, String>> Parser<Spell> {
             Token::Sign(sign) => Some(*sign),
             Token::Word(word) if word.is("AND") => Some(Sign::And),
             Token::Word(word) if word.is("OR") => Some(Sign::Or),
+            Token::Word(word) if word.is("X") || word.is("Х") => Some(Sign::Times),
             _ => None,
         }
     }

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_width::UnicodeWidthStr;
 
+use super::lettered;
 use crate::InputError;
 use crate::families::model::Comparison;
 use crate::families::model::Comparison::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
@@ -46,7 +47,7 @@ const SIGNS: [(&[&str], Sign); 18] = [
     (&[">"], Sign::Compare(Greater)),
     (&["+"], Sign::Plus),
     (&["-", "−", "–", "—", "‐"], Sign::Minus),
-    (&["*", "×", "✕", "·", "⋅", "∙", "∗"], Sign::Times),
+    (&["*", "×", "✕", "✖", "·", "•", "⋅", "∙", "∗"], Sign::Times),
     (&["/", "÷", "∕", "⁄"], Sign::Over),
     (&["%"], Sign::Modulo),
     (&["(", "["], Sign::Open),
@@ -138,8 +139,9 @@ fn is_word(run: &[char]) -> bool {
 
 /// The tokens, each with the byte at which it starts. The last is [`Token::End`].
 pub(super) fn scan(text: &str) -> Result<Vec<(usize, Token)>, Fault> {
-    let (starts, chars): (Vec<_>, Vec<_>) =
+    let (starts, mut chars): (Vec<_>, Vec<_>) =
         text.char_indices().map(|(at, c)| (at, plain(c))).unzip();
+    lettered::settle(&mut chars).map_err(|(at, why)| Fault(starts[at], why))?;
     let byte = |at: usize| starts.get(at).copied().unwrap_or(text.len());
     let run = |from: usize, test: fn(char) -> bool| {
         from + chars[from..].iter().take_while(|&&c| test(c)).count()

@@ -46,10 +46,10 @@ pub(crate) struct Maze {
     /// A grid with no walls, instead of a file
     #[arg(long, value_name = "RxC", conflicts_with = "file")]
     open: Option<Size>,
-    /// The start, counted from 0 [default: the marked cell, else the top left or a gap]
+    /// The start, counted from 0 [default: the marked cell, else a gap, else the top left]
     #[arg(long, value_name = "R,C")]
     from: Option<Cell>,
-    /// A goal; may be repeated [default: the marked cells, else the bottom right or a gap]
+    /// A goal; may be repeated [default: the marked cells, else a gap, else the bottom right]
     #[arg(long, value_name = "R,C")]
     to: Vec<Cell>,
     /// The moves that a route may make

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use super::{Line, quoted};
+use super::{Line, lines, quoted};
 use crate::InputError;
 
 pub(super) fn is_separator(c: char) -> bool {
@@ -60,6 +60,28 @@ pub(crate) fn skip_title<'a>(
         }
     }
     remarks
+}
+
+/// Refuses a row that was skipped as a title for one word in it: above the `first` row, it has as many
+/// fields, and the others are cells.
+pub(crate) fn check_titles(text: &str, first: Option<&Line>) -> Result<(), InputError> {
+    let Some(first) = first else { return Ok(()) };
+    let is_word = |field: &&str| field.len() > 1 && field.contains(char::is_alphabetic);
+    let titles = lines(text).take_while(|line| line.number < first.number);
+    let mut width = None;
+    for line in titles.filter(|line| line.text.len().max(first.text.len()) < 1 << 20) {
+        let own = fields(line.text);
+        if let [word] = own.iter().copied().filter(is_word).collect::<Vec<_>>()[..]
+            && own.iter().filter(|field| !field.is_empty()).count() > 2
+            && own.len() == *width.get_or_insert_with(|| fields(first.text).len())
+        {
+            return Err(line.error(format!(
+                "this may be a title or a row, in which {} is no cell",
+                quoted(word)
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// A rectangle of cells, in reading order.

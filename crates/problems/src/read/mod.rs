@@ -3,10 +3,12 @@
 pub(crate) mod array;
 mod bytes;
 mod grid;
+mod labels;
 mod place;
 
 pub use self::bytes::{MOST_INPUT_BYTES, decode};
-pub(crate) use self::grid::{Grid, characters, fields, skip_title};
+pub(crate) use self::grid::{Grid, characters, check_titles, fields, skip_title};
+pub(crate) use self::labels::without_labels;
 pub use self::place::{Cell, Size};
 use crate::InputError;
 

@@ -78,6 +78,8 @@ impl Fill {
 
     /// The problem for a grid in which `.` is a cell, `#` is none, and a number is given.
     pub fn read(&self, text: &str) -> Result<Instance, InputError> {
+        // A header or an index by itself may be givens.
+        let text = &*crate::read::without_labels(text, |_, has_both| has_both);
         let (grid, remarks) = reader::read(text)?;
         let squares = (0..grid.cells.len()).filter(|&square| grid.cells[square] != Square::Absent);
         let mut board =

@@ -24,6 +24,7 @@ fn rows(text: &str) -> (impl Iterator<Item = Line<'_>> + Clone, Vec<String>) {
 
 pub(super) fn read(text: &str) -> Result<(Grid<Square>, Vec<String>), InputError> {
     let (lines, remarks) = rows(text);
+    read::check_titles(text, lines.clone().next().as_ref())?;
     if let Some(line) = lines.clone().find(|line| line.text.len() > 32 * MOST_SQUARES) {
         return Err(
             line.error(format!("this row is too long for a grid of at most {MOST_SQUARES} cells"))

@@ -31,15 +31,8 @@ pub(super) fn read(text: &str) -> Result<Drawing, InputError> {
         !line.text.trim_start().starts_with('x')
             && characters(line.text).all(|cell| "0123456789x".contains(cell))
     };
-    while let Some(line) = lines.next_if(is_size) {
-        if !line.is_blank() && remarks.len() < 3 {
-            remarks.push(format!(
-                "line {}: skipped the header {}",
-                line.number,
-                read::quoted(line.text)
-            ));
-        }
-    }
+    let header = std::iter::from_fn(|| lines.next_if(is_size)).filter(|line| !line.is_blank());
+    let header: Vec<_> = header.take(3).collect();
     let mut rows: Vec<_> = lines.filter(|line| !line.text.is_empty()).take(MOST_ROWS + 1).collect();
     if let Some(line) = rows.get(MOST_ROWS) {
         return Err(line.error(format!("the drawing has over {MOST_ROWS} rows")));
@@ -61,9 +54,31 @@ pub(super) fn read(text: &str) -> Result<Drawing, InputError> {
     } else {
         with_spaces(text, &mut rows, &mut remarks)?
     };
+    check_header(&header, &grid)?;
     let mut drawing = Drawing::new(grid, rows.iter().map(|line| line.number).collect(), &LEGEND)?;
     (drawing.spaced, drawing.remarks) = (spaced, remarks);
     Ok(drawing)
+}
+
+/// Numbers above a drawing must be its size, in characters or in the rooms between its walls. Others
+/// may be where a route starts, or show that rows are lost.
+fn check_header(header: &[Line], grid: &Grid<u8>) -> Result<(), InputError> {
+    let Some(first) = header.first() else { return Ok(()) };
+    let words = header.iter().flat_map(|line| line.text.split(|c: char| !c.is_ascii_digit()));
+    let numbers: Vec<_> =
+        words.filter(|word| !word.is_empty()).take(3).map(|it| it.parse().ok()).collect();
+    let Grid { rows, columns, .. } = *grid;
+    let is_size = |(rows, columns): (usize, usize)| match numbers[..] {
+        [Some(side)] => side == rows,
+        [Some(one), Some(other)] => [(one, other), (other, one)].contains(&(rows, columns)),
+        _ => false,
+    };
+    if is_size((rows, columns)) || is_size((rows / 2, columns / 2)) {
+        return Ok(());
+    }
+    let advice = "delete them, and give a start or a goal with --from or --to";
+    Err(first
+        .error(format!("the numbers above the maze are not its size, {rows}x{columns}; {advice}")))
 }
 
 /// Reads a drawing whose spaces are cells. At the ends of a line they may also be an indent, or have

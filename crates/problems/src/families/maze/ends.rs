@@ -1,11 +1,11 @@
-//! Where a route starts and ends: as the options say, else at the markers, else at the corners, else
-//! at the gaps in the outer wall.
+//! Where a route starts and ends: as the options say, else at the markers, else at the gaps in the
+//! outer wall, else at the corners.
 
 use super::MazeOptions;
 use super::drawing::Drawing;
 use crate::InputError;
 
-/// The start and the goals. The drawing gets a remark if its gaps were used, or passed over.
+/// The start and the goals. The drawing gets a remark if its gaps are used.
 pub(super) fn ends(
     drawing: &mut Drawing,
     options: &MazeOptions,
@@ -44,20 +44,10 @@ pub(super) fn ends(
     };
     let Some((start, goal)) = between_gaps else { return usual };
     let [from, to] = [start, goal].map(|end| size.cell(end as usize));
-    match usual {
-        Ok(usual) if usual == (start, vec![goal]) => Ok(usual),
-        Ok(usual) => {
-            drawing.remarks.push(format!(
-                "with no markers, routes end at a corner; for the gaps in the outer wall, give --from \
-                 {from} --to {to}"
-            ));
-            Ok(usual)
-        }
-        Err(_) => {
-            drawing.remarks.push(format!(
-                "with no markers, routes run between the gaps in the outer wall, from {from} to {to}"
-            ));
-            Ok((start, vec![goal]))
-        }
+    if !usual.is_ok_and(|usual| usual == (start, vec![goal])) {
+        drawing.remarks.push(format!(
+            "with no markers, routes run between the gaps in the outer wall, from {from} to {to}"
+        ));
     }
+    Ok((start, vec![goal]))
 }

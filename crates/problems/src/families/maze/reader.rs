@@ -44,6 +44,7 @@ pub(super) fn read(
     text: &str,
     format: Option<MazeFormat>,
 ) -> Result<(Drawing, &'static str), InputError> {
+    let text = &*read::without_labels(text, |_, _| true);
     Ok(match format.unwrap_or_else(|| identify(text)) {
         MazeFormat::Fenced => (fenced::read(text)?, "drawing with walls between cells"),
         MazeFormat::Drawing => (ascii::read(text)?, "drawing with # for walls"),

@@ -20,8 +20,10 @@ const LONGEST_HEADER: usize = 1 << 16;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn board(text: &str, k: usize) -> Result<Instance, InputError> {
+    let text = &*read::without_labels(text, |_, _| true);
     let mut lines = read::lines(text).peekable();
     let remarks = skip_title(&mut lines, in_board);
+    read::check_titles(text, lines.peek())?;
     if let Some(line) = lines.peek().filter(|line| header(line).is_some()) {
         return Err(line.error("this is a batch, which gives k for each board; leave out --k"));
     }

@@ -6,6 +6,7 @@
 mod ahead;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod heading;
 mod lanes;
 mod reader;
 mod rows;

@@ -1,11 +1,11 @@
 //! Sudoku files: one or more grids, or one puzzle on each line. The first row's length tells which.
 
+use super::heading::Heading;
 use super::rows;
 use super::rows::{BRACKETS, MOST_CELLS, SIDES};
 use super::symbols::{Symbols, Written};
-use crate::InputError;
-use crate::read;
-use crate::read::{Line, array, quoted};
+use crate::read::{Line, array, quoted, without_labels};
+use crate::{InputError, Size, read};
 
 const MOST_PUZZLES: usize = 1_000_000;
 const NO_VALUE: u8 = u8::MAX;
@@ -36,6 +36,9 @@ pub(super) fn read(
     if let Some(size) = size.filter(|size| !SIDES.contains(size)) {
         return Err(InputError::new(format!("a sudoku's size is 4, 6, 9, 16 or 25, not {size}")));
     }
+    let text = &*without_labels(text, |Size { rows, columns }, _| {
+        rows::is_size(columns) && (columns > 25 || rows % columns == 0)
+    });
     // A pasted array shows in the first line that would otherwise be a row.
     let is_plain = |line: Line| {
         let (cells, has_more) = rows::cells(line.text);
@@ -95,7 +98,13 @@ fn read_lines<'a>(
             || (!rows::is_decoration(line) && (blanks_are_empty || !line.is_blank()))
     });
 
-    let untitled = lines.clone().filter(|line| rows::title(line).is_none());
+    // A short row may look like a heading, so the widest of the first rows tells them apart.
+    let width = sample.iter().take(4).map(Vec::len).max().filter(|&width| rows::is_size(width));
+    let heading = move |line: &Line| {
+        Heading::of(line).filter(|_| width.is_some_and(|it| it != rows::cells(line.text).0.len()))
+    };
+    let untitled =
+        lines.clone().filter(move |line| rows::title(line).is_none() && heading(line).is_none());
     let top =
         untitled.clone().next().ok_or_else(|| InputError::new("the input holds no sudoku"))?;
     let (side, one_per_line) = layout(&top, untitled.clone(), size)?;
@@ -116,6 +125,7 @@ fn read_lines<'a>(
         }
         _ => NO_VALUE,
     });
+    let mut total = None;
     for line in lines {
         // The first puzzle may call for a remark, and one too many for an error.
         if (side, one_per_line) == (9, true)
@@ -124,6 +134,16 @@ fn read_lines<'a>(
         {
             sheet.puzzles.push(Clues { values, has_letters: false });
             continue;
+        }
+        if values.is_empty()
+            && let Some(heading) = heading(&line)
+        {
+            if heading.suits(side, sheet.puzzles.len() + 1) {
+                continue;
+            } else if sheet.puzzles.is_empty() && total.is_none() {
+                total = Some(heading);
+                continue;
+            }
         }
         let (cells, has_more) = rows::cells(line.text);
         if values.is_empty()
@@ -157,6 +177,7 @@ fn read_lines<'a>(
         let message = format!("the grid that starts here has {rows} of its {side} rows");
         return Err(InputError::at(first, message));
     }
+    total.map_or(Ok(()), |total| total.check_total(side, sheet.puzzles.len()))?;
     Ok(sheet)
 }
 

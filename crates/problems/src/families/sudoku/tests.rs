@@ -316,3 +316,55 @@ fn a_later_line_is_read_as_the_first_is() {
     }
     assert!(read(&format!("{PUZZLE}\n{PUZZLE}1"), None).is_err());
 }
+
+#[test]
+fn a_size_or_a_number_may_stand_above_a_puzzle() {
+    let (plain, answer) =
+        (grid(|_, cells| cells.join(" ").replace('.', "0")), format!("{ANSWER}\n"));
+    for heading in ["9", "9 9", "9x9", "3", "3 3", "1", "1\n9"] {
+        assert_eq!(answers(&format!("{heading}\n{plain}")), answer, "{heading}");
+    }
+    for batch in [
+        format!("2\n{plain}\n{plain}"),
+        format!("2\n9\n{plain}9\n{plain}"),
+        format!("1\n{plain}2\n{plain}"),
+        format!("2\n{PUZZLE}\n{PUZZLE}\n"),
+    ] {
+        assert_eq!(answers(&batch), answer.repeat(2), "{batch}");
+    }
+    assert_eq!(answers("4\n1234\n3412\n2143\n4320"), "1234341221434321\n");
+    let (text, answer) = large("123456789ABCDEFG", ".", " ");
+    assert_eq!(answers(&format!("16 16\n{text}")), answer);
+    for heading in ["6", "2", "9 8"] {
+        let error = read(&format!("{heading}\n{plain}"), None).unwrap_err().to_string();
+        assert!(error.contains("line 1") && error.contains("has 1 puzzle of 9x9"), "{error}");
+    }
+}
+
+#[test]
+fn the_labels_of_a_table_are_no_clues() {
+    let header = "0,1,2,3,4,5,6,7,8\n";
+    let indexed =
+        |from| grid(|at, cells| format!("{},{}", from + at, cells.join(",").replace('.', "0")));
+    let floats = |blank: &str, gap| {
+        let float = |cell: &&str| if *cell == "." { blank.into() } else { format!("{cell}.0") };
+        grid(|at, cells| format!("{at}{gap}{}", Vec::from_iter(cells.iter().map(float)).join(gap)))
+    };
+    let answer = format!("{ANSWER}\n");
+    for table in [
+        format!(",{header}{}", indexed(0)),
+        format!(",{header}{}", floats("", ",")),
+        format!("   {}{}", header.replace(',', "    "), floats("NaN", "  ")),
+        format!(",A,B,C,D,E,F,G,H,I\n{}", indexed(1)),
+        format!("{header}{}", grid(|_, cells| cells.join(",").replace('.', ""))),
+        indexed(0),
+    ] {
+        assert_eq!(answers(&table), answer, "{table}");
+        assert_eq!(answers(&table.repeat(2)), answer.repeat(2), "{table}");
+    }
+    assert_eq!(answers(&format!(",{header}{}{}", indexed(0), indexed(9))), answer.repeat(2));
+    // These are rows of a puzzle.
+    for text in ["0,1,2,3\n2,3,4,1\n1,4,3,2\n3,2,1,4", ",1,2,3\n2,3,4,1\n1,4,3,2\n3,2,1,4"] {
+        assert_eq!(answers(text), "4123234114323214\n");
+    }
+}

@@ -2,6 +2,7 @@ import itertools
 import pickle
 
 import backtrail as bt
+import numpy as np
 import pytest
 
 
@@ -59,3 +60,27 @@ def test_a_cover_declares_its_symmetries():
     assert ring.with_symmetry(turn).count(distinct=True) == 1
     with pytest.raises(ValueError, match="no symmetry"):
         ring.with_symmetry({(0, "seat"): (1, "seat"), (1, "seat"): (0, "seat")})
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        "XX\nX\n\nXXX\n\nXX\nX\n",
+        ["XX\nX", "XXX", "XX\nX"],
+        [["##", "#."], ["###"], ["##", "#."]],
+        [[[1, 1], [1, 0]], [[1, 1, 1]], [[1, 1], [0, 1]]],
+        [np.array(it, dtype=bool) for it in ([[1, 1], [1, 0]], [[1, 1, 1]], [[1, 1], [0, 1]])],
+        [[[0, 0], [0, 1], [1, 0]], [[0, 0], [0, 1], [0, 2]], [[0, 1], [1, 1], [1, 0]]],
+        "0,0 0,1 1,0\n0,0 0,1 0,2\n0,0 0,1 1,0\n",
+    ],
+)
+def test_pieces_are_pictures_or_cells(pieces):
+    for board in [(3, 3), np.ones((3, 3)), [[1, 1, 1]] * 3, ["111"] * 3, np.ones((1, 3, 3))]:
+        assert bt.pack(board, pieces).count() == 8
+
+
+def test_rows_that_may_be_a_picture_or_cells_are_refused():
+    with pytest.raises(ValueError, match="a picture or a list of cells"):
+        bt.pack((2, 6), [[[1, 1, 0], [0, 1, 0]]], repeat=True)
+    assert bt.pack((2, 6), [[[True, True], [False, True]]], repeat=True).count() == 4
+    assert bt.pack((2, 6), [[(1, 1, 0), (0, 1, 0)]], repeat=True).count() == 13

@@ -16,7 +16,7 @@ use crate::failure::Failure;
 pub(crate) enum Problem {
     /// Polyominoes or polycubes that fill a board
     #[command(
-        after_help = "In a drawing, . and a space are empty, and blank lines part the layers of a solid. Each letter is one piece; with #, each connected region is.\n\nExamples:\n  backtrail count pack 6x10 pentominoes --distinct\n  backtrail solve pack board.txt pieces.txt"
+        after_help = "In a drawing, . and a space are empty, and blank lines part the layers of a solid. Each letter is one piece; with #, each connected region is. Flat pieces may all be drawn in one symbol, or in 0 and 1, with blank lines between them; or each be a line of coordinates, such as 0,0 0,1 1,1.\n\nExamples:\n  backtrail count pack 6x10 pentominoes --distinct\n  backtrail solve pack board.txt pieces.txt"
     )]
     Pack {
         /// A size, such as 6x10 or 3x4x5, or a drawing; - for standard input

@@ -54,7 +54,7 @@ fn a_route_ends_at_the_first_of_several_goals() {
 }
 
 #[test]
-fn an_unmarked_maze_runs_between_its_gaps_unless_its_corners_are_free() {
+fn an_unmarked_maze_runs_between_its_gaps() {
     for maze in ["#.###\n#...#\n###.#\n", "# ###\n#   #\n### #\n", "10111\n10001\n11101\n"] {
         let ran = run("solve maze - --style line", maze);
         assert_eq!(ran.out, "0,1 1,1 1,2 1,3 2,3\n");
@@ -65,7 +65,50 @@ fn an_unmarked_maze_runs_between_its_gaps_unless_its_corners_are_free() {
     refused("solve maze -", "#.###\n....#\n###.#\n", "--from");
 
     let ran = run("solve maze - --style line", "+--+  +\n|     |\n+  +--+\n      |\n+--+--+\n");
-    assert_eq!(ran.out, "0,0 1,0 1,1\n");
-    assert!(ran.err.contains("--from 0,1 --to 1,0"), "{ran:?}");
+    assert_eq!(ran.out, "0,1 0,0 1,0\n");
+    assert!(ran.err.contains("from 0,1 to 1,0"), "{ran:?}");
     assert_eq!(run("count maze -", "+  +--+\n|     |\n+--+  +\n").err, "");
+}
+
+#[test]
+fn numbers_above_a_drawn_maze_are_its_size() {
+    let maze = "#####\nS...#\n###.E\n";
+    for header in ["3 5", "5x3", "3\n5", "1 2"] {
+        assert_eq!(out("count maze -", format!("{header}\n{maze}")), "1\n", "{header}");
+    }
+    for header in ["4 5", "3 5\n1 1"] {
+        refused("count maze -", format!("{header}\n{maze}"), "not its size, 3x5");
+    }
+}
+
+#[test]
+fn the_labels_of_a_table_are_no_cells() {
+    for (problem, table, count) in [
+        ("maze -", ",0,1,2\n0,0,0,0\n1,0,1,0\n2,0,0,0\n", "2\n"),
+        ("maze -", "   0  1\n0  0  0\n1  0  0\n", "2\n"),
+        ("maze -", "0,1,2\n0,0,0\n0,1,0\n0,0,0\n", "2\n"),
+        ("maze -", "0;0;0\n1;0;0\n2;0;0\n", "4\n"),
+        ("maze -", "0 1\n0 0\n", "1\n"),
+        ("maze -", "0 0 0\n1 0 0\n0 0 0\n1 0 0\n", "8\n"),
+        ("rooks - --k 2", ",A,B\n1,#,#\n2,#,.\n", "1\n"),
+        ("fill -", ",0,1\n0,1.0,\n1,,\n", "6\n"),
+        ("fill - --values 0..5", "0,1,2\n.,.,.\n", "6\n"),
+        ("pack - tetrominoes --repeat", ",0,1\n0,1,1\n1,1,1\n", "1\n"),
+    ] {
+        assert_eq!(out(&format!("count {problem}"), table), count, "{table}");
+    }
+}
+
+#[test]
+fn a_row_with_a_word_in_it_is_no_title() {
+    for (problem, rows) in [
+        ("fill -", "unknown,.,.\n.,.,.\n"),
+        ("rooks - --k 1", "unknown # #\n# # #\n"),
+        ("pack - tetrominoes", "unknown,1,1\n1,1,1\n"),
+    ] {
+        refused(&format!("count {problem}"), rows, "line 1: this may be a title or a row");
+    }
+    refused("count pack 2x3 -", "NaN,0 0,1 1,1\n0,0 0,1 1,1\n", "line ");
+    assert_eq!(out("count pack 2x3 -", "Two pieces\n0,0 0,1 1,1\n0,0 0,1 1,1\n"), "2\n");
+    assert_eq!(out("count fill -", "Level 1\n. .\n"), "2\n");
 }

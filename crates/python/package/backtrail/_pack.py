@@ -9,9 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 from . import _native
 from ._family import Family, Source, is_source, labels, path_of, text_of
 from ._instance import Instance
+from ._pictures import are_pictures, as_lists, cells_of, drawing_of
 from ._results import SolutionList
 
 Cells: TypeAlias = Iterable[Sequence[int]]
+Picture: TypeAlias = Iterable[str] | Iterable[Sequence[Sequence[int]]]
 
 
 class Placement(NamedTuple):
@@ -22,8 +24,8 @@ class Placement(NamedTuple):
 
 
 def pack(
-    board: Source | tuple[int, int] | tuple[int, int, int] | Cells,
-    pieces: Source | Iterable[Cells] | Mapping[Any, Cells],
+    board: Source | tuple[int, int] | tuple[int, int, int] | Cells | Picture,
+    pieces: Source | Iterable[Cells | Picture] | Mapping[Any, Cells | Picture],
     *,
     repeat: bool = False,
     copies: Mapping[Any, int | tuple[int, int]] | None = None,
@@ -34,7 +36,8 @@ def pack(
 
     `board` is a size, as (6, 10) or "3x4x5"; a drawing, its rows or its path; or cells, each
     (row, column) or (layer, row, column). `pieces` is "tetrominoes", "pentominoes", "hexominoes" or
-    "soma"; a drawing or its path; or the cells of each, in a list or by name.
+    "soma"; a drawing or its path; or the cells of each, in a list or by name. In place of cells,
+    a board or a piece may be an array of 0 and 1, and a piece may be drawn in a string or its rows.
 
     Each piece is used once, or with `repeat` any number of times, unless `copies` gives it a number
     or (least, most). `no_flip` keeps flat pieces face up. Exactly `holes` cells stay empty.
@@ -42,9 +45,11 @@ def pack(
     >>> pack((3, 20), "pentominoes").count(distinct=True)
     2
     """
-    given: Any = board if is_source(board) else list(board)  # type: ignore[arg-type]
+    given: Any = board if is_source(board) else as_lists(board)
     if not is_source(given) and given and all(isinstance(row, str) for row in given):
         given = "\n".join(given) + "\n"
+    elif not is_source(given) and are_pictures([given]):
+        given = drawing_of(given)
     corner = [0, 0, 0]
     if is_source(given):
         area: object = _text(given, r"\s*\d+(\s*[xX×]\s*\d+)+\s*")
@@ -60,7 +65,9 @@ def pack(
     else:
         named = dict(shapes if isinstance(shapes, Mapping) else enumerate(shapes))
         names = labels(named)
-        shapes = [(names[name], _points(own)) for name, own in named.items()]
+        each = [own if isinstance(own, str) else as_lists(own) for own in named.values()]
+        cells_in = map(cells_of, each) if are_pictures(each) else each
+        shapes = [(names[name], _points(own)) for name, own in zip(named, cells_in, strict=True)]
     times = [
         (names.get(name, str(name)), tuple(n) if isinstance(n, Iterable) else (n, n))
         for name, n in (copies or {}).items()
@@ -79,7 +86,7 @@ def _text(source: Source, word: str) -> tuple[str, bool]:
 def _points(cells: Cells) -> list[tuple[int, ...]]:
     cells = list(cells)
     if any(isinstance(cell, str) for cell in cells):
-        raise TypeError("a piece is a list of cells; to draw the pieces, give them all as one text")
+        raise TypeError("give every piece as a list of cells, or draw every one")
     points = [tuple(map(operator.index, cell)) for cell in cells]
     if {len(point) for point in points} not in ({2}, {3}, set()):
         raise ValueError("cells are all (row, column), or all (layer, row, column)")

@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::MOST_CELLS;
-use super::shape::neighbours;
+use super::shape::regions;
+use super::{MOST_CELLS, headings};
 use crate::InputError;
-use crate::families::isometry::Point;
+use crate::families::isometry::{Point, bounding_box};
 use crate::read::{self, Line, quoted, skip_title};
 
 /// What marks a cell whose piece has no name.
 const SOLID: &str = "#";
 const RULES: &str = "─│┌┐└┘├┤┬┴┼";
+const UNCLEAR_SPACES: &str = "the spaces may part the cells or be empty ones; leave them out, or write an \
+                              empty cell as .";
 /// The most rows, columns or layers.
 const LONGEST: usize = 1 << 14;
 
@@ -26,18 +28,36 @@ pub(super) struct Drawing<'a> {
     cells: BTreeMap<Point, Cell<'a>>,
     /// Whether it is a solution as it is printed, in which outlines part the pieces.
     is_outlined: bool,
+    /// Whether every other column is blank, and is taken as empty.
+    may_be_spaced: bool,
+    /// The lengths of the runs of blank lines between its layers.
+    spacings: BTreeSet<usize>,
     pub(super) remarks: Vec<String>,
 }
 
 /// A piece as it was drawn.
+#[derive(Clone, Debug)]
 pub(super) struct Drawn {
     pub(super) name: Option<String>,
     pub(super) cells: Vec<Point>,
-    /// A line at which it goes on in another layer, if only its connection says so.
+    /// A line at which it goes on in another layer.
     pub(super) joins_layers_at: Option<usize>,
+    /// A line at which a part of it starts that does not touch the first.
+    pub(super) parts_at: Option<usize>,
 }
 
-fn is_cell(c: char) -> bool {
+impl Drawn {
+    pub(super) fn listed(name: Option<&str>, cells: Vec<Point>) -> Self {
+        Self { name: name.map(String::from), cells, joins_layers_at: None, parts_at: None }
+    }
+
+    /// Whether its symbol is one that people use for any cell, whatever the piece.
+    pub(super) fn is_mark(&self) -> bool {
+        self.name.as_deref().is_none_or(|name| matches!(name, "X" | "x"))
+    }
+}
+
+pub(super) fn is_cell(c: char) -> bool {
     c == '#' || c.is_alphanumeric()
 }
 
@@ -51,17 +71,35 @@ fn characters(text: &str) -> impl Iterator<Item = &str> {
 
 impl<'a> Drawing<'a> {
     pub(super) fn read(text: &'a str) -> Result<Self, InputError> {
+        if text.trim_start().starts_with('<') && text.contains("<puzzle") {
+            let why = "this is a BurrTools puzzle (.xmpuzzle), which is not read";
+            return Err(InputError::new(format!(
+                "{why}; draw its result and its pieces, layer by layer"
+            )));
+        }
         let mut lines = read::lines(text).peekable();
         let is_outlined = text.contains(is_rule);
         let remarks = if is_outlined { Vec::new() } else { skip_words(&mut lines) };
-        let mut drawing = Self { cells: BTreeMap::new(), is_outlined, remarks };
+        read::check_titles(text, lines.peek())?;
+        let mut drawing = Self {
+            cells: BTreeMap::new(),
+            is_outlined,
+            may_be_spaced: false,
+            spacings: BTreeSet::new(),
+            remarks,
+        };
         let lines: Vec<_> = lines.take(4 * LONGEST + 1).collect();
         if let Some(line) =
             lines.iter().find(|it| it.text.len() > 16 * LONGEST || it.number > 4 * LONGEST)
         {
             return Err(line.error(format!("the drawing is over {LONGEST} cells long")));
         }
-        if is_outlined { drawing.read_outlines(&lines) } else { drawing.read_rows(&lines) }?;
+        if is_outlined {
+            drawing.read_outlines(&lines)?;
+        } else {
+            headings::refuse(&lines)?;
+            drawing.read_rows(&lines)?;
+        }
         match drawing.cells.is_empty() {
             true => Err(InputError::new(
                 "the drawing has no cell; a cell is # or a letter, and . is empty",
@@ -84,11 +122,22 @@ impl<'a> Drawing<'a> {
         let parts_cells =
             |separator: &char| lines.iter().any(|it| it.text.trim().contains(*separator));
         let separator = [';', ',', '\t'].into_iter().find(parts_cells);
-        let is_spaced = separator.is_none() && is_spaced(lines);
+        let has_blank_columns = separator.is_none() && has_blank_columns(lines);
+        let is_spaced = has_blank_columns && spaces_are_no_cells(lines);
+        self.may_be_spaced = has_blank_columns && !is_spaced;
         if is_spaced {
             self.remarks.push("the spaces are read as parting the cells, not as empty ones".into());
         }
         let layers = lines.split(Line::is_blank).filter(|layer| !layer.is_empty());
+        let tops = layers.clone().skip(1).map(|layer| layer[0].number);
+        self.spacings = layers
+            .clone()
+            .zip(tops)
+            .map(|(above, top)| top - above[0].number - above.len())
+            .collect();
+        if self.may_be_spaced && !self.spacings.is_empty() {
+            return Err(InputError::new(UNCLEAR_SPACES));
+        }
         let margin = margin(lines);
         for (layer, lines) in layers.enumerate() {
             for (row, line) in lines.iter().enumerate() {
@@ -102,6 +151,11 @@ impl<'a> Drawing<'a> {
                 for (column, label) in fields.into_iter().enumerate() {
                     match label.parse::<char>() {
                         Ok(c) if is_cell(c) => {
+                            let label = match c {
+                                '０' => "0",
+                                '１' => "1",
+                                _ => label,
+                            };
                             self.add(
                                 [layer, row, column],
                                 Cell { label, line: line.number, is_ruled: [false; 2] },
@@ -166,20 +220,47 @@ impl<'a> Drawing<'a> {
         Ok(())
     }
 
+    fn labels(&self) -> BTreeSet<&'a str> {
+        self.cells.values().map(|cell| cell.label).collect()
+    }
+
+    /// Whether it is drawn in 0 and other digits.
+    pub(super) fn has_zeros(&self) -> bool {
+        let labels = self.labels();
+        let are_digits = labels.iter().all(|label| label.parse::<u8>().is_ok());
+        !self.is_outlined && are_digits && labels.len() > 1 && labels.contains("0")
+    }
+
+    /// Takes 0 as empty. If only 1 is left, that is `#`.
+    pub(super) fn erase_zeros(&mut self) {
+        self.cells.retain(|_, cell| cell.label != "0");
+        if self.labels() == BTreeSet::from(["1"]) {
+            self.cells.values_mut().for_each(|cell| cell.label = SOLID);
+        }
+    }
+
     /// The cells of a board.
     pub(super) fn board(&mut self) -> Result<Vec<Point>, InputError> {
-        let labels: BTreeSet<_> = self.cells.values().map(|cell| cell.label).collect();
-        if labels == BTreeSet::from(["0", "1"]) {
-            return Err(InputError::new(
-                "0 and 1 would both be cells; draw a cell as # and none as .",
-            ));
+        if self.has_zeros() && self.labels() == BTreeSet::from(["0", "1"]) {
+            // Some write 1 for a wall. Walls seldom hang together from side to side.
+            let whole = bounding_box(&Vec::from_iter(self.cells.keys().copied()));
+            self.erase_zeros();
+            if !matches!(&self.regions(|_, _| true)[..], [only] if bounding_box(only) == whole) {
+                return Err(InputError::new(
+                    "either of 0 and 1 may be the board's cells; draw a cell as # and none as .",
+                ));
+            }
         }
         let parts = self.regions(|_, _| true).len();
+        if parts > 1 && self.may_be_spaced {
+            return Err(InputError::new(UNCLEAR_SPACES));
+        }
         self.remarks.extend((parts > 1).then(|| format!("the board is in {parts} parts")));
         Ok(self.cells.keys().copied().collect())
     }
 
-    pub(super) fn pieces(&mut self) -> Vec<Drawn> {
+    /// A piece for each letter, and for each region of `#`.
+    pub(super) fn pieces(&self) -> Vec<Drawn> {
         let is_joined = |a: &Point, b: &Point| {
             let later = self.cells[a.max(b)];
             self.cells[a].label == self.cells[b].label
@@ -188,47 +269,47 @@ impl<'a> Drawing<'a> {
         let mut pieces = Vec::<Drawn>::new();
         for cells in self.regions(is_joined) {
             let first = self.cells[&cells[0]];
-            let name = (first.label != SOLID).then(|| first.label.to_owned());
-            match pieces
-                .iter_mut()
-                .find(|it| name.is_some() && it.name == name && !self.is_outlined)
-            {
+            let name = Some(first.label).filter(|&label| label != SOLID);
+            let is_same =
+                |it: &&mut Drawn| name.is_some() && it.name.as_deref() == name && !self.is_outlined;
+            match pieces.iter_mut().find(is_same) {
                 Some(earlier) => {
                     earlier.cells.extend(cells);
-                    let remark = format!(
-                        "line {}: {} is drawn in parts, which are one piece",
-                        first.line, first.label
-                    );
-                    self.remarks.extend((self.remarks.len() < 3).then_some(remark));
+                    earlier.parts_at.get_or_insert(first.line);
                 }
-                None => {
-                    let above = cells.iter().find(|cell| cell[0] != cells[0][0] && name.is_none());
-                    pieces.push(Drawn {
-                        name,
-                        joins_layers_at: above.map(|it| self.cells[it].line),
-                        cells,
-                    });
-                }
+                None => pieces.push(Drawn::listed(name, cells)),
             }
+        }
+        for piece in pieces.iter_mut().filter(|_| !self.is_outlined) {
+            let above = piece.cells.iter().filter(|cell| cell[0] != piece.cells[0][0]).min();
+            piece.joins_layers_at = above.map(|it| self.cells[it].line);
         }
         pieces
     }
 
-    /// The connected sets of cells, in reading order of their first.
+    /// A piece for each region of a layer, if one symbol draws them all, or each layer has just one and
+    /// some share theirs.
+    pub(super) fn pieces_by_region(&self) -> Option<Vec<Drawn>> {
+        let used: BTreeSet<_> = self.cells.iter().map(|(at, cell)| (at[0], cell.label)).collect();
+        let layers = BTreeSet::from_iter(used.iter().map(|it| it.0)).len();
+        let symbols = self.labels().len();
+        let is_open = symbols == 1 || (used.len() == layers && symbols < layers);
+        let drawn = |cells: Vec<Point>| {
+            let label = self.cells[&cells[0]].label;
+            Drawn::listed(Some(label).filter(|_| symbols > 1 && label != SOLID), cells)
+        };
+        (is_open && !self.is_outlined)
+            .then(|| self.regions(|a, b| a[0] == b[0]).into_iter().map(drawn).collect())
+    }
+
+    /// Whether it has so many layers, with as many blank lines between each two.
+    pub(super) fn is_list_of(&self, layers: usize) -> bool {
+        self.spacings.len() == 1
+            && self.cells.keys().last().is_some_and(|last| last[0] as usize + 1 == layers)
+    }
+
     fn regions(&self, is_joined: impl Fn(&Point, &Point) -> bool) -> Vec<Vec<Point>> {
-        let (mut left, mut regions) = (BTreeSet::from_iter(self.cells.keys().copied()), Vec::new());
-        while let Some(first) = left.pop_first() {
-            let (mut region, mut done) = (vec![first], 0);
-            while let Some(&cell) = region.get(done) {
-                region.extend(
-                    neighbours(cell)
-                        .filter(|it| left.contains(it) && is_joined(&cell, it) && left.remove(it)),
-                );
-                done += 1;
-            }
-            regions.push(region);
-        }
-        regions
+        regions(self.cells.keys().copied().collect(), is_joined)
     }
 }
 
@@ -264,17 +345,21 @@ fn margin(lines: &[Line]) -> usize {
     shared(' ').max(shared('\t')).unwrap_or(0)
 }
 
-/// Whether every other column is blank, though spaces cannot be meant as empty cells: dots are used for
-/// those, or some letter would be in parts.
-fn is_spaced(lines: &[Line]) -> bool {
+/// Whether every other column is blank.
+fn has_blank_columns(lines: &[Line]) -> bool {
     let margin = margin(lines);
     let rows =
         || lines.iter().filter(|line| !line.is_blank()).map(|line| line.text[margin..].trim_end());
+    rows().all(|row| row.chars().skip(1).step_by(2).all(|c| c == ' '))
+        && rows().any(|row| row.contains(' '))
+}
+
+/// Whether dots are used for the empty cells, some letter would be in parts, or 0 stands beside 1.
+fn spaces_are_no_cells(lines: &[Line]) -> bool {
     let repeats = |row: &str| {
         let mut seen = BTreeSet::new();
         row.chars().any(|c| c.is_alphanumeric() && !seen.insert(c))
     };
-    rows().all(|row| row.chars().skip(1).step_by(2).all(|c| c == ' '))
-        && rows().any(|row| row.contains(' '))
-        && rows().any(|row| row.contains('.') || repeats(row))
+    let has_bits = |row: &str| row.contains('0') && row.contains('1');
+    lines.iter().any(|line| line.text.contains('.') || repeats(line.text) || has_bits(line.text))
 }

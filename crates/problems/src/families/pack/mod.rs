@@ -13,17 +13,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod coordinates;
 mod drawing;
+mod headings;
 mod methods;
 mod obstacle;
 mod presentation;
 mod puzzle;
+mod readings;
 mod shape;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 mod trace;
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -32,9 +36,10 @@ use indexmap::IndexMap;
 use self::drawing::{Drawing, Drawn};
 use self::methods::Packing;
 use self::puzzle::{Kind, Puzzle};
+use self::readings::Readings;
 use self::shape::Shape;
 use crate::families::isometry::Point;
-use crate::read::{counted, quoted};
+use crate::read::{counted, quoted, without_labels};
 use crate::{InputError, Instance};
 
 /// The most cells of a board, or of all the pieces.
@@ -60,6 +65,11 @@ fn shape(cells: Vec<Point>, what: &str) -> Result<Shape, InputError> {
     }))
 }
 
+/// A header or an index by itself may be pieces, unless the rest is drawn in `#`.
+fn unlabelled(text: &str) -> Cow<'_, str> {
+    without_labels(text, |_, has_both| has_both || text.contains('#'))
+}
+
 /// The cells that are to be covered. It is parsed from a size: `ROWSxCOLUMNS`, or `LAYERSxROWSxCOLUMNS`.
 #[derive(Clone, Debug)]
 pub struct Board {
@@ -68,9 +78,14 @@ pub struct Board {
 }
 
 impl Board {
-    /// A drawing, in which `.` and a space are empty and blank lines part the layers of a solid.
+    /// A drawing, in which `.` and a space are empty and blank lines part the layers of a solid; or
+    /// a list of coordinates.
     pub fn read(text: &str) -> Result<Self, InputError> {
-        let mut drawing = Drawing::read(text)?;
+        if let Some(listed) = coordinates::read(text, true)? {
+            return Self::from_cells(listed.into_iter().flat_map(|it| it.cells));
+        }
+        let text = unlabelled(text);
+        let mut drawing = Drawing::read(&text)?;
         Ok(Self { shape: shape(drawing.board()?, "the board")?, remarks: drawing.remarks })
     }
 
@@ -111,34 +126,39 @@ pub struct Pieces(Source);
 #[derive(Clone, Debug)]
 enum Source {
     Set(&'static str),
-    Given { pieces: Vec<(String, Shape)>, joins_layers_at: Option<usize>, remarks: Vec<String> },
+    Given(Vec<(String, Shape)>),
+    Drawn(Readings),
 }
 
 impl Pieces {
-    /// A drawing. Each letter or digit is one piece, and so is each connected region of `#`.
+    /// A drawing, or a line of coordinates for each piece. In a drawing, each letter or digit is one
+    /// piece, and so is each connected region of `#`. Where one letter or 0 and 1 draw them all, [`pack`]
+    /// tells the pieces apart by the board.
     pub fn read(text: &str) -> Result<Self, InputError> {
-        let mut drawing = Drawing::read(text)?;
-        let drawn = drawing.pieces();
-        let joins_layers_at = drawn.iter().find_map(|piece| piece.joins_layers_at);
-        let taken: foldhash::HashSet<_> = drawn.iter().filter_map(|it| it.name.clone()).collect();
-        let names = ('A'..='Z').map(String::from).chain((27..).map(|it: u32| it.to_string()));
-        let mut free = names.filter(|name| !taken.contains(name));
-        let named =
-            |Drawn { name, cells, .. }| (name.or_else(|| free.next()).unwrap_or_default(), cells);
-        let pieces = shapes(drawn.into_iter().map(named))?;
-        Ok(Self(Source::Given { pieces, joins_layers_at, remarks: drawing.remarks }))
+        Ok(Self(match coordinates::read(text, false)? {
+            Some(listed) => Source::Given(named(&listed)?),
+            None => Source::Drawn(Readings::of(Drawing::read(&unlabelled(text))?)),
+        }))
     }
 
     /// Each piece is a name and some cells: a layer, a row and a column.
     pub fn from_cells(
         pieces: impl IntoIterator<Item = (String, Vec<[i32; 3]>)>,
     ) -> Result<Self, InputError> {
-        Ok(Self(Source::Given {
-            pieces: shapes(pieces)?,
-            joins_layers_at: None,
-            remarks: Vec::new(),
-        }))
+        Ok(Self(Source::Given(shapes(pieces)?)))
     }
+}
+
+/// A piece without a name gets the next that is free.
+fn named(drawn: &[Drawn]) -> Result<Vec<(String, Shape)>, InputError> {
+    let taken: foldhash::HashSet<_> = drawn.iter().filter_map(|it| it.name.as_ref()).collect();
+    let names = ('A'..='Z').map(String::from).chain((27..).map(|it: u32| it.to_string()));
+    let mut free = names.filter(|name| !taken.contains(name));
+    shapes(
+        drawn.iter().map(|it| {
+            (it.name.clone().or_else(|| free.next()).unwrap_or_default(), it.cells.clone())
+        }),
+    )
 }
 
 fn shapes(
@@ -188,13 +208,18 @@ pub fn pack(
     options: &PackOptions,
 ) -> Result<Instance, InputError> {
     let (is_flat, may_flip) = (board.shape.sides()[0] == 1, !options.no_flip);
-    let (pieces, remarks) = match source {
-        Source::Set(name) => (shape::named_set(name, may_flip).unwrap_or_default(), &[][..]),
-        &Source::Given { joins_layers_at: Some(line), .. } if is_flat => {
-            let why = "a blank line parts layers, so this piece is solid and the board is flat";
-            return Err(InputError::at(line, format!("{why}; part flat pieces by a row of dots")));
+    let mut remarks = board.remarks.clone();
+    let pieces = match source {
+        Source::Set(name) => shape::named_set(name, may_flip).unwrap_or_default(),
+        Source::Given(pieces) => pieces.clone(),
+        Source::Drawn(readings) => {
+            let drawn = readings.choose(&board.shape, options)?;
+            let in_parts = drawn.iter().filter_map(|it| it.parts_at.zip(it.name.as_ref())).take(3);
+            remarks.extend(readings.remarks.iter().cloned().chain(in_parts.map(|(line, name)| {
+                format!("line {line}: {name} is drawn in parts, which are one piece")
+            })));
+            named(drawn)?
         }
-        Source::Given { pieces, remarks, .. } => (pieces.clone(), &remarks[..]),
     };
     if options.no_flip && (!is_flat || pieces.iter().any(|it| it.1.sides()[0] > 1)) {
         return Err(InputError::new(
@@ -209,7 +234,6 @@ pub fn pack(
     let placements = counted(puzzle.pieces(), "placement", "placements");
     let reading =
         format!("board {}, {cells}; {count} of {shapes}, {placements}", puzzle.size_name());
-    let remarks = board.remarks.iter().chain(remarks).cloned();
     Ok(Instance::new(Packing::new(puzzle)).with_remarks(remarks).with_reading(reading))
 }
 

@@ -17,6 +17,26 @@ pub(super) fn neighbours(cell: Point) -> impl Iterator<Item = Point> {
     })
 }
 
+/// The connected sets of cells, in reading order of their first.
+pub(super) fn regions(
+    mut left: BTreeSet<Point>,
+    is_joined: impl Fn(&Point, &Point) -> bool,
+) -> Vec<Vec<Point>> {
+    let mut regions = Vec::new();
+    while let Some(first) = left.pop_first() {
+        let (mut region, mut done) = (vec![first], 0);
+        while let Some(&cell) = region.get(done) {
+            region.extend(
+                neighbours(cell)
+                    .filter(|it| left.contains(it) && is_joined(&cell, it) && left.remove(it)),
+            );
+            done += 1;
+        }
+        regions.push(region);
+    }
+    regions
+}
+
 /// The rotations of a piece: in space, which turns a flat one over, or else in its plane.
 pub(super) fn rotations(may_flip: bool) -> impl Iterator<Item = Isometry> + Clone {
     Isometry::all().filter(move |it| it.is_rotation() && (may_flip || it.is_flat()))

@@ -130,7 +130,7 @@ fn the_named_sets_have_their_known_sizes_and_letters() {
         ("soma", "VV.LLL.TTT.ZZ..PP\nV..L....T...ZZ.P\n\n...............P"),
     ];
     for (set, drawing) in drawings {
-        let Source::Given { pieces, .. } = Pieces::read(drawing).unwrap().0 else { panic!() };
+        let pieces = named(&Drawing::read(drawing).unwrap().pieces()).unwrap();
         let made = shape::named_set(set, true).unwrap();
         for (name, shape) in pieces {
             assert!(
@@ -209,9 +209,9 @@ fn drawings_read_alike_however_they_are_saved() {
 fn a_bad_drawing_gets_its_line() {
     let faults = [
         ("2x2", "##\n#?", "line 2: cell 2 is \"?\""),
-        ("2x2", "##\n\n##", "line 3: a blank line parts layers"),
+        ("2x2", "##.A\n\n##", "line 3: a blank line parts layers"),
         ("..\n..", "##", "no cell"),
-        ("110\n011", "##", "0 and 1"),
+        ("100\n001", "##", "0 and 1"),
         ("2x2", "A,BC", "line 1: cell 2"),
     ];
     for (board, pieces, message) in faults {
@@ -241,4 +241,96 @@ fn area_and_colourings_rule_boards_out() {
     assert!(remarks("10x10", "####", true).contains("diagonal in 4"));
     assert!(remarks("10x10", "###\n#..", true).contains("row in 2"));
     assert!(remarks("6x6x6", "####\n####", true).contains("cannot match"));
+}
+
+#[test]
+fn pieces_are_told_apart_without_letters_of_their_own() {
+    let set = shape::named_set("pentominoes", true).unwrap();
+    let each = |[on, off, gap]: [&str; 3]| {
+        let picture = |(_, shape): &(String, Shape)| {
+            let [_, rows, columns] = shape.sides();
+            let cell = |row, column| if shape.0.contains(&[0, row, column]) { on } else { off };
+            let row = |row| Vec::from_iter((0..columns).map(|it| cell(row, it))).join(gap) + "\n";
+            (0..rows).map(row).collect::<String>()
+        };
+        Vec::from_iter(set.iter().map(picture)).join("\n")
+    };
+    let listed = |cell: fn(&Point) -> String, gap| {
+        let line = |(_, shape): &(String, Shape)| {
+            Vec::from_iter(shape.0.iter().map(cell)).join(gap) + "\n"
+        };
+        set.iter().map(line).collect::<String>()
+    };
+    let styles = [
+        ["X", " ", ""],
+        ["o", ".", ""],
+        ["#", ".", " "],
+        ["1", "0", ""],
+        ["1", "0", " "],
+        ["1", "0", ","],
+    ];
+    let lists = [
+        listed(|it| format!("{},{}", it[1], it[2]), " "),
+        listed(|it| format!("({}, {})", it[1] + 1, it[2] - 1), ", "),
+        listed(|it| format!("{} {} 0", it[1], it[2]), "  "),
+    ];
+    for text in styles.map(each).iter().chain(&lists) {
+        assert_eq!((count("3x20", text, |_| ()), count("2x3x10", text, |_| ())), (8, 96), "{text}");
+    }
+    for text in [
+        "XX.XX\nX..X",
+        "L\nLL\n\nLL\nL",
+        "11022\n10002",
+        "110\n100",
+        "A: 0,0 0,1 1,1\nB: 0,0 0,1 1,1",
+    ] {
+        let is_one = text.starts_with("110\n");
+        assert_eq!(count("2x3", text, |it| it.repeat = is_one), 2, "{text}");
+    }
+    assert_eq!(
+        count("2x4", "LL\nL\n\nII\n\nL\nLL", |_| ()),
+        count("2x4", "AA.II.B\nA.....BB", |_| ())
+    );
+    assert_eq!(count("2x6", "1 1 0\n0 1 0", |it| it.repeat = true), 4);
+}
+
+#[test]
+fn letters_and_digits_stay_pieces_where_that_makes_sense() {
+    assert_eq!(count("2x4", "0001\n0111", |_| ()), 2);
+    assert_eq!(count("2x3", "012\n012", |_| ()), 3);
+    assert_eq!(count("2x3", "1,1,,,2,2\n1,,,,,2", |_| ()), 2);
+    assert_eq!(count("2x2x2", "XX\nX\n\nX", |it| it.repeat = true), 4);
+    assert_eq!(count("1x4", "A.A", |it| it.repeat = true), 1);
+    assert_eq!(count("2x3", "AA.B\n\nA..BB", |_| ()), 2);
+}
+
+#[test]
+fn a_board_is_drawn_in_0_and_1_or_listed() {
+    for board in ["111\n101\n111", "1 1 1\n1 0 1\n1 1 1", "0,0 0,1 0,2\n1,0 1,2\n2,0 2,1 2,2"] {
+        assert_eq!(count(board, "##", |it| it.repeat = true), 2, "{board}");
+    }
+}
+
+#[test]
+fn what_may_be_read_in_two_ways_is_refused() {
+    for (board, pieces, cause) in [
+        ("2x3", "XX\n\nXXX", "line 3: a blank line parts layers"),
+        ("2x5", "XX.X", "one piece in parts, or several"),
+        ("2x2x2", "XX\nX\n\nX\n\n\nXXX", "a blank line parts layers"),
+        ("2x3", "0 0\n0 1\n1 1\n\n0 0\n0 1", "coordinates"),
+        ("2x3", "0 0 0 1 1 1", "coordinates"),
+        ("2x3", "3 0 0 0 1 1 1", "coordinates"),
+        ("2x3", "[[1, 1], [1, 0]]", "coordinates"),
+        ("2x3", "2\n##\n\n###", "line 1: \"2\" looks like a size"),
+        ("2x3", "A\nXX\n\nB\nXXX", "line 4: \"B\" looks like a size or a name"),
+        ("2x3", "# #\n#\n\n# # #", "the spaces may part the cells"),
+        ("# # #\n# # #", "##", "the spaces may part the cells"),
+        ("2 3\n###\n###", "##", "looks like a size"),
+        ("6 10", "##", "looks like a size"),
+        ("0000\n0110\n0000", "##", "0 and 1"),
+        ("2x3", "<?xml version=\"1.0\"?>\n<puzzle version=\"2\"/>", "BurrTools"),
+    ] {
+        let error = drawn(board, pieces, |it| it.repeat = true).unwrap_err().to_string();
+        assert!(error.contains(cause), "{pieces}: {error}");
+    }
 }

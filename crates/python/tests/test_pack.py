@@ -82,5 +82,7 @@ def test_pieces_are_pictures_or_cells(pieces):
 def test_rows_that_may_be_a_picture_or_cells_are_refused():
     with pytest.raises(ValueError, match="a picture or a list of cells"):
         bt.pack((2, 6), [[[1, 1, 0], [0, 1, 0]]], repeat=True)
+    with pytest.raises(TypeError, match="rows of one drawing"):
+        bt.pack((2, 6), ["XX", "X."], repeat=True)
     assert bt.pack((2, 6), [[[True, True], [False, True]]], repeat=True).count() == 4
     assert bt.pack((2, 6), [[(1, 1, 0), (0, 1, 0)]], repeat=True).count() == 13

@@ -66,7 +66,13 @@ def pack(
         named = dict(shapes if isinstance(shapes, Mapping) else enumerate(shapes))
         names = labels(named)
         each = [own if isinstance(own, str) else as_lists(own) for own in named.values()]
-        cells_in = map(cells_of, each) if are_pictures(each) else each
+        is_rows = len(each) > 1 and all(isinstance(own, str) and "\n" not in own for own in each)
+        if is_rows and not isinstance(shapes, Mapping):
+            raise TypeError(
+                "these strings may be pieces or the rows of one drawing; "
+                "join the rows into one text, or give the pieces by name"
+            )
+        cells_in: Any = map(cells_of, each) if are_pictures(each) else each
         shapes = [(names[name], _points(own)) for name, own in zip(named, cells_in, strict=True)]
     times = [
         (names.get(name, str(name)), tuple(n) if isinstance(n, Iterable) else (n, n))

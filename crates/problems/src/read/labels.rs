@@ -44,8 +44,10 @@ fn unlabelled(text: &str, is_grid: impl Fn(Size, bool) -> bool) -> Option<String
         } else if !(line.text.trim().is_empty() || (has_index && line.is_blank())) {
             let fields = fields(&line).filter(|fields| fields.len() == start.len())?;
             if has_index {
+                // Another table starts again, after two rows or more.
+                let starts_again = |index| index == first_index && next_index > first_index + 1;
                 let index =
-                    fields[0].parse().ok().filter(|it| [first_index, next_index].contains(it))?;
+                    fields[0].parse().ok().filter(|&it| it == next_index || starts_again(it))?;
                 (next_index, highest_index) = (index + 1, highest_index.max(index));
             }
             let cells: Vec<_> = fields[start.len() - columns..].iter().map(|it| cell(it)).collect();

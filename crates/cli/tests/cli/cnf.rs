@@ -104,8 +104,10 @@ fn shards_merge_once_they_have_their_factor() {
         let refusal = run(&merge, "");
         let lines = refusal.err.lines().filter_map(|line| line.strip_prefix("  backtrail "));
         let made = format!("'{}'", second.display());
-        let followed = lines.map(|line| out(&line.replace("shard-2-of-2.ckpt", &made), "")).count();
-        assert_eq!((refusal.code, followed), (2, commands), "{refusal:?}");
+        assert_eq!((refusal.code, lines.clone().count()), (2, commands), "{refusal:?}");
+        for line in lines {
+            out(&line.replace("shard-2-of-2.ckpt", &made), "");
+        }
         assert_eq!(out(&merge, ""), MULTIPLIED);
     };
     follow(2);

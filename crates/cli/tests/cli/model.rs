@@ -89,3 +89,15 @@ fn what_would_be_misread_or_ignored_is_refused() {
     refused("count fill - --neighbours 8", "..\n", "--rule");
     refused("unique sudoku examples/sudokus.txt --style line", "", "one instance");
 }
+
+#[test]
+fn digits_before_a_letter_are_refused_where_only_a_product_makes_sense() {
+    for text in ["2x + 3y = 12", "2A = B"] {
+        refused(&format!("count equation '{text}'"), "", "a product is written with *");
+    }
+    for (text, count) in
+        [("2*x + 3*y = 12", "3\n"), ("1C + 70 = 8C", "10\n"), ("1C + 70 = 9C", "0\n")]
+    {
+        assert_eq!(out(&format!("count equation '{text}'"), ""), count, "{text}");
+    }
+}

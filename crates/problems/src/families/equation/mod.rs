@@ -10,6 +10,7 @@ mod tests;
 use std::cmp::Reverse;
 use std::ops::{Range, RangeInclusive};
 
+use backtrail::Run;
 use backtrail_view::{Picture, Tone};
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -18,12 +19,14 @@ use crate::families::formula::{Digit, Formula, Word, has_comparison};
 use crate::families::model::{
     Model, Modelled, Obstacle, Prepared, Presentation, ValueChoice, VariableChoice,
 };
-use crate::{InputError, Instance, read};
+use crate::{InputError, Instance, Job, read};
 
 /// Digits are shown as 0 to 9 and A to Z.
 const HIGHEST_BASE: u32 = 36;
 /// Longer equations would crowd a page.
 const LONGEST_HEADING: usize = 400;
+/// The nodes that may go into telling whether `2A` is a product.
+const GLANCE: u64 = 2000;
 
 /// One or more comparisons over words, which must all hold.
 ///
@@ -104,15 +107,20 @@ impl Equation {
             read::counted(names.len(), "letter", "letters"),
             self.base
         );
-        let remark = lines.iter().find_map(|line| line.like_product.as_ref()).map(|word| {
-            format!(
-                "{} is read as the digits of one number; a product is written with *",
-                read::quoted(word)
-            )
-        });
+        let like_product =
+            lines.iter().find_map(|line| Some(read::quoted(&line.like_products.first()?.0)));
+        let texts = lines.iter().map(Line::with_products).collect();
         let instance =
             Instance::new(Modelled::new(Puzzle { prepared, input, lines, names, digits }));
-        Ok(instance.with_remarks(remark).with_reading(reading))
+        let Some(word) = like_product else { return Ok(instance.with_reading(reading)) };
+        let remark =
+            format!("{word} is read as the digits of one number; a product is written with *");
+        if is_soluble(&instance) == Some(false)
+            && (Self { texts, ..self }).build().is_ok_and(|it| is_soluble(&it) == Some(true))
+        {
+            return Err(InputError::new(format!("{remark}, and only so is there a solution")));
+        }
+        Ok(instance.with_remarks([remark]).with_reading(reading))
     }
 
     fn digit_range(&self) -> Result<(i64, i64), InputError> {
@@ -130,6 +138,13 @@ impl Equation {
         }
         Ok((low, high))
     }
+}
+
+/// `None` if a short search cannot tell.
+fn is_soluble(instance: &Instance) -> Option<bool> {
+    let mut job = Job::new(&Run::new().max_nodes(GLANCE));
+    job.threads = 1;
+    instance.solve(&job).ok().map(|found| found.is_some())
 }
 
 /// Each line of a text, if each has a comparison. If not, the text is one sum set out in lines.
@@ -160,21 +175,21 @@ struct Line {
     letters: indexmap::IndexSet<usize>,
     /// Where the puzzle's letters stand in the formula's text, from the left.
     places: Vec<(Range<usize>, usize)>,
-    /// The first word that has digits only before its letters, as `2A` has.
-    like_product: Option<String>,
+    /// Each word that has digits only before its letters, as `2A` has, and where its letters start.
+    like_products: Vec<(String, usize)>,
 }
 
 impl Letters {
     fn read(&mut self, text: &str, base: u32) -> Result<Line, InputError> {
         let (mut letters, mut places) = (indexmap::IndexSet::new(), Vec::new());
-        let mut like_product = None;
+        let mut like_products = Vec::new();
         let formula = Formula::parse(text, |Word(word)| {
             let are_given = word.iter().map(|(name, _)| name.parse::<u32>().is_ok());
-            if like_product.is_none()
-                && are_given.clone().next() == Some(true)
+            if let Some(first @ 1..) = are_given.clone().position(|is_given| !is_given)
                 && are_given.rev().is_sorted()
             {
-                like_product = Some(word.iter().map(|(name, _)| &name[..]).collect());
+                let name = word.iter().map(|(name, _)| &name[..]).collect();
+                like_products.push((name, word[first].1.start));
             }
             let spelled = word.iter().enumerate().map(|(at, (name, place))| {
                 match name.parse() {
@@ -192,11 +207,18 @@ impl Letters {
             });
             spelled.collect()
         })?;
-        Ok(Line { formula, letters, places, like_product })
+        Ok(Line { formula, letters, places, like_products })
     }
 }
 
 impl Line {
+    /// The text with `2*A` for `2A`.
+    fn with_products(&self) -> String {
+        let mut text = self.formula.text.clone();
+        self.like_products.iter().rev().for_each(|(_, at)| text.insert(*at, '*'));
+        text
+    }
+
     /// Hands out the text piece by piece, with digits for letters.
     fn fill(&self, solution: &[i64], mut piece: impl FnMut(&str, Tone)) {
         let mut from = 0;

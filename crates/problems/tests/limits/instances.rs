@@ -28,6 +28,7 @@ pub(crate) fn classic() -> Named {
     let repeated = || Items::named((0..20_000).map(|item| item % 100)).unwrap();
     vec![
         ("queens", Queens::new(30).build().unwrap()),
+        ("many queens", Queens::new(300_000).build().unwrap()),
         ("full rooks", rooks::board(&lines(128, |_| "#".repeat(128)), 100).unwrap()),
         ("holed rooks", rooks::board(&holed, 100).unwrap()),
         ("permutations", arrange::permutations(items(3000), None)),

@@ -8,10 +8,11 @@ use backtrail_view::Tracer;
 
 pub(crate) type Verb = (&'static str, fn(&Instance, Job) -> Result<(), Error>);
 
-pub(crate) const VERBS: [Verb; 17] = [
+pub(crate) const VERBS: [Verb; 18] = [
     ("solve", |it, job| it.solve(&job).map(drop)),
     ("solve --seed", |it, job| it.solve_varied(1, &job).map(drop)),
     ("unique", |it, job| it.unique(&job).map(drop)),
+    ("unique --distinct", |it, job| it.distinct(&job)?.unique(&job).map(drop)),
     ("list", |it, job| it.list(&job, |_| ControlFlow::Continue(())).map(drop)),
     ("count", |it, job| it.count(&job).map(drop)),
     ("count --shard", |it, mut job| {

@@ -16,7 +16,7 @@ mod trace;
 
 use std::sync::{Arc, OnceLock};
 
-use backtrail::{Decision, Outcome, Reason, Run, Shard};
+use backtrail::{Decision, Outcome, Reason, Reservation, Run, Shard};
 use backtrail_view::{Picture, Scene, Tone, Tracer};
 use serde_json::Value;
 
@@ -35,7 +35,11 @@ use crate::solvers::cnf::plain::Backtracking;
 use crate::solvers::cut::Cut;
 use crate::solvers::survey::Histogram;
 use crate::solvers::variables::Variable;
+use crate::stop_check::StopCheck;
 use crate::{Job, Style, show};
+
+/// About what a model takes for a literal or a clause.
+const NODE_BYTES: usize = 256;
 
 const MOST_VARIABLES: usize = 1 << 22;
 const MOST_LITERALS: usize = 1 << 26;
@@ -66,10 +70,14 @@ impl Clauses {
     }
 
     /// The same as a model that maximises the true variables.
-    fn modelled(&self) -> Outcome<Modelled> {
-        let mut model = Model::new();
-        let variables: Vec<_> = (0..self.formula.variables()).map(|_| model.bool()).collect();
+    fn modelled(&self, run: &Run) -> Outcome<(Modelled, Reservation)> {
+        let (mut model, mut stop) = (Model::new(), StopCheck::new(run));
+        let mut memory = run.reserve(2 * NODE_BYTES * self.formula.variables())?;
+        let variables = (0..self.formula.variables()).map(|_| stop.tick(64).map(|()| model.bool()));
+        let variables = variables.collect::<Result<Vec<_>, _>>()?;
         for clause in self.formula.clauses.iter() {
+            stop.tick(64 * clause.len())?;
+            memory.grow(NODE_BYTES + 8 * clause.len())?;
             let signed = |lit: &Lit| {
                 if lit.value() {
                     variables[lit.variable()]
@@ -85,7 +93,7 @@ impl Clauses {
         let total = model.sum(&shown);
         model.outputs(&shown);
         model.maximize(total);
-        Ok(model.into_family().map_err(Reason::failed)?)
+        Ok((model.into_family().map_err(Reason::failed)?, memory))
     }
 
     fn order(&self, run: &Run) -> Outcome<Option<Arc<[Lit]>>> {
@@ -134,7 +142,7 @@ impl Family for Clauses {
         if job.is_plain() {
             return Ok(None);
         }
-        let model = self.modelled()?;
+        let (model, _memory) = self.modelled(&job.run)?;
         let survey = model.survey(Scope::default(), job)?;
         let quick =
             survey.map(|survey| Survey::histogram(&*survey, &job.run)).transpose()?.flatten();

@@ -17,7 +17,8 @@ impl Queens {
     pub(super) fn repaired(&self, seed: u64, job: &Job) -> Outcome<Option<Solution>> {
         let (mut rng, mut meter) = (Rng::with_seed(seed), Meter::new(&job.run));
         let restarts = if self.n > LARGEST_SEARCHED { RESTARTS } else { 0 };
-        let found = (0..restarts).find_map(|_| repair(self, &mut rng, &mut meter));
+        let mut attempts = (0..restarts).take_while(|_| job.run.check().is_ok());
+        let found = attempts.find_map(|_| repair(self, &mut rng, &mut meter));
         job.run.check()?;
         Ok(found.map(|board| if self.distinct { self.first_of_its_kind(&board) } else { board }))
     }
@@ -43,13 +44,18 @@ impl Finding for Queens {
         }
     }
 
+    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
+        let Some(first) = self.find(job)? else { return Ok(Some(Vec::new())) };
+        let other = self
+            .another(&first)
+            .or_else(|| repair(self, &mut Rng::with_seed(RESTARTS), &mut Meter::new(&job.run)));
+        job.run.check()?;
+        let other = other.map(|it| if self.distinct { self.first_of_its_kind(&it) } else { it });
+        Ok(other.filter(|other| *other != first).map(|other| vec![first, other]))
+    }
+
     fn another(&self, first: &[i64]) -> Option<Solution> {
-        let mut meter = Meter::new(&backtrail::Run::new());
-        let other = match self.givens.is_empty() && !self.distinct {
-            true => symmetry::mirrored(first),
-            false => repair(self, &mut Rng::with_seed(RESTARTS), &mut meter)?,
-        };
-        Some(if self.distinct { self.first_of_its_kind(&other) } else { other })
+        (self.givens.is_empty() && !self.distinct).then(|| symmetry::mirrored(first))
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

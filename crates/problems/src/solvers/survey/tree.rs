@@ -76,7 +76,8 @@ pub(crate) fn record<P: Recorded>(problem: &mut P, run: &Run) -> Result<Option<D
             (part, m, label)
         };
         problem.undo(m);
-        if !below.is_empty() {
+        // A record that is to be thrown away adds up nothing on the way back.
+        if goes_on && !below.is_empty() {
             dag.add(label, [below, Part::UNIT]);
         }
     }

@@ -1,6 +1,6 @@
 //! End-to-end tests: what a file is taken to be, and the options that say so.
 
-use crate::program::{out, refused, run};
+use crate::program::{out, refused, root, run};
 
 #[test]
 fn statistics_say_what_was_understood() {
@@ -111,4 +111,16 @@ fn a_row_with_a_word_in_it_is_no_title() {
     refused("count pack 2x3 -", "NaN,0 0,1 1,1\n0,0 0,1 1,1\n", "line ");
     assert_eq!(out("count pack 2x3 -", "Two pieces\n0,0 0,1 1,1\n0,0 0,1 1,1\n"), "2\n");
     assert_eq!(out("count fill -", "Level 1\n. .\n"), "2\n");
+}
+
+#[test]
+fn a_count_between_the_corners_resumes_by_the_options_that_are_printed() {
+    let (stored, folder) = ("crates/cli/tests/checkpoints/corners", tempfile::tempdir().unwrap());
+    let path = folder.path().join("count");
+    std::fs::copy(root().join(stored).join("maze.ckpt"), &path).unwrap();
+    let command = format!("count maze {stored}/maze.txt --checkpoint '{}'", path.display());
+    let refusal = run(&command, "");
+    let options = refusal.err.lines().find_map(|line| line.split_once("for the corners, give "));
+    assert_eq!(refusal.code, 2);
+    assert_eq!(out(&format!("{command} {}", options.unwrap().1), ""), "8512\n");
 }

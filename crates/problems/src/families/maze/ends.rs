@@ -44,10 +44,17 @@ pub(super) fn ends(
     };
     let Some((start, goal)) = between_gaps else { return usual };
     let [from, to] = [start, goal].map(|end| size.cell(end as usize));
-    if !usual.is_ok_and(|usual| usual == (start, vec![goal])) {
-        drawing.remarks.push(format!(
-            "with no markers, routes run between the gaps in the outer wall, from {from} to {to}"
-        ));
-    }
+    let other_way = match usual {
+        Ok(usual) if usual == (start, vec![goal]) => return Ok(usual),
+        Ok(_) => {
+            let from = options.from.is_none().then(|| format!(" --from {}", size.cell(0)));
+            let to = goals.is_empty().then(|| format!(" --to {corner}"));
+            format!("; for the corners, give{}", String::from_iter(from.into_iter().chain(to)))
+        }
+        Err(_) => String::new(),
+    };
+    drawing.remarks.push(format!(
+        "with no markers, routes run between the gaps in the outer wall, from {from} to {to}{other_way}"
+    ));
     Ok((start, vec![goal]))
 }

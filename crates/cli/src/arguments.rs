@@ -27,7 +27,7 @@ Exit codes:
 #[command(name = "backtrail", bin_name = "backtrail", version, after_help = EXAMPLES)]
 #[command(subcommand_value_name = "VERB", subcommand_help_heading = "Verbs", max_term_width = 100)]
 pub(crate) enum Command {
-    /// Show one solution, the same on every run
+    /// Show one solution, the same on every run, and optimal if the problem states an objective
     #[command(after_help = "Example:\n  backtrail solve queens 8")]
     Solve(Question),
     /// Show every solution once, as they are found
@@ -99,6 +99,12 @@ pub(crate) fn question(arguments: &[OsString]) -> Option<(Verb, Question)> {
     let matches = Question::augment_args(clap::Command::new(verb.name()))
         .try_get_matches_from(&arguments[1..]);
     Some((verb, Question::from_arg_matches(&matches.ok()?).ok()?))
+}
+
+/// The problem that a checkpoint's arguments state.
+pub(crate) fn problem(arguments: &[String]) -> Option<Problem> {
+    let words = ["backtrail", "count"].into_iter().chain(arguments.iter().map(String::as_str));
+    Some(question(&Vec::from_iter(words.map(OsString::from)))?.1.problem)
 }
 
 pub(crate) fn parse(arguments: &[OsString]) -> Result<Command, clap::Error> {

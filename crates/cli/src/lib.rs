@@ -13,6 +13,7 @@ mod options;
 mod output;
 mod problems;
 mod progress;
+mod resume;
 mod session;
 mod signals;
 mod solver;
@@ -30,6 +31,7 @@ use crate::arguments::{Command, Question};
 use crate::failure::{Answer, Failure};
 use crate::options::Verb;
 use crate::output::{Output, remark};
+use crate::problems::Problem;
 use crate::session::Session;
 pub use crate::solver::run as run_solver;
 
@@ -94,6 +96,17 @@ fn ask(
     let Question { problem, options } = question;
     let mut session = Session::start(verb, options, output)?;
     session.job.arguments = arguments::of_problem(arguments);
+    let answer = answer(verb, problem, &mut session);
+    answer.map_err(|failure| match (failure, &session.options.checkpoint) {
+        (Failure::Input(message), Some(checkpoint)) => {
+            let advice = resume::advice(arguments, checkpoint, &session.job.run);
+            Failure::Input(message + &advice.unwrap_or_default())
+        }
+        (failure, _) => failure,
+    })
+}
+
+fn answer(verb: Verb, problem: Problem, session: &mut Session) -> Result<Answer, Failure> {
     let source = problem.minizinc();
     // The process is about to end, and freeing a large input takes as long as a quick answer.
     let batch = ManuallyDrop::new(session.load(problem.asked(verb, &session.job))?);

@@ -1,7 +1,6 @@
 //! What `merge` prints.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use backtrail::{Label, Run, Summary};
@@ -11,7 +10,8 @@ use serde_json::json;
 use crate::arguments;
 use crate::failure::{Answer, Failure};
 use crate::output::{Output, remark};
-use crate::problems::Batch;
+use crate::problems::{Batch, source};
+use crate::resume;
 
 const MOST_COMMANDS: usize = 8;
 
@@ -55,10 +55,7 @@ fn refuse_unmultiplied(files: &[PathBuf]) -> Result<(), Failure> {
 }
 
 fn formula(label: &Label) -> Option<Batch> {
-    let words =
-        ["backtrail", "count"].into_iter().chain(label.arguments.iter().map(String::as_str));
-    let (_, question) = arguments::question(&words.map(OsString::from).collect::<Vec<_>>())?;
-    Some(question.problem).filter(|it| it.is_stored_formula())?.load(&Run::new()).ok()
+    arguments::problem(&label.arguments).filter(|it| it.is_stored_formula())?.load(&Run::new()).ok()
 }
 
 /// The command that makes each missing shard, in the way that most of the others were made.
@@ -78,7 +75,13 @@ fn commands_for_missing(files: &[PathBuf]) -> Option<String> {
     let missing: Vec<_> = (1..=shards).filter(|index| !present.contains(index)).collect();
     missing.first()?;
 
-    let (problem, key) = match &label.arguments[..] {
+    // What came through a pipe is not there to be read.
+    let mut arguments = label.arguments.clone();
+    if !arguments.iter().any(|argument| source::is_pipe(argument.as_ref())) {
+        let options = resume::options(&arguments, label, &Run::new());
+        arguments = resume::with(&arguments, &options.unwrap_or_default());
+    }
+    let (problem, key) = match &arguments[..] {
         [] => ("PROBLEM".into(), format!(", with the arguments for {} as PROBLEM", label.problem)),
         arguments => (shlex::try_join(arguments.iter().map(String::as_str)).ok()?, String::new()),
     };

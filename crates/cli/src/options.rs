@@ -28,12 +28,15 @@ pub(crate) enum Verb {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Common options")]
 pub(crate) struct Options {
-    /// Keep to the optimal solutions: the shortest routes, the cheapest by --weights, the fewest colours, or a model's best
+    /// Keep to the optimal solutions: the shortest routes, the cheapest by weight or cost, the fewest colours, or a model's best
     #[arg(long, global = true)]
     best: bool,
-    /// Keep to the longest routes, or the dearest solutions by --weights
+    /// Keep to the longest routes, or the solutions of the greatest weight or cost
     #[arg(long, global = true)]
     longest: bool,
+    /// Take any solution, though the problem states an objective
+    #[arg(long, global = true)]
+    pub(crate) any: bool,
     /// Keep one solution of each class under rotation and reflection: for queens, pack, knight, rooks, fill and subgraphs --grid
     #[arg(long, global = true)]
     pub(crate) distinct: bool,
@@ -118,11 +121,12 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
 
 impl Options {
     /// The options that only some verbs take: whether each was given, and those verbs.
-    fn particular(&self) -> [(&'static str, bool, &'static [Verb]); 16] {
+    fn particular(&self) -> [(&'static str, bool, &'static [Verb]); 17] {
         const SEARCHING: &[Verb] = &[Solve, List, Count, Unique, Sample, Marginals, Why, Estimate];
         [
             ("style", self.style.is_some(), &[Solve, List, Unique, Sample]),
             ("output", self.output.is_some(), &[Solve, Count, Marginals, Why, Trace]),
+            ("any", self.any, &[Solve]),
             ("limit", self.limit.is_some(), &[List]),
             ("samples", self.samples.is_some(), &[Sample]),
             ("histogram", self.histogram, &[Count]),
@@ -156,6 +160,7 @@ impl Options {
                 verb == Count && self.output.is_some() && !self.histogram,
                 "--output is for count only with --histogram",
             ),
+            (self.any && self.goal().is_some(), "--any cannot go with --best or --longest"),
             (verb == Why && self.goal().is_some(), "why is about all solutions, not the best"),
             (
                 verb == Solve && self.seed.is_some() && self.verify,

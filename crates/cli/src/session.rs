@@ -5,7 +5,7 @@ use std::io::{IsTerminal, stderr, stdout};
 
 use backtrail::Reason;
 use backtrail_problems::paths::Decimal;
-use backtrail_problems::{Incumbent, Instance, Job, Printer, Style};
+use backtrail_problems::{Goal, Incumbent, Instance, Job, Printer, Style};
 use backtrail_view::{Picture, Scene};
 use serde_json::{Value, json};
 
@@ -244,7 +244,10 @@ impl<'a> Session<'a> {
     }
 
     fn optimise(&mut self, instance: &Instance) -> Result<Instance, Failure> {
-        let Some(goal) = self.options.goal() else { return Ok(instance.clone()) };
+        let is_stated = self.verb == Verb::Solve && instance.has_objective() && !self.options.any;
+        let Some(goal) = self.options.goal().or(is_stated.then_some(Goal::Best)) else {
+            return Ok(instance.any());
+        };
         let watcher = stderr().is_terminal().then(|| Watcher::of_optimum(&self.job));
         let kept = instance.best(goal, &self.job)?;
         drop(watcher);

@@ -20,6 +20,15 @@ impl InputError {
         Self { line: Some(line), message: message.into() }
     }
 
+    pub(crate) fn followed_by(self, more: &str) -> Self {
+        Self { message: self.message + more, ..self }
+    }
+
+    /// For a fault in weights that nobody asked for.
+    pub(crate) fn unweighable(self) -> Self {
+        self.followed_by("; --unweighted does without the weights")
+    }
+
     /// The line at fault, from 1.
     pub fn line(&self) -> Option<usize> {
         self.line

@@ -6,6 +6,7 @@ use backtrail::{Count, Reason, Run, Shard, Stopped};
 use backtrail_view::{Event, Tracer};
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::family::Decimal;
 use crate::solvers::variables;
 use crate::{Error, Instance, Job, Method};
 
@@ -36,6 +37,7 @@ pub(crate) fn listed(instance: &Instance, job: &Job) -> Vec<Vec<i64>> {
 
 /// Asserts that every verb, by every method, agrees with the plain listing, and returns that.
 pub(crate) fn agreed_solutions(instance: &Instance) -> Vec<Vec<i64>> {
+    let instance = &instance.any();
     let all = listed(instance, &job(Method::Backtrack, 1));
     let alone = job(Method::Auto, 1);
     let chosen = (instance.solve(&alone).unwrap(), instance.unique(&alone).unwrap());
@@ -79,6 +81,15 @@ pub(crate) fn agreed_solutions(instance: &Instance) -> Vec<Vec<i64>> {
     all
 }
 
+/// Asserts that `solve` gives one of the `best`, with any seed, and that each has the `optimum`.
+pub(crate) fn assert_optimal(instance: &Instance, best: &[Vec<i64>], optimum: Option<Decimal>) {
+    let job = job(Method::Auto, 1);
+    for found in [instance.solve(&job).unwrap(), instance.solve_varied(7, &job).unwrap()] {
+        assert!(found.as_ref().map_or(best.is_empty(), |it| best.contains(it)), "{found:?}");
+        assert_eq!(found.and_then(|it| instance.objective(&it, &job).unwrap()), optimum);
+    }
+}
+
 /// The shards of a count add up, unless its method has none.
 fn assert_counted_shards(instance: &Instance, solutions: usize) {
     for method in [Method::Auto, Method::Backtrack] {
@@ -104,7 +115,7 @@ fn assert_decisions(instance: &Instance, all: &[Vec<i64>]) {
         let decision = decisions[rng.usize(..decisions.len())];
         let name = instance.decision_name(decision);
         let [with, without] = [true, false].map(|holds| {
-            let part = instance.restricted(decision, holds);
+            let part = instance.part(decision, holds);
             let mut solutions = listed(&part, &job);
             solutions.sort();
             let expected = all.iter().filter(|one| variables::holds(decision, one) == holds);

@@ -28,7 +28,7 @@ pub(crate) fn find(model: &Path, data: &[PathBuf], job: &Job) -> Result<Conflict
         }
         save(&copy, rest.as_bytes())?;
         let (program, _) = compiled((&copy, Some(model)), data, Library::Full, &job.run)?;
-        Ok::<_, Failure>(program.instance().solve(job)?.is_none())
+        Ok::<_, Failure>(program.instance().any().solve(job)?.is_none())
     })?;
     Ok(Conflict::of(kept.into_iter().map(|at| name(&text, items[at].clone())).collect()))
 }

@@ -1,6 +1,7 @@
 //! The arguments of `colouring`.
 
 use backtrail_problems::colouring::colouring;
+use backtrail_problems::paths::{Parallel, ReadOptions};
 use clap::Subcommand;
 
 use super::Batch;
@@ -26,6 +27,8 @@ pub(crate) enum Problem {
 impl Problem {
     pub(super) fn load(self) -> Result<Batch, Failure> {
         let Self::Colouring { graph, colours } = self;
-        Ok(colouring(graph.load(false)?, colours)?.into())
+        let mut reading = ReadOptions::default();
+        (reading.unweighted, reading.parallel) = (true, Some(Parallel::Merge));
+        Ok(colouring(graph.load(reading)?, colours)?.into())
     }
 }

@@ -74,7 +74,7 @@ enum Moves {
 
 #[derive(Args)]
 pub(crate) struct Graph {
-    /// An edge list, a CSV table, a matrix, or a DIMACS, PACE, Matrix Market or TSPLIB file; - for standard input
+    /// An edge list, a CSV table, a matrix, or a DIMACS, PACE, STP, TSPLIB, Matrix Market, GML, GraphML or JSON file; - for standard input
     file: PathBuf,
     /// The start [default: the file's, else any vertex]
     #[arg(long, value_name = "V", allow_negative_numbers = true)]
@@ -94,18 +94,28 @@ pub(crate) struct Graph {
     /// Only routes through every vertex
     #[arg(long)]
     visit_all: bool,
-    /// The weight column is the objective of --best and --longest [default: the number of edges]
-    #[arg(long)]
-    weights: bool,
-    /// What the file is, where that cannot be told: edges, counted, csv, arrows, adjacency, matrix, dimacs, mtx or tsplib
+    #[command(flatten)]
+    weighing: Weighing,
+    /// What the file is, where that cannot be told: edges, counted, csv, arrows, adjacency, matrix, dimacs, mtx, tsplib, stp, gml, graphml or json
     #[arg(long, value_name = "NAME")]
     format: Option<GraphFormat>,
+}
+
+// Without either, --best, --longest and --histogram go by weight if the graph has weights.
+#[derive(Args)]
+pub(crate) struct Weighing {
+    /// Every edge has a weight, and solve is to find the least total
+    #[arg(long)]
+    pub(super) weights: bool,
+    /// Ignore the weights, so that --best, --longest and --histogram count edges
+    #[arg(long, conflicts_with = "weights")]
+    pub(super) unweighted: bool,
 }
 
 // The graph of a problem that is not about routes.
 #[derive(Args)]
 pub(crate) struct GraphSource {
-    /// An edge list, a CSV table, a matrix, or a DIMACS, PACE, Matrix Market or TSPLIB file; - for standard input
+    /// An edge list, a CSV table, a matrix, or a DIMACS, PACE, STP, TSPLIB, Matrix Market, GML, GraphML or JSON file; - for standard input
     #[arg(required_unless_present = "grid")]
     file: Option<PathBuf>,
     /// A grid, instead of a file; its vertices are named R,C, counted from 0
@@ -114,23 +124,26 @@ pub(crate) struct GraphSource {
     /// Every edge leads both ways, whatever the file says
     #[arg(long, conflicts_with = "grid")]
     undirected: bool,
-    /// What the file is, where that cannot be told: edges, counted, csv, arrows, adjacency, matrix, dimacs, mtx or tsplib
+    /// Drop each edge from a vertex to itself
+    #[arg(long, conflicts_with = "grid")]
+    ignore_loops: bool,
+    /// What the file is, where that cannot be told: edges, counted, csv, arrows, adjacency, matrix, dimacs, mtx, tsplib, stp, gml, graphml or json
     #[arg(long, value_name = "NAME", conflicts_with = "grid")]
     format: Option<GraphFormat>,
 }
 
 impl GraphSource {
-    /// The graph, in which every edge has a weight if `weights` are wanted.
-    pub(super) fn load(self, weights: bool) -> Result<NamedGraph, Failure> {
+    /// `options` say what to do with weights and parallel edges.
+    pub(super) fn load(self, mut options: ReadOptions) -> Result<NamedGraph, Failure> {
         if let Some(size) = self.grid {
-            return match weights {
+            return match options.weights {
                 true => Err(Failure::input("a grid has no weights; give a file that has them")),
                 false => Ok(NamedGraph::grid(size)?),
             };
         }
-        let (file, mut options) = (self.file.unwrap_or_default(), ReadOptions::default());
+        let file = self.file.unwrap_or_default();
         (options.format, options.extension) = (self.format, GraphFormat::of_path(&file));
-        (options.weights, options.undirected) = (weights, self.undirected);
+        (options.undirected, options.ignore_loops) = (self.undirected, self.ignore_loops);
         source::read(&file, |text| NamedGraph::read(text, &options))
     }
 }
@@ -170,7 +183,8 @@ impl Graph {
         let mut options = GraphOptions::default();
         (options.from, options.also_to, options.max_length) = (self.from, self.to, self.max_length);
         (options.directed, options.undirected) = (self.directed, self.undirected);
-        (options.visit_all, options.weights) = (self.visit_all, self.weights);
+        (options.weights, options.unweighted) = (self.weighing.weights, self.weighing.unweighted);
+        options.visit_all = self.visit_all;
         (options.format, options.extension) = (self.format, GraphFormat::of_path(&self.file));
         source::read(&self.file, |text| paths::graph(text, &options)).map(Batch::from)
     }

@@ -2,11 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use backtrail_problems::{InputError, MOST_INPUT_BYTES, decode};
+use parking_lot::Mutex;
 
 use crate::failure::Failure;
+
+/// The text of each pipe, for a problem that is [read again](crate::resume).
+static PIPED: Mutex<Vec<(PathBuf, Arc<String>)>> = Mutex::new(Vec::new());
 
 /// Hands the text of a file to `parse`, and puts the file's name before any error.
 pub(crate) fn read<T>(
@@ -15,11 +20,24 @@ pub(crate) fn read<T>(
 ) -> Result<T, Failure> {
     let piped = path == Path::new("-");
     let name = if piped { "standard input".into() } else { path.display().to_string() };
+    let named = |error| Failure::input(format!("{name}: {error}"));
+    let kept = PIPED.lock().iter().find(|(own, _)| own == path).map(|(_, text)| text.clone());
+    if let Some(text) = kept {
+        return parse(&text).map_err(named);
+    }
     let bytes = if piped { read_all(io::stdin()) } else { File::open(path).and_then(read_all) };
     let bytes = bytes.map_err(|error| Failure::input(format!("cannot read {name}: {error}")))?;
-    let text = decode(&bytes);
+    let text = Arc::new(decode(&bytes).map_err(named)?);
     drop(bytes);
-    text.and_then(|text| parse(&text)).map_err(|error| Failure::input(format!("{name}: {error}")))
+    if is_pipe(path) {
+        PIPED.lock().push((path.into(), text.clone()));
+    }
+    parse(&text).map_err(named)
+}
+
+/// Whether it can be read only once.
+pub(crate) fn is_pipe(path: &Path) -> bool {
+    path == Path::new("-") || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
 }
 
 /// Reads just past the limit, for `decode` to refuse.

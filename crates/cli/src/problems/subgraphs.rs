@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use backtrail_problems::paths::{Parallel, ReadOptions};
 use backtrail_problems::subgraphs::{Chance, Kind, SubgraphOptions, subgraphs};
 use clap::{Args, Subcommand};
 
 use super::Batch;
-use super::paths::GraphSource;
+use super::paths::{GraphSource, Weighing};
 use super::range::range;
 use crate::failure::Failure;
 
@@ -23,7 +24,7 @@ Kinds:
 
 Examples:
   backtrail count subgraphs cycles --grid 8x8
-  backtrail solve subgraphs trees roads.txt --visit-all --weights --best
+  backtrail solve subgraphs trees roads.txt --visit-all --best
   backtrail count subgraphs connected network.txt --visit-all --probability 0.9";
 
 #[derive(Subcommand)]
@@ -66,9 +67,11 @@ pub(crate) struct Subgraphs {
     /// An edge that a solution must not have; may be repeated
     #[arg(long, num_args = 2, value_names = ["U", "V"], allow_negative_numbers = true)]
     without: Vec<String>,
-    /// The weight column is the objective of --best and --longest [default: the number of edges]
-    #[arg(long)]
-    weights: bool,
+    /// Edges between the same vertices are separate, or are one [default: refuse them, unless the file says]
+    #[arg(long, value_name = "keep|merge", conflicts_with = "grid")]
+    parallel: Option<Parallel>,
+    #[command(flatten)]
+    weighing: Weighing,
     /// For count: the chance of a solution if each edge is kept with chance P, or with its own if P is "weights"
     #[arg(long, value_name = "P", conflicts_with = "weights", allow_negative_numbers = true)]
     probability: Option<Chance>,
@@ -86,8 +89,10 @@ fn pairs(names: &[String]) -> Vec<(String, String)> {
 impl Problem {
     pub(super) fn load(self) -> Result<Batch, Failure> {
         let (Self::Subgraphs(given), mut options) = (self, SubgraphOptions::default());
-        let graph =
-            given.graph.load(given.weights || given.probability == Some(Chance::Weights))?;
+        let mut reading = ReadOptions::default();
+        reading.weights = given.weighing.weights || given.probability == Some(Chance::Weights);
+        (reading.unweighted, reading.parallel) = (given.weighing.unweighted, given.parallel);
+        let graph = given.graph.load(reading)?;
         (options.visit_all, options.terminals) = (given.visit_all, given.terminal);
         (options.parts, options.part_size) = (given.parts, given.part_size);
         (options.degree, options.edges) = (given.degree, given.edges);

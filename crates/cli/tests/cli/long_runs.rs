@@ -86,6 +86,34 @@ fn checkpoints_and_shards_of_format_2_are_completed() {
     });
 }
 
+#[test]
+fn a_count_under_a_former_default_is_resumed_by_the_command_that_its_refusal_prints() {
+    each_stored("former-defaults/unfinished.tsv", |path, problem, count| {
+        assert!(!Summary::read(path).unwrap().finished, "{problem}");
+        let (stored, file) =
+            (fs::read(path).unwrap(), problem.split(' ').find(|it| it.contains('/')));
+        let text = fs::read(root().join(file.unwrap())).unwrap();
+        for problem in [problem, &problem.replace(file.unwrap(), "-")] {
+            fs::write(path, &stored).unwrap();
+            let mut ran = run(&saving(problem, path), &text);
+            // A count of all routes has nothing to do with their weights.
+            if !path.ends_with("graph-all.ckpt") {
+                assert!(ran.code == 2 && fs::read(path).unwrap() == stored, "{problem}: {ran:?}");
+                ran = run(
+                    ran.err.lines().last().unwrap().strip_prefix("  backtrail ").unwrap(),
+                    &text,
+                );
+            }
+            assert_eq!(ran.out.trim(), count, "{problem}: {ran:?}");
+        }
+        let other = run(&saving(&problem.replace(file.unwrap(), "-"), path), "v0 v1 3");
+        assert!(other.code == 2 && !other.err.contains("resume"), "{other:?}");
+    });
+    each_stored("former-defaults/shards.tsv", |old, problem, count| {
+        assert_eq!(completed(old, ""), count, "{problem}");
+    });
+}
+
 /// Runs the command that `merge` gives for the one shard that `old` lacks, and merges the two.
 fn completed(old: &Path, problem: &str) -> String {
     let (new, refusal) =

@@ -4,6 +4,7 @@ mod classic;
 mod cnf;
 mod colouring;
 mod cover;
+mod defaults;
 mod docs;
 mod every_verb;
 mod flatzinc;

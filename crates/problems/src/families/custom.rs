@@ -2,20 +2,17 @@
 
 use std::sync::Arc;
 
-use backtrail::{
-    Checkpoint, Count, Decision, Keyed, Objective, Optimal, Outcome, Problem, Reason, Run, Search,
-    Stop,
-};
+use backtrail::{Decision, Keyed, Objective, Optimal, Outcome, Problem, Reason, Run, Stop};
 use backtrail_view::{Depict, Layout, Mark, Scene, Tone, Tracer};
 use serde_json::Value;
 
-use crate::family::methods::{Walked, search};
+use crate::family::methods::{Memoised, Walked};
 use crate::family::{
     Counting, Decisions, Family, Offered, Optimising, Scope, Solution, Survey, Tree,
 };
 use crate::solvers::survey::descent::{self, Key};
 use crate::solvers::survey::{Draws, Histogram};
-use crate::{Estimate, Goal, InputError, Instance, Job, Style, show};
+use crate::{Goal, InputError, Instance, Job, Style, show};
 
 const MEMO: &str = "memo";
 
@@ -28,7 +25,7 @@ impl Instance {
     where
         P: Depict<Solution = Vec<i64>> + Objective<Cost = i64> + Clone + Send + Sync + 'static,
     {
-        Self::new(Custom::new(problem, name, identity, has_objective))
+        Self::new(Custom::new(problem, name, identity, has_objective)).with_objective(has_objective)
     }
 
     /// The same as [`custom`](Self::custom), but a count of all solutions takes each distinct
@@ -40,10 +37,11 @@ impl Instance {
     {
         let custom = Custom::new(problem, name, identity, has_objective);
         Self::new(Custom {
-            counter: Some(|problem| Box::new(Memoised(problem))),
+            counter: Some(|problem| Memoised::named(MEMO, 1, problem)),
             key: Some(P::key),
             ..custom
         })
+        .with_objective(has_objective)
     }
 }
 
@@ -64,30 +62,6 @@ impl<P> Custom<P> {
     fn new(problem: P, name: &str, identity: &[u8], has_objective: bool) -> Self {
         let (name, identity) = (name.into(), identity.iter().map(|&byte| byte.into()).collect());
         Self { problem, name, identity, has_objective, optimum: None, counter: None, key: None }
-    }
-}
-
-struct Memoised<P>(P);
-
-impl<P: Keyed + Clone + Send> Counting for Memoised<P> {
-    fn method(&self) -> (&'static str, u32) {
-        (MEMO, 1)
-    }
-
-    fn can_shard(&self) -> bool {
-        true
-    }
-
-    fn count(self: Box<Self>, job: &Job, checkpoint: Option<&Checkpoint>) -> Outcome<Count, Count> {
-        search(self.0, job, checkpoint).count_memoised()
-    }
-
-    /// Probes cannot see what the table will save.
-    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
-        Estimate::by_trial(job, |trial| {
-            let mut search = job.part_of(Search::within(self.0, trial));
-            search.count_memoised().map_err(|stopped| stopped.with(()))
-        })
     }
 }
 

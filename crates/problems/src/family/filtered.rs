@@ -75,7 +75,7 @@ macro_rules! shown_as_whole {
         }
     };
 }
-pub(super) use shown_as_whole;
+pub(crate) use shown_as_whole;
 
 pub(super) trait Filter: Sync {
     fn allows(&self, solution: &[i64]) -> bool;

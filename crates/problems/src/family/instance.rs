@@ -34,8 +34,22 @@ pub struct Instance {
     pub(crate) classes: Option<(Arc<Classes>, Arc<dyn Family>)>,
     /// How many solutions each of `family` stands for, if that is not 1.
     pub(crate) factor: Option<Arc<Factor>>,
+    /// Whether `original` has one solution of each class by methods of its own.
+    pub(crate) is_folded: bool,
+    pub(crate) objective: Objective,
     remarks: Vec<String>,
     reading: Option<Arc<str>>,
+}
+
+/// What the input says about an objective.
+#[derive(Clone, Default)]
+pub(crate) struct Objective {
+    /// Whether it asks for the optimum, as a model's `minimize` does and a column of weights does not.
+    pub(crate) is_stated: bool,
+    /// Why the input's weights cannot be used. Only a question that needs them is refused.
+    pub(crate) fault: Option<InputError>,
+    /// The family for [`Goal::Longest`], where that takes the heaviest of parallel edges.
+    pub(crate) heaviest: Option<Arc<dyn Family>>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,9 +73,17 @@ impl Instance {
             declared: None,
             classes: None,
             factor: None,
+            is_folded: false,
+            objective: Objective::default(),
             remarks: Vec::new(),
             reading: None,
         }
+    }
+
+    /// Says whether the input states an objective.
+    pub(crate) fn with_objective(mut self, is_stated: bool) -> Self {
+        self.objective.is_stated = is_stated;
+        self
     }
 
     /// Adds what the reader has to say, such as that it skipped a title.
@@ -130,7 +152,8 @@ impl Instance {
     }
 
     /// The instance with only the solutions for which one of its [`decisions`](Self::decisions)
-    /// `holds`, or with only those for which it fails.
+    /// `holds`, or with only those for which it fails. It makes no difference whether this comes
+    /// before [`distinct`](Self::distinct) or after.
     ///
     /// ```
     /// use backtrail_problems::{Job, queens::Queens};
@@ -147,6 +170,18 @@ impl Instance {
     /// It may, on a decision that is not this instance's.
     #[must_use]
     pub fn restricted(&self, decision: Decision, holds: bool) -> Self {
+        let folded = self.is_folded.then(|| self.original.folded(&[(decision, holds)])).flatten();
+        folded.map_or_else(|| self.part(decision, holds), |folded| self.refolded(folded))
+    }
+
+    /// With a family that has taken in the restrictions, and keeps one solution of each class.
+    pub(crate) fn refolded(&self, folded: Arc<dyn Family>) -> Self {
+        let (original, restrictions) = (folded.clone(), Vec::new());
+        Self { original, family: folded, restrictions, is_folded: true, ..self.clone() }
+    }
+
+    /// One of the two parts into which a decision divides the family's solutions.
+    pub(crate) fn part(&self, decision: Decision, holds: bool) -> Self {
         let mut kept = self.unfolded();
         kept.family = restricted(&kept.family, decision, holds);
         kept.restrictions.push((decision, holds, self.optimised.is_some()));
@@ -168,9 +203,17 @@ impl Instance {
             || self.family.obstacle().is_some()
     }
 
+    /// Whether a checkpoint with this label is of its solutions, or of its optimal ones.
+    #[doc(hidden)]
+    pub fn is_saved_as(&self, saved: &Label) -> bool {
+        let goals = [None, Some(Goal::Best), Some(Goal::Longest)];
+        goals.iter().any(|&goal| self.label(goal, saved.revision).fingerprint == saved.fingerprint)
+    }
+
     /// The label of a checkpoint for the solutions that reach `goal`, or for all.
     pub(crate) fn label(&self, goal: Option<Goal>, revision: u32) -> Label {
         let title = self.title();
+        let weights = goal.and_then(|goal| self.original.weighing(goal)).map(|it| it.identity());
         let (goal, suffix) = match goal {
             None => (0, ""),
             Some(Goal::Best) => (1, ", best"),
@@ -179,7 +222,8 @@ impl Instance {
         // The title's first word names the family; the rest is free to be reworded.
         let mut bytes = title.split(' ').next().unwrap_or_default().as_bytes().to_vec();
         bytes.push(goal);
-        bytes.extend(self.original.identity(revision).into_iter().flat_map(i64::to_le_bytes));
+        let identity = self.original.identity(revision).into_iter();
+        bytes.extend(identity.chain(weights.into_iter().flatten()).flat_map(i64::to_le_bytes));
         for &(decision, holds, is_late) in &self.restrictions {
             let numbers =
                 <[i64; 3]>::from(decision).into_iter().chain([holds, is_late].map(i64::from));

@@ -1,6 +1,6 @@
 //! Ready-made methods: a search tree, a tuned counter and a formula, each as the verbs want it.
 
-use backtrail::{Checkpoint, Count, Counter, Outcome, Problem, Run, Search, Threads};
+use backtrail::{Checkpoint, Count, Counter, Keyed, Outcome, Problem, Run, Search, Threads};
 
 use super::{Counting, Keeps, Listing, Offered, Reader, Solution, Tree, shuffled};
 use crate::{Estimate, Job};
@@ -112,6 +112,40 @@ impl<P: Counter + Clone + Send> Counting for Tuned<P> {
 
     fn estimate(self: Box<Self>, job: &Job, seed: u64) -> Outcome<Estimate> {
         search(self.counter, job, None).estimate_tuned(seed).map(Estimate::from)
+    }
+}
+
+/// A search that counts each distinct subproblem once.
+pub(crate) struct Memoised<P> {
+    method: (&'static str, u32),
+    problem: P,
+}
+
+impl<P> Memoised<P> {
+    pub(crate) fn named(name: &'static str, revision: u32, problem: P) -> Box<Self> {
+        Box::new(Self { method: (name, revision), problem })
+    }
+}
+
+impl<P: Keyed + Clone + Send> Counting for Memoised<P> {
+    fn method(&self) -> (&'static str, u32) {
+        self.method
+    }
+
+    fn can_shard(&self) -> bool {
+        true
+    }
+
+    fn count(self: Box<Self>, job: &Job, checkpoint: Option<&Checkpoint>) -> Outcome<Count, Count> {
+        search(self.problem, job, checkpoint).count_memoised()
+    }
+
+    /// Probes cannot see what the table will save.
+    fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
+        Estimate::by_trial(job, |trial| {
+            let mut search = job.part_of(Search::within(self.problem, trial));
+            search.count_memoised().map_err(|stopped| stopped.with(()))
+        })
     }
 }
 

@@ -25,9 +25,10 @@ use serde_json::Value;
 
 pub(crate) use self::classes::Classes;
 pub use self::decimal::Decimal;
+pub(crate) use self::filtered::shown_as_whole;
 pub use self::incumbent::Incumbent;
 pub use self::instance::Instance;
-pub(crate) use self::instance::{DISTINCT, Optimised};
+pub(crate) use self::instance::{DISTINCT, Objective, Optimised};
 pub use self::job::{Goal, Job, Method};
 pub use self::method_id::MethodId;
 pub(crate) use self::restricted::restricted;
@@ -96,6 +97,11 @@ pub(crate) trait Family: Send + Sync {
         0
     }
 
+    /// The best objective that one of its solutions can have, in the units of [`value`](Self::value).
+    fn objective(&self, _solution: &[i64], _job: &Job) -> Offered<i128> {
+        Ok(None)
+    }
+
     /// The histogram by counts alone, where a listing would be slow or could not tell the values.
     fn histogram(&self, _job: &Job) -> Offered<Histogram> {
         Ok(None)
@@ -132,8 +138,9 @@ pub(crate) trait Family: Send + Sync {
         Ok(None)
     }
 
-    /// The same with one solution of each class, if it has its own methods for that.
-    fn folded(&self) -> Option<Arc<dyn Family>> {
+    /// The same with one solution of each class, if it has its own methods for that. A class is kept if
+    /// one of its solutions agrees with all the `decisions`, each of which holds or fails.
+    fn folded(&self, _decisions: &[(Decision, bool)]) -> Option<Arc<dyn Family>> {
         None
     }
 
@@ -371,6 +378,11 @@ pub(crate) trait Optimising<Value = i64> {
     /// How many of a value's digits follow the decimal point.
     fn places(&self) -> u32 {
         0
+    }
+
+    /// Numbers that tell it from every other, beyond the family's [identity](Family::identity).
+    fn identity(&self) -> Vec<i64> {
+        Vec::new()
     }
 
     /// Does what both [`optimum`](Self::optimum) and [`keep_to`](Self::keep_to) need done first.

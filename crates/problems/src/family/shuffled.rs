@@ -47,10 +47,10 @@ fn attempt_once<P: Problem>(
     };
     problem.attach(run.stop_handle());
     let (mut meter, mut left) = (Meter::new(run), choices(&mut problem, 1));
-    let mut ancestors = Vec::new();
-    while patience > 0 && meter.tick(1) {
+    let (mut ancestors, mut found) = (Vec::new(), None);
+    while found.is_none() && patience > 0 && meter.tick(1) {
         match left.pop() {
-            Some(None) => return Some(problem.solution()),
+            Some(None) => found = Some(problem.solution()),
             Some(Some(m)) if problem.make(m) => {
                 ancestors.push((std::mem::replace(&mut left, choices(&mut problem, rarity)), m));
             }
@@ -62,5 +62,7 @@ fn attempt_once<P: Problem>(
             }
         }
     }
-    None
+    // The clones of a problem in Python share one object.
+    ancestors.into_iter().rev().for_each(|(_, m)| problem.undo(m));
+    found
 }

@@ -90,6 +90,12 @@ impl Premise {
     pub(crate) fn given(family: &dyn Family, decision: Decision) -> Self {
         Self { text: family.decision_name(decision), decision: Some(decision) }
     }
+
+    /// That a decision `holds`, or fails.
+    pub(crate) fn decided(family: &dyn Family, decision: Decision, holds: bool) -> Self {
+        let given = Self::given(family, decision);
+        if holds { given } else { Self { text: format!("not {}", given.text), ..given } }
+    }
 }
 
 /// The parts of a problem that a conflict is made of. Fewer of them never have fewer solutions.

@@ -2,12 +2,14 @@
 
 use super::Graph;
 
-/// No loops and no parallel edges.
+/// It has no loops.
 #[derive(Clone, Debug)]
 pub(crate) struct Incidence {
     pub(crate) ends: Vec<[u32; 2]>,
     /// In place of neighbours, each vertex's edges in ascending order.
     edges: Graph,
+    /// Whoever gives it any says so.
+    pub(crate) has_parallel_edges: bool,
 }
 
 impl Incidence {
@@ -16,7 +18,7 @@ impl Incidence {
         for (edge, ends) in (0..).zip(&ends) {
             ends.iter().for_each(|&end| lists[end as usize].push(edge));
         }
-        Self { ends, edges: Graph::new(lists) }
+        Self { ends, edges: Graph::new(lists), has_parallel_edges: false }
     }
 
     pub(crate) fn vertices(&self) -> usize {
@@ -41,7 +43,11 @@ impl Incidence {
         self.edges(vertex).iter().map(move |&edge| (edge, self.across(edge, vertex)))
     }
 
+    pub(crate) fn edges_between(&self, a: u32, b: u32) -> impl Iterator<Item = u32> {
+        self.around(a).filter(move |&(_, to)| to == b).map(|(edge, _)| edge)
+    }
+
     pub(crate) fn edge_between(&self, a: u32, b: u32) -> Option<u32> {
-        self.around(a).find(|&(_, to)| to == b).map(|(edge, _)| edge)
+        self.edges_between(a, b).next()
     }
 }

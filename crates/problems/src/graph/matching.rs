@@ -65,7 +65,14 @@ pub(crate) fn largest(
             }
         }
     }
-    let matched = (0..).zip(&graph.ends).filter(|(_, [a, b])| forest.mates[*a as usize] == *b);
+    // Of parallel edges, the first that is usable.
+    let matched = (0..).zip(&graph.ends).filter(|&(edge, &[a, b])| {
+        let is_matched = forest.mates[a as usize] == b && is_usable(edge);
+        if is_matched {
+            (forest.mates[a as usize], forest.mates[b as usize]) = (NONE, NONE);
+        }
+        is_matched
+    });
     Ok(matched.map(|(edge, _)| edge).collect())
 }
 

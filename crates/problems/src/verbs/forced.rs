@@ -14,7 +14,7 @@ impl Instance {
         self.refuse_for_survey(job, "marginals")?;
         self.refuse_classes("forced decisions")?;
         Self::twice(job, "forced decisions", |job| {
-            let Some(first) = self.solve(job)? else { return Ok(None) };
+            let Some(first) = self.any_solution(job)? else { return Ok(None) };
             let made = Made::by(&*self.family);
             let (mut open, mut forced) = (made.of(&first), Vec::new());
             let keep_to = |open: &mut Vec<_>, other: &[i64]| {
@@ -44,12 +44,12 @@ impl Instance {
         // Some families can require a value, but not rule one out.
         let takes = |holds| self.original.narrowed(decision, holds).is_some();
         if decision.variable < 0 || !takes(true) || takes(false) {
-            return self.restricted(decision, false).solve(job);
+            return self.part(decision, false).any_solution(job);
         }
         let others =
             self.decisions().filter(|&it| it.variable == decision.variable && it != decision);
         others
-            .map(|other| self.restricted(other, true).solve(job))
+            .map(|other| self.part(other, true).any_solution(job))
             .find_map(Result::transpose)
             .transpose()
     }

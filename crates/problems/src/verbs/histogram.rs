@@ -25,6 +25,7 @@ impl Instance {
         if let Some(factor) = &self.factor {
             return factor.each(self.bare().histogram(job)?, job);
         }
+        self.refuse_faulty_weights()?;
         let bars = Self::twice(job, "bars", |job| self.bars(job))?.0.into_iter();
         Ok(bars
             .map(|(value, count)| (Decimal::new(value, self.original.value_places()), count))

@@ -128,7 +128,7 @@ impl Instance {
                 left.clone_from(&total);
             }
             if !left.is_zero() {
-                let count = self.restricted(decision, true).count(job)?;
+                let count = self.part(decision, true).count(job)?;
                 left = minus(&left, &count);
                 counts.push((decision, count));
             }

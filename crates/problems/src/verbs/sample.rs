@@ -78,7 +78,7 @@ impl Instance {
                 && (total.to_u64().is_none_or(|total| total > FEW / 8) || !excluded.is_empty())
                 && let Some(decision) = decisions.next()
             {
-                let (with, before) = (rest.restricted(decision, true), ranks.len());
+                let (with, before) = (rest.part(decision, true), ranks.len());
                 let count = with.bare().count(job)?;
                 let own: Ranks =
                     ranks.drain(..ranks.partition_point(|rank| rank.0 < count)).collect();
@@ -89,7 +89,7 @@ impl Instance {
                     && decision.variable >= 0;
                 excluded.extend((!count.is_zero()).then_some(decision));
                 if !same && !ranks.is_empty() {
-                    rest = excluded.drain(..).fold(rest, |rest, it| rest.restricted(it, false));
+                    rest = excluded.drain(..).fold(rest, |rest, it| rest.part(it, false));
                 }
                 parts.extend((ranks.len() < before).then_some((with, count, own, done)));
             }

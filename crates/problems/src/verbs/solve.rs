@@ -39,9 +39,14 @@ impl Verdict {
 }
 
 impl Instance {
-    /// One solution, the same on every run. `None` proves that there is none.
+    /// One solution, the same on every run, and optimal if it [has an objective](Self::has_objective).
+    /// `None` proves that there is none.
     pub fn solve(&self, job: &Job) -> Result<Option<Vec<i64>>, Error> {
         refuse_unused(job, "solve", false)?;
+        self.best_if_stated(job)?.as_ref().unwrap_or(self).any_solution(job)
+    }
+
+    pub(super) fn any_solution(&self, job: &Job) -> Result<Option<Solution>, Error> {
         match self.finding(job) {
             Some(finding) => self.find(finding, job),
             None => Ok(self.first(1, job)?.pop()),

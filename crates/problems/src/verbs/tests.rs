@@ -27,7 +27,7 @@ pub(crate) fn assert_surveys(instance: &Instance, all: &[Vec<i64>]) {
     for _ in 0..rng.usize(..6).saturating_sub(3) {
         let (decision, is_made) = (decisions[rng.usize(..decisions.len())], rng.bool());
         left.retain(|solution| holds(decision, solution) == is_made);
-        kept = kept.restricted(decision, is_made);
+        kept = kept.part(decision, is_made);
         assert_eq!(
             instance
                 .decision(&instance.decision_name(decision))
@@ -108,7 +108,7 @@ fn varied_instances() -> Vec<Instance> {
         arrange::combinations(letters(), 3),
         arrange::subsets(letters()),
         maze(4),
-        maze(4).restricted(centre, true),
+        maze(4).part(centre, true),
         shortest,
         grid(Kind::Trees, 3, 3, |options| options.visit_all = true),
         grid(Kind::Partitions, 2, 3, |options| options.parts = Some(3)),
@@ -219,9 +219,7 @@ fn a_conflict_has_no_solution_and_has_one_without_any_member() {
         sudoku::read(&drawn(clues), None).unwrap().instances.remove(0)
     });
     assert_conflicts(7, clue, |clues| {
-        clues
-            .iter()
-            .fold(empty.clone(), |kept, it| kept.restricted(empty.decision(it).unwrap(), true))
+        clues.iter().fold(empty.clone(), |kept, it| kept.part(empty.decision(it).unwrap(), true))
     });
     let steps = Fill::new().values(1..=4).repeat(true).rule("abs(a - b) = 1").unwrap();
     assert_conflicts(4, clue, |clues| steps.read(&drawn(clues)).unwrap());

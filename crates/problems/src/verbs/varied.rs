@@ -16,10 +16,13 @@ const MOST_DECISIONS: usize = 1 << 20;
 const SPARE_NODES: u64 = 1 << 14;
 
 impl Instance {
-    /// Some solution, which varies with the seed. It needs no count. `None` proves that there is none.
+    /// Some solution, which varies with the seed. It needs no count, and is optimal if the instance
+    /// [has an objective](Self::has_objective). `None` proves that there is none.
     pub fn solve_varied(&self, seed: u64, job: &Job) -> Result<Option<Vec<i64>>, Error> {
         refuse_unused(job, "solve", false)?;
-        if let Some((classes, _)) = &self.classes {
+        if let Some(best) = self.best_if_stated(job)? {
+            return best.solve_varied(seed, job);
+        } else if let Some((classes, _)) = &self.classes {
             let found = self.unfolded().solve_varied(seed, job)?;
             return Ok(found.map(|found| classes.representative(&found).0));
         }
@@ -46,18 +49,18 @@ impl Instance {
         let attempt = |instance: &Self, nodes: u64| {
             let mut own = job.clone();
             (own.run, own.threads) = (job.run.trial(Duration::MAX).max_nodes(nodes), 1);
-            let found = instance.solve(&own);
+            let found = instance.any_solution(&own);
             job.run.charge(&own.run).map(|()| found)
         };
         let (mut alone, before) = (job.clone(), job.run.stats().nodes);
         alone.threads = 1;
-        let Some(mut found) = self.solve(&alone)? else { return Ok(None) };
+        let Some(mut found) = self.any_solution(&alone)? else { return Ok(None) };
         let (nodes, mut kept) = (job.run.stats().nodes - before, self.clone());
         let (decisions, mut draws) =
             (Vec::from_iter(self.decisions().take(MOST_DECISIONS)), Draws::new(seed));
         for _ in 0..STEERS.min(decisions.len()) {
             let decision = decisions[draws.index(decisions.len())];
-            let steered = kept.restricted(decision, !variables::holds(decision, &found));
+            let steered = kept.part(decision, !variables::holds(decision, &found));
             match attempt(&steered, 2 * nodes + SPARE_NODES)? {
                 Ok(Some(other)) => (found, kept) = (other, steered),
                 Ok(None) | Err(Error::Stopped(_)) => {}

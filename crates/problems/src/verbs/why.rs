@@ -69,26 +69,20 @@ impl Instance {
             return Err(InputError::new("why is about all solutions, not the best").into());
         } else if self.classes.is_some() {
             return self.unfolded().why(job);
-        } else if self.solve(job)?.is_some() {
+        } else if self.any_solution(job)?.is_some() {
             return Ok(None);
         }
         let refutes = |family: Arc<dyn Family>| {
             let mut other = self.clone();
             other.family = family;
-            other.solve(job).map(|found| found.is_none())
+            other.any_solution(job).map(|found| found.is_none())
         };
         let is_blameless = self.restrictions.is_empty() || refutes(self.original.clone())?;
         let restrictions = if is_blameless { &[][..] } else { &self.restrictions };
         let premises = self.original.premises(!is_blameless);
         let mut all = premises.as_ref().map_or(Vec::new(), |premises| premises.all());
         let own = all.len();
-        all.extend(restrictions.iter().map(|&(decision, holds, _)| {
-            let given = Premise::given(&*self.original, decision);
-            Premise {
-                text: if holds { given.text } else { format!("not {}", given.text) },
-                ..given
-            }
-        }));
+        all.extend(restrictions.iter().map(|it| Premise::decided(&*self.original, it.0, it.1)));
 
         let learning = premises.as_ref().filter(|_| is_blameless && !job.is_plain());
         let core = learning.map(|premises| premises.core(job)).transpose()?.flatten();

@@ -21,7 +21,7 @@ const MOST_COLOURS: usize = 1 << 22;
 /// The ways to give each vertex one of so many `colours`, and neighbours different ones.
 ///
 /// The [best](Instance::best) are those with the colours from 1 to the fewest that will do. Without
-/// `colours`, only they can be asked for.
+/// `colours`, only they can be asked for. A graph with a loop has no colouring.
 ///
 /// ```
 /// use backtrail_problems::colouring::colouring;
@@ -34,10 +34,13 @@ const MOST_COLOURS: usize = 1 << 22;
 /// assert_eq!(four.best(Goal::Best, &job)?.optimum(), Some(("fewest colours", 3)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn colouring(graph: NamedGraph, colours: Option<usize>) -> Result<Instance, InputError> {
+pub fn colouring(mut graph: NamedGraph, colours: Option<usize>) -> Result<Instance, InputError> {
     if colours.is_some_and(|colours| !(1..=MOST_COLOURS).contains(&colours)) {
         return Err(InputError::new(format!("the colours are from 1 to {MOST_COLOURS} in number")));
     }
+    graph.edges.extend(graph.a_loop.as_ref().map(|&(vertex, _)| (vertex, vertex)));
+    // Then no number of colours will do, so none need be given.
+    let colours = colours.or(graph.a_loop.as_ref().map(|_| 1));
     let coloured = Arc::new(Coloured { adjacency: graph.adjacency(), graph });
     let colouring = Colouring::new(coloured.clone(), colours.map(|colours| colours as u32));
     colouring.prepared.model.check()?;

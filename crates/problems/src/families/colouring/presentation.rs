@@ -10,12 +10,12 @@ use serde_json::Value;
 use super::fewest::Fewest;
 use crate::InputError;
 use crate::families::graph::NamedGraph;
-use crate::families::model::{Comparison, Expr, Model, Modelled, Prepared, Presentation};
+use crate::families::model::{Comparison, Expr, Model, Modelled, Obstacle, Prepared, Presentation};
 use crate::family::{Finding, Optimising, Solution};
 use crate::graph::Graph;
 use crate::read::counted;
 
-/// The graph, for any number of colours.
+/// The graph, for any number of colours. If it has loops, the first of them is its last edge.
 pub(super) struct Coloured {
     pub(super) graph: NamedGraph,
     pub(super) adjacency: Graph,
@@ -84,6 +84,12 @@ impl Presentation for Colouring {
     fn refusal(&self) -> Option<InputError> {
         let why = "a colouring needs --colours K, or --best for the fewest colours";
         (!self.is_given).then(|| InputError::new(why))
+    }
+
+    fn obstacle(&self) -> Option<Obstacle> {
+        let (vertex, a_loop) = self.coloured.graph.a_loop.as_ref()?;
+        let reason = format!("{a_loop}, so its ends cannot differ; --ignore-loops does without it");
+        Some(Obstacle { reason, places: vec![*vertex as usize] })
     }
 
     fn finding(&self) -> Option<&dyn Finding> {

@@ -1,12 +1,14 @@
 use proptest::prelude::*;
 
 use super::colouring;
-use crate::families::graph::NamedGraph;
+use crate::families::graph::{NamedGraph, ReadOptions};
 use crate::testing::{agreed_solutions, job, seeded};
 use crate::{Goal, Method, Size};
 
 fn graph(vertices: usize, edges: &[(usize, usize)]) -> NamedGraph {
-    NamedGraph::from_edges((0..vertices).map(|it| format!("v{it}")).collect(), edges, None).unwrap()
+    let names = (0..vertices).map(|it| format!("v{it}")).collect();
+    let options = ReadOptions { ignore_loops: true, ..ReadOptions::default() };
+    NamedGraph::from_edges_with(names, edges, None, &options).unwrap()
 }
 
 fn brute_force(vertices: usize, edges: &[(usize, usize)], colours: i64) -> Vec<Vec<i64>> {
@@ -62,4 +64,12 @@ fn without_colours_only_the_best_can_be_asked_for() {
     for error in [open.count(&job).unwrap_err(), open.solve(&job).unwrap_err()] {
         assert!(error.to_string().contains("--colours K"), "{error}");
     }
+}
+
+#[test]
+fn a_loop_leaves_no_colouring() {
+    let looped = NamedGraph::read("a b\nb c\nb b", &ReadOptions::default()).unwrap();
+    assert!(agreed_solutions(&colouring(looped.clone(), Some(3)).unwrap()).is_empty());
+    let best = colouring(looped, None).unwrap().best(Goal::Best, &job(Method::Verify, 1)).unwrap();
+    assert_eq!(best.optimum(), None);
 }

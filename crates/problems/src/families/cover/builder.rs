@@ -1,8 +1,11 @@
 //! Making an instance, item by item and option by option.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::Cover;
+use crate::families::graph::ExactWeights;
+use crate::family::Decimal;
 use crate::read::{counted, quoted};
 use crate::solvers::cover::matrix::{Bounds, Matrix, Use};
 use crate::{InputError, Instance};
@@ -130,12 +133,43 @@ impl Builder {
     }
 
     /// The instance.
-    pub fn build(mut self) -> Instance {
+    pub fn build(self) -> Instance {
+        self.finish(None)
+    }
+
+    /// The instance in which each option has a cost, whose total is the objective.
+    ///
+    /// ```
+    /// # use backtrail_problems::{Job, cover::Builder};
+    /// let mut builder = Builder::inferring();
+    /// for option in [&["a", "b"][..], &["a"], &["b"]] {
+    ///     builder.option(option)?;
+    /// }
+    /// let priced = builder.build_with_costs(&[9.into(), 1.into(), "1.5".parse()?])?;
+    /// assert_eq!(priced.solve(&Job::new(&backtrail::Run::new()))?, Some(vec![1, 2]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn build_with_costs(self, costs: &[Decimal]) -> Result<Instance, InputError> {
+        let (options, given) = (self.matrix.options.len(), costs.len());
+        if options != given {
+            return Err(InputError::new(format!("{options} options have {given} costs")));
+        }
+        let too_long =
+            || InputError::new("a cost has at most 19 digits, with the decimals of the longest");
+        let costs = ExactWeights::of_numbers(costs, |_, _| too_long())?;
+        let fits = costs.units.iter().all(|cost| u64::try_from(cost.abs()).is_ok());
+        if fits { Ok(self.finish(Some(costs))) } else { Err(too_long()) }
+    }
+
+    /// No cost is 2^64 or more from zero.
+    pub(super) fn finish(mut self, costs: Option<ExactWeights>) -> Instance {
         if self.dropped > DROPS_NAMED {
             let dropped = self.dropped;
             self.remarks.push(format!("dropped {dropped} options with no primary item in all"));
         }
-        Instance::new(Cover::new(self.matrix)).with_remarks(self.remarks)
+        let cover = Cover { costs: costs.map(Arc::new), ..Cover::new(self.matrix) };
+        let has_costs = cover.costs.is_some();
+        Instance::new(cover).with_remarks(self.remarks).with_objective(has_costs)
     }
 
     /// Says that these items are soon to be looked up.

@@ -2,9 +2,12 @@
 //!
 //! Choose options so that each primary item is covered as often as it asks, and each secondary item
 //! at most once or in one colour. [`read`] takes Knuth's DLX format, and a [`Builder`] takes names.
+//! Options may have costs, whose total is then the objective.
 //! A solution is the numbers of its options, from 0, in increasing order.
 
 mod builder;
+mod costs;
+mod incidence;
 mod reader;
 mod survey;
 mod symmetry;
@@ -12,18 +15,20 @@ mod symmetry;
 mod tests;
 mod trace;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use backtrail::{Count, Decision, Memo, Outcome, Run, Shard};
 use backtrail_view::{Picture, Scene, Tone, Tracer};
+use foldhash::HashMap;
 use serde_json::Value;
 
 pub use self::builder::Builder;
 pub use self::reader::read;
+use crate::families::graph::ExactWeights;
 use crate::family::methods::{TURNS, Tuned, Walked};
 use crate::family::{
-    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Points, Premises, Scope,
-    Solution, Survey, Symmetries, Tree,
+    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Optimising, Points,
+    Premises, Scope, Solution, Survey, Symmetries, Tree,
 };
 use crate::read::quoted;
 use crate::solvers::cover::counter::MemoCounter;
@@ -31,18 +36,22 @@ use crate::solvers::cover::decisions::{self, ByItem};
 use crate::solvers::cover::matrix::{Bounds, Matrix, Use};
 use crate::solvers::cover::search::Covering;
 use crate::solvers::cover::sparse::Rule;
-use crate::solvers::cover::{choice, find};
+use crate::solvers::cover::{choice, find, recorded};
 use crate::solvers::cut::Cut;
 use crate::solvers::symmetry::{Element, Group};
-use crate::{Error, Job, show};
+use crate::{Error, Goal, Job, show};
 
 const FEWEST: &str = "fewest options";
 const SWEEP: &str = "item sweep";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cover {
     pub(crate) matrix: Matrix,
+    /// One for each option.
+    costs: Option<Arc<ExactWeights>>,
     obstacle: Option<String>,
+    /// For each option, how many earlier ones are written as it is.
+    twins: OnceLock<Vec<u32>>,
 }
 
 impl Cover {
@@ -56,7 +65,23 @@ impl Cover {
                 (name, _) => format!("item {name} needs {least} options, but is in {options}"),
             })
         });
-        Self { matrix, obstacle }
+        Self { matrix, costs: None, obstacle, twins: OnceLock::new() }
+    }
+
+    /// The same with some options dropped.
+    fn with(&self, matrix: Matrix) -> Self {
+        Self { costs: self.costs.clone(), ..Self::new(matrix) }
+    }
+
+    fn twins(&self) -> &[u32] {
+        self.twins.get_or_init(|| {
+            let mut seen = HashMap::<_, u32>::default();
+            let earlier = |row| {
+                let earlier = seen.entry(row).or_default();
+                std::mem::replace(earlier, *earlier + 1)
+            };
+            self.matrix.options.iter().map(earlier).collect()
+        })
     }
 
     /// An option is taken once it is the last of an item that is covered exactly once.
@@ -69,7 +94,7 @@ impl Cover {
         } else {
             matrix.without(|other| other == option)
         };
-        Some(Self::new(narrowed))
+        Some(self.with(narrowed))
     }
 
     /// The size of a solution is the number of its options below `counted`.
@@ -82,8 +107,8 @@ impl Cover {
         if !scope.are_many || !scope.within.is_empty() {
             return Ok(None);
         }
-        Ok(survey::Recorded::new(&self.matrix, counted, job)?
-            .map(|recorded| Box::new(recorded) as _))
+        let dag = recorded::record(&self.matrix, &job.run)?;
+        Ok(dag.map(|dag| Box::new(survey::Recorded::new(dag, self, counted)) as _))
     }
 }
 
@@ -113,8 +138,30 @@ impl Family for Cover {
         Box::new(kept.map(|option| decisions::of((option, true))))
     }
 
+    /// Equal options are told apart as `a b`, `a b (2)` and so on.
     fn decision_name(&self, decision: Decision) -> String {
-        self.matrix.text(!decision.variable as u32)
+        let option = !decision.variable as u32;
+        match self.twins()[option as usize] {
+            0 => self.matrix.text(option),
+            earlier => format!("{} ({})", self.matrix.text(option), earlier + 1),
+        }
+    }
+
+    fn value(&self, solution: &[i64]) -> i128 {
+        let cost = |&option: &i64| self.costs.as_ref().map_or(1, |it| it.units[option as usize]);
+        solution.iter().map(cost).sum()
+    }
+
+    fn value_places(&self) -> u32 {
+        self.costs.as_ref().map_or(0, |costs| costs.places)
+    }
+
+    fn objective(&self, solution: &[i64], _: &Job) -> Offered<i128> {
+        Ok(self.costs.is_some().then(|| self.value(solution)))
+    }
+
+    fn weighing(&self, goal: Goal) -> Option<Box<dyn Optimising<i128> + '_>> {
+        Some(Box::new(costs::TotalCost::new(self, self.costs.as_ref()?, goal)))
     }
 
     fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {

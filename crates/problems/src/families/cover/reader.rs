@@ -2,12 +2,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::Builder;
+use super::{Builder, incidence};
+use crate::families::graph::ExactWeights;
 use crate::read;
 use crate::read::{Line, quoted};
 use crate::{InputError, Instance};
 
-/// Reads an instance in the DLX format. Its options are numbered from 0, in the order of the text.
+/// Reads an instance in the DLX format, or else as a matrix of 0 and 1 with a row for each option. Its
+/// options are numbered from 0, in the order of the text.
 ///
 /// ```
 /// # use backtrail_problems::{Job, cover};
@@ -16,12 +18,16 @@ use crate::{InputError, Instance};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(text: &str) -> Result<Instance, InputError> {
+    dlx(text).or_else(|error| incidence::read(text)?.ok_or(error))
+}
+
+fn dlx(text: &str) -> Result<Instance, InputError> {
     let is_real = |line: &Line| line.text.trim_start().chars().next().is_some_and(|c| c != '|');
     let mut lines = read::lines(text).filter(is_real);
     let header = lines.next().ok_or_else(|| InputError::new("the input has no line of items"))?;
     let mut builder = Builder::new();
     declare(&mut builder, header)?;
-    let mut first_cost = None;
+    let (mut costs, mut options) = (Vec::new(), 0);
     // The first words of each line are fetched while the line before it is added.
     let mut lines = lines
         .map(|line| {
@@ -33,24 +39,26 @@ pub fn read(text: &str) -> Result<Instance, InputError> {
         builder.expect(lines.peek().into_iter().flat_map(|next| next.1.iter().copied()));
         builder.line = Some(line.number);
         let words = first.iter().copied().chain(rest);
-        if line.text.contains('|') {
-            for cost in words.clone().filter(|word| is_cost(word)) {
-                first_cost.get_or_insert(line.number);
-                if cost[1..].parse::<u64>().is_err() {
-                    let expected = "expected a cost such as |3, a whole number right after the bar";
-                    return Err(line.error(format!("{}: {expected}", quoted(cost))));
-                }
-            }
+        if line.text.contains('|') && words.clone().any(is_cost) {
+            let add = |total: u64, cost: &str| {
+                let total = cost[1..].parse().ok().and_then(|cost| total.checked_add(cost));
+                let expected = "expected a cost such as |3, a whole number right after the bar";
+                total.ok_or_else(|| line.error(format!("{}: {expected}", quoted(cost))))
+            };
+            costs.resize(options, 0);
+            costs.push(words.clone().filter(|word| is_cost(word)).try_fold(0, add)?.into());
         }
-        builder.option(words.filter(|word| !is_cost(word)))?;
+        options = 1 + builder.option(words.filter(|word| !is_cost(word)))?;
     }
-    let remark =
-        first_cost.map(|line| format!("line {line}: ignored the costs; every cover counts"));
     let reading = format!("DLX, {}", builder.summary());
-    Ok(builder.build().with_remarks(remark).with_reading(reading))
+    let costs = (!costs.is_empty()).then(|| {
+        costs.resize(options, 0);
+        ExactWeights { units: costs, ..ExactWeights::default() }
+    });
+    Ok(builder.finish(costs).with_reading(reading))
 }
 
-/// DLX5 writes an option's cost as `|n`.
+/// DLX5 writes an option's cost as `|n`. Several are added up, and none is 0.
 fn is_cost(word: &str) -> bool {
     word.starts_with('|')
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use backtrail::{Outcome, Run};
 
 use super::Cover;
-use crate::Job;
+use crate::families::graph::ExactWeights;
 use crate::family::{Family, Offered, Premise, Premises, Solution, Survey, Tally};
+use crate::solvers::cover::decisions;
 use crate::solvers::cover::matrix::{Matrix, Rows};
-use crate::solvers::cover::{decisions, recorded};
 use crate::solvers::survey::dag::{Dag, FIXED};
 use crate::solvers::survey::{Draws, Histogram};
 
@@ -16,13 +16,13 @@ pub(super) struct Recorded {
     dag: Dag,
     options: usize,
     counted: usize,
+    costs: Option<Arc<ExactWeights>>,
 }
 
 impl Recorded {
-    /// `None` if it does not fit in memory.
-    pub(super) fn new(matrix: &Matrix, counted: usize, job: &Job) -> Offered<Self> {
-        let dag = recorded::record(matrix, &job.run)?;
-        Ok(dag.map(|dag| Self { dag, options: matrix.options.len(), counted }))
+    /// Without costs, a solution's value is the number of its options below `counted`.
+    pub(super) fn new(dag: Dag, cover: &Cover, counted: usize) -> Self {
+        Self { dag, options: cover.matrix.options.len(), counted, costs: cover.costs.clone() }
     }
 }
 
@@ -40,7 +40,11 @@ impl Survey for Recorded {
     }
 
     fn histogram(&self, run: &Run) -> Offered<Histogram> {
-        Ok(Some(self.dag.histogram(|option| ((option as usize) < self.counted).into(), run)?))
+        let value = |option: u32| match &self.costs {
+            Some(costs) => costs.units[option as usize],
+            None => ((option as usize) < self.counted).into(),
+        };
+        Ok(Some(self.dag.histogram(value, run)?))
     }
 
     fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {

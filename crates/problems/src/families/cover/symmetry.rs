@@ -31,6 +31,14 @@ impl Cover {
 
     pub(super) fn prove_symmetry(&self, element: &Element) -> Result<(), InputError> {
         let matrix = &self.matrix;
+        let cost = |option: u32| self.costs.as_ref().map(|costs| costs.units[option as usize]);
+        if let Some(option) =
+            (0..element.to.len() as u32).find(|&it| cost(it) != cost(element.of(it)))
+        {
+            let name = quoted(&matrix.text(option));
+            let why = format!("this is no symmetry: it maps {name} to an option of another cost");
+            return Err(InputError::new(why));
+        }
         let uses = matrix.options.by_item(matrix.items.len(), |option, cell| (option, cell.colour));
         // An item's bounds and options, with its colours numbered as they first appear.
         let column = |item: u32, image: &dyn Fn(u32) -> u32| {

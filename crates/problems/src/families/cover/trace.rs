@@ -4,6 +4,7 @@ use backtrail::Explain;
 use backtrail_view::{Depict, Layout, Mark, Scene, Tone};
 
 use crate::solvers::cover::matrix::Matrix;
+use crate::solvers::cover::priced::Priced;
 use crate::solvers::cover::search::{Clash, Covering, Move};
 
 impl Explain for Covering<'_> {
@@ -91,5 +92,36 @@ impl Depict for Covering<'_> {
 
     fn conflicts(&self, m: Move) -> Vec<usize> {
         vec![self.state.clashes[m.option as usize].map_or(m.item, |clash| clash.item) as usize]
+    }
+}
+
+impl Explain for Priced<'_, Covering<'_>> {
+    fn describe(&self, m: Move) -> String {
+        self.search.describe(m)
+    }
+
+    fn refusal(&self, m: Move) -> String {
+        match self.search.state.clashes[m.option as usize] {
+            None if self.is_too_costly => "the optimum would be out of reach".into(),
+            _ => self.search.refusal(m),
+        }
+    }
+}
+
+impl Depict for Priced<'_, Covering<'_>> {
+    fn scene(&self) -> Scene {
+        self.search.scene()
+    }
+
+    fn targets(&self, m: Move) -> Vec<usize> {
+        self.search.targets(m)
+    }
+
+    fn changes(&self, m: Move) -> Vec<(usize, Mark)> {
+        self.search.changes(m)
+    }
+
+    fn conflicts(&self, m: Move) -> Vec<usize> {
+        self.search.conflicts(m)
     }
 }

@@ -146,7 +146,7 @@ impl Program {
         let guarded = cuts.map(|cuts| Guarded::new(front, cuts));
         let instance = guarded.clone().map_or_else(|| Instance::new(family.clone()), Instance::new);
         let program = Self {
-            instance: instance.with_remarks(remarks),
+            instance: instance.with_remarks(remarks).with_objective(file.objective.is_some()),
             family,
             outputs,
             has_objective: file.objective.is_some(),

@@ -1,5 +1,7 @@
 //! Adjacency lists: a vertex and then its neighbours, as `a: b, c` or as `a b c`.
 
+use foldhash::HashSet;
+
 use super::file::File;
 use super::names::Names;
 use super::rows::{Row, outside, rows, unquoted};
@@ -106,11 +108,14 @@ pub(super) fn read(text: &str, is_given: bool, weights: bool) -> Result<File, In
             file.add_edge(line, (from, names.number(line, neighbour)?), weight)?;
         }
     }
-    if colons && !file.is_symmetric() {
-        let remark = "some edges are listed from one end only, and are taken to lead both ways; \
-                      --directed keeps them one-way";
-        file.direction_remark = Some(remark.into());
-    }
+    file.is_mirrored = true;
+    let arcs: HashSet<_> = file.edges.iter().copied().take_while(|_| colons).collect();
+    let is_one_way = |&(from, to): &(u32, u32)| colons && !arcs.contains(&(to, from));
+    file.direction_doubt = file.edges.iter().position(is_one_way).map(|edge| {
+        let cause = "an edge here is listed from one end only; give --directed if it is one-way, or \
+                     --undirected";
+        InputError::at(file.line_of(edge), cause)
+    });
     file.names = names.into_list();
     Ok(file)
 }

@@ -1,9 +1,10 @@
-//! One edge on a line, drawn between its names: `a -> b` is one-way, and `a -- b` is not.
+//! Edges that are drawn between their names: `a -> b` is one-way, and `a -- b` and `a-b` are not.
 
 use super::file::{Direction, File, MOST_TITLES};
 use super::names::Names;
 use super::rows::{Row, outside, rows, unquoted};
 use super::weights::number;
+use super::{edge_list, hyphens};
 use crate::InputError;
 use crate::read;
 use crate::read::quoted;
@@ -16,20 +17,21 @@ pub(super) fn is_arrow(word: &str) -> bool {
     TWO_WAY.contains(&word) || FORWARD.contains(&word) || BACKWARD.contains(&word)
 }
 
-/// The left name, the arrow and the right name, and the number after them if `weights` are wanted.
-pub(super) fn parts<'a>(row: &Row<'a>, weights: bool) -> Option<([&'a str; 3], Option<&'a str>)> {
+/// The left name, the arrow and the right name, and the number after them if there is one.
+pub(super) fn parts<'a>(row: &Row<'a>) -> Option<([&'a str; 3], Option<&'a str>)> {
     let weighted = || {
-        let (edge, last) = row.text.rsplit_once(char::is_whitespace)?;
+        let (edge, last) =
+            row.text.rsplit_once(|c: char| c.is_whitespace() || c == row.separator)?;
         let weight = last.trim_matches(['(', ')', '[', ']']).trim_start_matches("weight=");
         let text = edge.trim_end_matches([' ', '\t', ':', '=']);
         number(weight).and(Some((unweighted(&Row { text, ..row.clone() })?, Some(weight))))
     };
-    unweighted(row).map(|parts| (parts, None)).or_else(|| weights.then(weighted)?)
+    unweighted(row).map(|parts| (parts, None)).or_else(weighted)
 }
 
 /// Only `->` and `→` need no spaces around them.
 fn unweighted<'a>(row: &Row<'a>) -> Option<[&'a str; 3]> {
-    let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';');
+    let is_gap = |c: char| c.is_whitespace() || row.separator != ' ' && matches!(c, ',' | ';');
     let words = row.text.split(outside(row.has_brackets, is_gap)).filter(|word| !word.is_empty());
     let parts = match words.take(4).collect::<Vec<_>>()[..] {
         [left, arrow, right] if is_arrow(arrow) => [left, arrow, right],
@@ -45,10 +47,19 @@ fn unweighted<'a>(row: &Row<'a>) -> Option<[&'a str; 3]> {
     (is_name(parts[0]) && is_name(parts[2])).then(|| parts.map(unquoted))
 }
 
-pub(super) fn read(text: &str, weights: bool) -> Result<File, InputError> {
+pub(super) fn read(text: &str, is_given: bool) -> Result<File, InputError> {
     let (mut file, mut names, mut one_way) = (File::new("arrows"), Names::default(), Vec::new());
+    let mut first = None;
     for (at, row) in rows(read::lines(text)).enumerate() {
-        let Some(([left, arrow, right], weight)) = parts(&row, weights) else {
+        let Some(([left, arrow, right], weight)) = parts(&row) else {
+            if let Some((pairs, weight)) = hyphens::pairs(&row) {
+                for [left, right] in pairs {
+                    file.add_edge(&row.line, names.edge(&row.line, left, right)?, weight)?;
+                    one_way.push(false);
+                }
+                first = first.or((at == 0 && weight.is_none() && !is_given).then_some(row));
+                continue;
+            }
             let has_arrow = row.all().any(|word| is_arrow(word) || word.contains("->"));
             if at < MOST_TITLES && file.edges.is_empty() && row.has_word() && !has_arrow {
                 file.skip_title(&row.line);
@@ -69,5 +80,6 @@ pub(super) fn read(text: &str, weights: bool) -> Result<File, InputError> {
         file.direction_remark = Some("the arrows make this a directed graph".into());
     }
     file.names = names.into_list();
+    first.iter().for_each(|first| edge_list::question_title(first, &mut file));
     Ok(file)
 }

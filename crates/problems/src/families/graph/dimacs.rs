@@ -2,7 +2,8 @@
 //!
 //! `c` starts a comment, and `p kind n m` gives the size. `e u v` is an edge, as is PACE's bare `u v`,
 //! and `a u v` an arc; a weight may follow. `n` says something of a vertex, `l` gives the most edges in
-//! a route and `t s t` its ends. Vertices count from 1.
+//! a route and `t s t` its ends. Vertices count from 1. PACE's `p ocr a b m` has `a + b` of them;
+//! with a fifth number, they are listed in some order before the edges.
 
 use arrayvec::ArrayVec;
 
@@ -11,6 +12,10 @@ use super::weights::number;
 use crate::InputError;
 use crate::read;
 use crate::read::{Line, quoted};
+
+/// Many published files count each edge from both ends. With so many edges, it is no accident of a file
+/// that was cut short that just half of them follow.
+const TELLING_EDGES: usize = 100;
 
 /// A line's first words: one more than any line may have.
 fn words<'a>(line: &Line<'a>) -> ArrayVec<&'a str, 7> {
@@ -22,19 +27,22 @@ fn words<'a>(line: &Line<'a>) -> ArrayVec<&'a str, 7> {
 }
 
 fn is_problem_line(line: &Line) -> bool {
-    matches!(words(line)[..], ["p" | "P", kind, _, _] if kind.starts_with(char::is_alphabetic))
+    let is_size = |word: &&str| word.parse::<usize>().is_ok();
+    matches!(words(line)[..], ["p" | "P", kind, _, _, ref more @ ..]
+        if kind.starts_with(char::is_alphabetic) && more.iter().all(is_size))
 }
 
-/// An edge list may have vertices called `c`, `e` and `p`, but no such line of four words.
+/// An edge list may have vertices called `c`, `e` and `p`, but no such line of four words or more.
 pub(super) fn is_dimacs(text: &str) -> bool {
     let is_comment =
         |line: &Line| line.is_blank() || line.text.trim_start().starts_with(['c', 'C']);
     read::lines(text).filter(|line| !is_comment(line)).take(8).any(|line| is_problem_line(&line))
 }
 
-pub(super) fn read(text: &str) -> Result<File, InputError> {
+pub(super) fn read(text: &str, is_given: bool) -> Result<File, InputError> {
     let mut file = File::new("DIMACS");
     let (mut announced, mut about_vertices, mut edge_key) = (None, None, None);
+    let mut unlisted = 0;
     for line in read::lines(text) {
         let words = words(&line);
         let Some((&word, rest)) = words.split_first() else { continue };
@@ -49,11 +57,20 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
             _ => (b'?', rest),
         };
         match (key, values) {
-            (b'p', &[kind, n, m]) if announced.is_none() => {
+            (b'p', &[kind, ref sizes @ ..]) if announced.is_none() => {
                 if ["cnf", "wcnf", "hs"].iter().any(|other| kind.eq_ignore_ascii_case(other)) {
                     return Err(line.error(format!("a problem of kind {} is no graph", quoted(kind))));
                 }
-                let (n, m) = (whole_number(&line, n)?, whole_number(&line, m)?);
+                let sizes = sizes.iter().map(|size| whole_number(&line, size));
+                let sizes = sizes.collect::<Result<Vec<_>, _>>()?;
+                let (n, m) = match sizes[..] {
+                    [a, b, m] | [a, b, m, _] if kind.eq_ignore_ascii_case("ocr") => {
+                        (a.saturating_add(b), m)
+                    }
+                    [n, m] => (n, m),
+                    _ => return Err(line.error("expected \"p KIND n m\", or \"p ocr a b m\"")),
+                };
+                unlisted = if sizes.len() == 4 { n } else { 0 };
                 check_size(n, m).map_err(|limit| line.error(limit))?;
                 file.number_vertices(&line, n)?;
                 announced = Some((line, m));
@@ -61,6 +78,7 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
             (b'e' | b'a' | b'n' | b't', _) if announced.is_none() => {
                 return Err(line.error("\"p edge n m\" must come before this line"));
             }
+            (b' ', [_]) if unlisted > 0 => unlisted -= 1,
             // An arc of a flow problem has two bounds before its cost.
             (b'e' | b'a' | b' ', &[from, to, ref data @ ..])
                 if data.len() <= if key == b'a' { 3 } else { 1 }
@@ -103,8 +121,12 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
     let found = file.edges.len();
     let mismatch = format!("{m} edges are announced, but {found} follow");
     if m == 2 * found && m > 0 && edge_key == Some(b'e') {
-        let why = "either each was counted from both ends, or half the file is missing";
-        file.remarks.push(format!("line {}: {mismatch}; {why}", line.number));
+        if !is_given && found < TELLING_EDGES {
+            let why = "half the file may be missing; give --format dimacs if";
+            return Err(line.error(format!("{mismatch}: {why} each was counted from both ends")));
+        }
+        let why = "so each was counted from both ends";
+        file.remarks.push(format!("line {}: {mismatch}, {why}", line.number));
     } else if m != found && (2 * m != found || !file.is_symmetric()) {
         return Err(line.error(mismatch));
     }

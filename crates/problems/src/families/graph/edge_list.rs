@@ -15,11 +15,16 @@ use crate::read;
 use crate::read::{Line, quoted};
 
 /// `format` is what the user said, if anything: whether the first line is an edge or gives the sizes.
-pub(super) fn read(text: &str, format: Option<GraphFormat>) -> Result<File, InputError> {
-    let is_sure = format.is_some();
+/// A column of dates is taken for weights only if `weights` are asked for.
+pub(super) fn read(
+    text: &str,
+    format: Option<GraphFormat>,
+    weights: bool,
+) -> Result<File, InputError> {
+    let is_sure = has_konect_banner(text, format.is_some())? || format.is_some();
     let mut file = File::new("edge list");
     let mut rows = rows(read::lines(text)).peekable();
-    let mut heading = None;
+    let (mut heading, mut is_dated) = (None, false);
     for _ in 0..MOST_TITLES {
         let mut rest = rows.clone();
         let Some(first) = rest.next().filter(|first| is_title(first, rest)) else { break };
@@ -29,6 +34,13 @@ pub(super) fn read(text: &str, format: Option<GraphFormat>) -> Result<File, Inpu
                  TSPLIB's EUC_2D or GEO, or give --format edges",
             ));
         }
+        if !is_sure && first.fields.len() == 3 && header::is_date(first.fields[0]) {
+            return Err(first.line.error(
+                "this header does not say which columns hold the ends of an edge; call them source \
+                 and target, or give --format edges to use the first two",
+            ));
+        }
+        is_dated = matches!(first.fields[..], [_, _, third] if header::is_date(third));
         file.skip_title(&first.line);
         heading = rows.next().filter(is_heading);
     }
@@ -73,9 +85,10 @@ pub(super) fn read(text: &str, format: Option<GraphFormat>) -> Result<File, Inpu
         file.add_edge(
             &row.line,
             if is_reversed { (right, left) } else { (left, right) },
-            row.weight(),
+            row.weight().filter(|_| weights || !is_dated),
         )?;
     }
+    file.has_default_weight = first.fields.get(2).is_some_and(|data| data.starts_with('{'));
     file.names = names.into_list();
     if is_sure || sizes.is_some() {
         return Sizes::apply(sizes, file);
@@ -92,9 +105,25 @@ pub(super) fn read(text: &str, format: Option<GraphFormat>) -> Result<File, Inpu
     {
         return Err(unexpected(&first, false));
     }
-    Sizes::question(&first, &mut file)?;
-    question_title(&first, rest_is_numeric, &mut file);
+    Sizes::question(&first, &file)?;
+    if first.has_word() && !first.has_data() && file.edges.len() > 1 && rest_is_numeric {
+        return Err(may_be_title(&first, "an edge among numbered vertices"));
+    }
+    question_title(&first, &mut file);
     Ok(file)
+}
+
+/// Whether it starts as KONECT's files do, whose rows are edges with perhaps a weight and a time.
+fn has_konect_banner(text: &str, is_given: bool) -> Result<bool, InputError> {
+    let Some(first) = read::lines(text).find(|line| !line.is_blank()) else { return Ok(false) };
+    match first.text.split_whitespace().take(4).collect::<Vec<_>>()[..] {
+        ["%", "bip", _] if !is_given => Err(first.error(
+            "this graph numbers each of its two sides from 1; give the sides different names and \
+             remove this line, or give --format edges if a number is one vertex",
+        )),
+        ["%", "sym" | "asym", _] => Ok(true),
+        _ => Ok(false),
+    }
 }
 
 /// Whether a comment or a title is a header such as `id source target`.
@@ -154,26 +183,25 @@ fn is_indexed(file: &File) -> bool {
 }
 
 /// Notes it if the `first` edge may as well be a title.
-fn question_title(first: &Row, rest_is_numeric: bool, file: &mut File) {
+pub(super) fn question_title(first: &Row, file: &mut File) {
     if first.has_data() || !first.has_word() {
         return;
-    }
-    if (rest_is_numeric || is_heading(first)) && file.edges.len() > 1 {
-        let number = first.line.number;
-        file.remarks
-            .push(format!("line {number}: read as an edge; if it is a title, put # before it"));
     }
     let is_apart = file.edges[0] == (0, 1)
         && file.edges[1..].iter().all(|&(from, to)| from.min(to) > 1)
         // Where no two edges touch, the first does not stand out.
         && file.names.len() < 2 * file.edges.len();
     if is_apart && !first.line.text.contains('"') {
-        file.doubt = Some(first.line.error(format!(
-            "{} may be a title, or an edge that touches no other; put # before a title, or give \
-             --format edges",
-            quoted(first.line.text.trim())
-        )));
+        file.doubt = Some(may_be_title(first, "an edge that touches no other"));
     }
+}
+
+fn may_be_title(first: &Row, otherwise: &str) -> InputError {
+    let (found, format) =
+        (quoted(first.line.text.trim()), if first.is_edge() { "edges" } else { "arrows" });
+    first.line.error(format!(
+        "{found} may be a title, or {otherwise}; put # before a title, or give --format {format}"
+    ))
 }
 
 fn is_heading(row: &Row) -> bool {

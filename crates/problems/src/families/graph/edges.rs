@@ -1,5 +1,6 @@
-//! A graph's edges as they were given, and the same with each edge once.
+//! A graph's edges as they were given, with their weights.
 
+use super::ReadOptions;
 use super::exact::ExactWeights;
 use super::file::{Direction, File, check_size};
 use crate::InputError;
@@ -10,57 +11,95 @@ use crate::read::quoted;
 pub(super) struct Edges {
     pub(super) names: Vec<String>,
     pub(super) ends: Vec<(u32, u32)>,
+    /// Where edges were merged, the least of their weights.
     pub(super) weights: Option<ExactWeights>,
+    /// The greatest, if any differs.
+    pub(super) heaviest: Option<ExactWeights>,
+    /// Why weights that were not asked for cannot be used.
+    pub(super) weight_fault: Option<InputError>,
     /// The line of each edge; empty if they come from no file.
-    lines: Vec<u32>,
-}
-
-/// The first edge of each kind that [`Edges::simplify`] left out, in words.
-#[derive(Default)]
-pub(super) struct Dropped {
-    pub(super) a_loop: Option<String>,
-    /// One that is given twice in the same direction.
-    pub(super) a_repeat: Option<String>,
+    pub(super) lines: Vec<u32>,
 }
 
 impl Edges {
-    /// Takes the file's names and edges, and its weights if they are `weighted`.
-    pub(super) fn of_file(file: &mut File, weighted: bool) -> Result<Self, InputError> {
-        let weights = weighted.then(|| ExactWeights::of_file(file)).transpose()?;
-        let (names, ends) = (std::mem::take(&mut file.names), std::mem::take(&mut file.edges));
-        Ok(Self { names, ends, weights, lines: std::mem::take(&mut file.lines) })
+    /// Takes the file's names and edges, and its weights unless they are all 1 or are not wanted.
+    pub(super) fn of_file(file: &mut File, options: &ReadOptions) -> Result<Self, InputError> {
+        let has_weights =
+            || file.weight_fault.is_some() || file.weights.iter().any(|it| it.value() != Some(1.0));
+        let is_weighted = options.weights || !options.unweighted && has_weights();
+        let weights = is_weighted.then(|| ExactWeights::of_file(file));
+        file.remarks.extend(file.weight_remark.take().filter(|_| is_weighted));
+        let mut edges = Self::new(std::mem::take(&mut file.names), std::mem::take(&mut file.edges));
+        edges.lines = std::mem::take(&mut file.lines);
+        edges.weighed(weights, options)
     }
 
     pub(super) fn numbered(
         names: Vec<String>,
         edges: &[(usize, usize)],
         weights: Option<&[Decimal]>,
+        options: &ReadOptions,
     ) -> Result<Self, InputError> {
         check_size(names.len(), edges.len()).map_err(InputError::new)?;
         edges.iter().try_for_each(|&(from, to)| check_vertex(from.max(to), names.len()))?;
-        let ends = edges.iter().map(|&(from, to)| (from as u32, to as u32)).collect();
-        let mut all = Self { names, ends, weights: None, lines: Vec::new() };
-        if let Some(weights) = weights {
-            if weights.len() != edges.len() {
-                let (edges, weights) = (edges.len(), weights.len());
-                return Err(InputError::new(format!("{edges} edges have {weights} weights")));
-            }
-            let fault = |edge, cause| InputError::new(format!("{}: {cause}", all.name(edge)));
-            all.weights = Some(ExactWeights::of_numbers(weights, fault)?);
+        let all = Self::new(names, edges.iter().map(|&(a, b)| (a as u32, b as u32)).collect());
+        let weights = weights.filter(|_| !options.unweighted);
+        if let Some(weights) = weights.filter(|weights| weights.len() != edges.len()) {
+            let (edges, weights) = (edges.len(), weights.len());
+            return Err(InputError::new(format!("{edges} edges have {weights} weights")));
         }
-        Ok(all)
+        let fault = |edge, cause| InputError::new(format!("{}: {cause}", all.name(edge)));
+        let weights = weights.map(|weights| ExactWeights::of_numbers(weights, fault));
+        all.weighed(weights, options)
     }
 
-    fn name(&self, edge: usize) -> String {
+    fn new(names: Vec<String>, ends: Vec<(u32, u32)>) -> Self {
+        Self { names, ends, weights: None, heaviest: None, weight_fault: None, lines: Vec::new() }
+    }
+
+    fn weighed(
+        mut self,
+        weights: Option<Result<ExactWeights, InputError>>,
+        options: &ReadOptions,
+    ) -> Result<Self, InputError> {
+        match weights.transpose() {
+            _ if options.weights && options.unweighted => {
+                return Err(InputError::new("--weights cannot go with --unweighted"));
+            }
+            Ok(weights) => {
+                self.weights = weights.map(|it| ExactWeights { is_asked: options.weights, ..it })
+            }
+            Err(fault) => self.drop_weights(fault, options.weights)?,
+        }
+        Ok(self)
+    }
+
+    /// Fails if the weights were asked for, and otherwise leaves that to a question that needs them.
+    pub(super) fn drop_weights(
+        &mut self,
+        fault: InputError,
+        is_asked: bool,
+    ) -> Result<(), InputError> {
+        if is_asked {
+            return Err(fault);
+        }
+        (self.weights, self.heaviest) = (None, None);
+        self.weight_fault = Some(fault.unweighable());
+        Ok(())
+    }
+
+    pub(super) fn name(&self, edge: usize) -> String {
         let (from, to) = self.ends[edge];
         let [from, to] = [from, to].map(|end| quoted(&self.names[end as usize]));
         format!("the edge from {from} to {to}")
     }
 
-    fn fault(&self, edge: usize, cause: String) -> InputError {
+    /// An error at an edge's line, which starts with its name.
+    pub(super) fn fault(&self, edge: usize, cause: &str) -> InputError {
+        let message = format!("{} {cause}", self.name(edge));
         match self.lines.get(edge) {
-            Some(&line) => InputError::at(line as usize, cause),
-            None => InputError::new(cause),
+            Some(&line) => InputError::at(line as usize, message),
+            None => InputError::new(message),
         }
     }
 
@@ -74,60 +113,6 @@ impl Edges {
             self.lines = twice(&self.lines);
             self.weights.iter_mut().for_each(|weights| weights.units = twice(&weights.units));
         }
-    }
-
-    /// Drops loops, and keeps the first of the edges that join the same vertices. Their weights
-    /// must agree. `both_ways` ends the message if those of an edge and its reverse do not.
-    pub(super) fn simplify(
-        &mut self,
-        directed: bool,
-        both_ways: &str,
-    ) -> Result<Dropped, InputError> {
-        let key = |(from, to): (u32, u32)| {
-            let (low, high) = if directed || from < to { (from, to) } else { (to, from) };
-            u64::from(low) << 32 | u64::from(high)
-        };
-        let mut sorted: Vec<_> = self.ends.iter().map(|&ends| key(ends)).zip(0u32..).collect();
-        sorted.sort_unstable();
-        let (mut is_kept, mut repeats, mut clashes) = (vec![false; sorted.len()], None, None);
-        let earliest = |known: Option<(usize, usize)>, pair| Some(known.unwrap_or(pair).min(pair));
-        for group in sorted.chunk_by(|one, other| one.0 == other.0) {
-            let first = group[0].1 as usize;
-            is_kept[first] = self.ends[first].0 != self.ends[first].1;
-            let mut has_reverse = false;
-            for edge in group[1..].iter().map(|it| it.1 as usize).filter(|_| is_kept[first]) {
-                if self.weights.as_ref().is_some_and(|it| it.units[edge] != it.units[first]) {
-                    clashes = earliest(clashes, (edge, first));
-                } else if self.ends[edge] == self.ends[first]
-                    || std::mem::replace(&mut has_reverse, true)
-                {
-                    repeats = earliest(repeats, (edge, first));
-                }
-            }
-        }
-        if let (Some((edge, first)), Some(weights)) = (clashes, &self.weights) {
-            let [own, other] = [edge, first].map(|edge| weights.decimal(weights.units[edge]));
-            let there = self.lines.get(first).map_or("before".into(), |at| format!("on line {at}"));
-            let hint = if self.ends[edge] == self.ends[first] { "" } else { both_ways };
-            let name = self.name(edge);
-            let cause = format!("{name} weighs {own}, but {other} {there}; keep one of them{hint}");
-            return Err(self.fault(edge, cause));
-        }
-        let remark =
-            |edge, what| self.fault(edge, format!("{} {what}", self.name(edge))).to_string();
-        let a_loop = self.ends.iter().position(|(from, to)| from == to);
-        let dropped = Dropped {
-            a_loop: a_loop.map(|edge| remark(edge, "is a loop; loops are ignored")),
-            a_repeat: repeats.map(|(edge, _)| remark(edge, "is repeated; each edge counts once")),
-        };
-        fn keep<T>(values: &mut Vec<T>, is_kept: &[bool]) {
-            let mut is_kept = is_kept.iter();
-            values.retain(|_| is_kept.next() == Some(&true));
-        }
-        keep(&mut self.ends, &is_kept);
-        keep(&mut self.lines, &is_kept);
-        self.weights.iter_mut().for_each(|weights| keep(&mut weights.units, &is_kept));
-        Ok(dropped)
     }
 }
 

@@ -15,6 +15,9 @@ const MOST_DIGITS: u32 = 34;
 pub(crate) struct ExactWeights {
     pub(crate) units: Vec<i128>,
     pub(crate) places: u32,
+    /// Whether the user asked for them. They then tell one problem from another in every checkpoint,
+    /// and otherwise only in those of an optimum.
+    pub(crate) is_asked: bool,
 }
 
 /// A weight's digits, and how many of them follow the point.
@@ -48,10 +51,10 @@ impl ExactWeights {
             }
         }
         let units = weights.iter().map(|&(digits, own)| digits * 10i128.pow(places - own));
-        Ok(Self { units: units.collect(), places })
+        Ok(Self { units: units.collect(), places, is_asked: false })
     }
 
-    pub(super) fn of_numbers(
+    pub(crate) fn of_numbers(
         weights: &[Decimal],
         fault: impl Fn(usize, String) -> InputError,
     ) -> Result<Self, InputError> {
@@ -64,14 +67,14 @@ impl ExactWeights {
         if let Some(error) = &file.weight_fault {
             return Err(error.clone());
         }
-        let has_commas =
-            file.weights.iter().any(|it| it.text.contains(',') && !is_grouped(it.text));
+        let doubtful = doubtful_marks(file);
         let (mut written, mut weights) = (file.weights.iter().peekable(), Vec::new());
         for (edge, &(from, to)) in file.edges.iter().enumerate() {
             let text = written.next_if(|weight| weight.edge == edge).map(|weight| weight.text);
             let weight = match text {
                 _ if from == to => Ok((0, 0)),
-                Some(text) => read(text, has_commas),
+                Some(text) => read(text, doubtful),
+                None if file.has_default_weight => Ok((1, 0)),
                 None => Err("this edge has no weight".into()),
             };
             weights.push(weight.map_err(|cause| InputError::at(file.line_of(edge), cause))?);
@@ -84,10 +87,29 @@ impl ExactWeights {
         Decimal::new(units, self.places)
     }
 
-    /// Numbers that tell these weights from all others.
-    pub(crate) fn identity(&self) -> impl Iterator<Item = i64> {
+    /// Numbers that tell these weights from all others, for the identity of a family or, if it
+    /// `is_objective`, of its objective. Just one of the two has them.
+    pub(crate) fn identity(&self, is_objective: bool) -> impl Iterator<Item = i64> {
         let halves = self.units.iter().flat_map(|&units| [units as i64, (units >> 64) as i64]);
-        halves.chain([self.places.into()])
+        halves.chain([self.places.into()]).take_while(move |_| self.is_asked != is_objective)
+    }
+}
+
+/// The marks that may separate thousands in this file, as well as start decimals.
+fn doubtful_marks(file: &File) -> &'static [char] {
+    let texts = || file.weights.iter().map(|weight| weight.text);
+    let is_decimal = |mark| texts().any(|text| text.contains(mark) && !is_grouped(text));
+    // A program that writes 1.2 as `1.200` does not write 900 as `900`.
+    let is_uneven = || {
+        texts().any(|text| is_grouped(text) && text.ends_with('0'))
+            && texts().any(|text| !text.contains('.'))
+    };
+    // Spreadsheets write semicolons where the decimal mark is a comma, and tabs anywhere.
+    let may_be_continental = file.separator == ';' || file.separator == '\t' && is_uneven();
+    match () {
+        () if is_decimal(',') => &['.'],
+        () if may_be_continental && !is_decimal('.') => &['.', ','],
+        () => &[','],
     }
 }
 
@@ -103,15 +125,14 @@ fn is_grouped(text: &str) -> bool {
     })
 }
 
-/// `has_commas` says that some weight of the file plainly has a decimal comma.
-fn read(text: &str, has_commas: bool) -> Result<Parts, String> {
+fn read(text: &str, doubtful: &[char]) -> Result<Parts, String> {
     if let Ok(whole) = text.parse::<i64>() {
         return Ok((whole.into(), 0));
     }
-    if text.contains(if has_commas { '.' } else { ',' }) && is_grouped(text) {
+    if text.contains(doubtful) && is_grouped(text) {
         return Err(format!(
-            "the mark in the weight {} may part thousands or start decimals; write every weight \
-             with a decimal point and no other mark",
+            "the mark in the weight {} may separate thousands or start decimals; write no mark \
+             between thousands, and decimals with more or fewer digits than three",
             quoted(text)
         ));
     }

@@ -19,6 +19,8 @@ pub(super) enum Direction {
     /// Both ways, even if the graph is asked for as a directed one.
     Undirected,
     Directed,
+    /// Directed by a comment alone, which a problem on undirected graphs passes over.
+    Noted,
 }
 
 #[derive(Debug, Default)]
@@ -32,11 +34,24 @@ pub(super) struct File {
     pub(super) weight_fault: Option<InputError>,
     /// The remark to make if they are used.
     pub(super) weight_remark: Option<String>,
+    /// Whether an edge without a weight has the weight 1, as in networkx.
+    pub(super) has_default_weight: bool,
+    /// What separates the fields of its rows, if it has rows.
+    pub(super) separator: char,
+    /// Whether the format is one for problems that ask for the least total weight.
+    pub(super) states_objective: bool,
+    /// Whether an edge may be listed from each of its ends, as in a matrix.
+    pub(super) is_mirrored: bool,
+    /// Whether it says that edges between the same vertices are separate.
+    pub(super) is_multigraph: bool,
+    pub(super) terminals: Vec<u32>,
     /// The line of each edge.
     pub(super) lines: Vec<u32>,
     pub(super) direction: Direction,
     /// The remark to make if no option settles the direction.
     pub(super) direction_remark: Option<String>,
+    /// The complaint then, for a problem in which direction matters.
+    pub(super) direction_doubt: Option<InputError>,
     pub(super) ends: Option<(usize, usize)>,
     pub(super) max_length: Option<usize>,
     /// The complaint if the first edge, which alone has vertices 0 and 1, may as well be a title.
@@ -109,7 +124,7 @@ impl File {
 
     /// Takes the direction from the edges, which are all the entries of a matrix.
     pub(super) fn direct_as_matrix(&mut self) {
-        self.direction = Direction::Undirected;
+        (self.direction, self.is_mirrored) = (Direction::Undirected, true);
         if !self.is_symmetric() {
             self.direction = Direction::Directed;
             let remark = "the matrix is not symmetric, so each edge leads from its row to its \

@@ -16,7 +16,7 @@ pub enum GraphFormat {
     Counted,
     /// `csv`: a table with a header.
     Csv,
-    /// `arrows`: `a -> b` or `a -- b` on each line.
+    /// `arrows`: `a -> b`, `a -- b` or `a-b` on each line.
     Arrows,
     /// `adjacency`: a vertex and its neighbours on each line.
     Adjacency,
@@ -28,6 +28,14 @@ pub enum GraphFormat {
     MatrixMarket,
     /// `tsplib`: TSPLIB's types TSP, ATSP and HCP.
     Tsplib,
+    /// `stp`: a Steiner tree problem of SteinLib or PACE.
+    Steiner,
+    /// `gml`: the Graph Modelling Language.
+    Gml,
+    /// `graphml`: GraphML.
+    GraphMl,
+    /// `json`: networkx's node-link or adjacency data.
+    Json,
 }
 
 impl GraphFormat {
@@ -39,7 +47,9 @@ impl GraphFormat {
     /// assert_eq!(GraphFormat::of_path("club.txt"), None);
     /// ```
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
-        match &path.as_ref().extension()?.to_str()?.to_ascii_lowercase()[..] {
+        let path = path.as_ref();
+        match &path.extension()?.to_str()?.to_ascii_lowercase()[..] {
+            "gz" | "xz" => Self::of_path(path.with_extension("").as_path()),
             "adjlist" => Some(Self::Adjacency),
             "mtx" => Some(Self::MatrixMarket),
             "hcp" => Some(Self::Tsplib),
@@ -62,6 +72,10 @@ impl FromStr for GraphFormat {
             ("dimacs", Self::Dimacs),
             ("mtx", Self::MatrixMarket),
             ("tsplib", Self::Tsplib),
+            ("stp", Self::Steiner),
+            ("gml", Self::Gml),
+            ("graphml", Self::GraphMl),
+            ("json", Self::Json),
         ];
         named(name, &formats)
     }

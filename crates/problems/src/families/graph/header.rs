@@ -35,6 +35,12 @@ pub(super) fn is_coordinate(heading: &str) -> bool {
     names.iter().any(|name| heading.eq_ignore_ascii_case(name))
 }
 
+/// Whether it heads numbers that say when, and are neither vertices nor weights.
+pub(super) fn is_date(heading: &str) -> bool {
+    let names = ["year", "month", "date", "timestamp", "season"];
+    names.iter().any(|name| heading.eq_ignore_ascii_case(name))
+}
+
 /// Whether it heads the row numbers that a data frame writes.
 pub(super) fn is_index(heading: &str) -> bool {
     matches!(&heading.to_lowercase()[..], "" | "index" | "unnamed: 0")

@@ -2,6 +2,7 @@
 
 mod adjacency;
 mod arrows;
+mod attributed;
 mod dimacs;
 mod edge_list;
 mod edges;
@@ -9,14 +10,20 @@ mod exact;
 mod file;
 mod foreign;
 mod format;
+mod gml;
+mod graphml;
 mod header;
+mod hyphens;
+mod json;
 mod matrix;
 mod matrix_market;
 mod names;
+mod parallel;
 mod pasted;
 mod reader;
 mod rows;
 mod sizes;
+mod steiner;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -26,6 +33,7 @@ mod undirected;
 mod weights;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
@@ -34,10 +42,13 @@ use self::edges::{Edges, check_vertex};
 pub(crate) use self::exact::ExactWeights;
 use self::file::Direction;
 pub use self::format::GraphFormat;
+use self::parallel::Bundles;
+pub use self::parallel::Parallel;
+pub use self::table::edge_columns;
 pub use self::undirected::{NamedGraph, ReadOptions};
 use crate::families::routes::methods::Routes;
 use crate::families::routes::presentation::Presentation;
-use crate::family::Decimal;
+use crate::family::{Decimal, Objective};
 use crate::graph::Graph;
 use crate::solvers::paths::problem::PathProblem;
 use crate::solvers::paths::query::{Ends, Query};
@@ -64,8 +75,11 @@ pub struct GraphOptions<Vertex = String> {
     pub undirected: bool,
     /// Whether a route must visit every vertex.
     pub visit_all: bool,
-    /// Whether a text's weights are the objective. Otherwise they are ignored.
+    /// Whether a text's total weight is the objective, so that every edge must have a weight. Without
+    /// this, weights still count where an optimum or a histogram is asked for.
     pub weights: bool,
+    /// Whether weights are ignored.
+    pub unweighted: bool,
     /// What the text is, where that cannot be told.
     pub format: Option<GraphFormat>,
     /// What the file's [extension](GraphFormat::of_path) says. Unlike `format`, it settles no doubt.
@@ -75,6 +89,11 @@ pub struct GraphOptions<Vertex = String> {
 impl<Vertex> GraphOptions<Vertex> {
     fn goals(&self) -> impl Iterator<Item = &Vertex> {
         self.to.iter().chain(&self.also_to)
+    }
+
+    fn reading(&self) -> ReadOptions {
+        let &Self { format, extension, undirected, weights, unweighted, .. } = self;
+        ReadOptions { format, extension, weights, unweighted, undirected, ..ReadOptions::default() }
     }
 }
 
@@ -89,20 +108,25 @@ impl<Vertex> GraphOptions<Vertex> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn graph(text: &str, options: &GraphOptions) -> Result<Instance, InputError> {
-    let &GraphOptions { format, extension, undirected, weights, .. } = options;
-    let mut file = reader::read(text, &ReadOptions { format, extension, weights, undirected })?;
+    let reading = options.reading();
+    let mut file = reader::read(text, &reading)?;
     let find = |name: &String, role| names::find(&file.names, name, role);
     let from = options.from.as_ref().map(|name| find(name, "start")).transpose()?;
     let goals: Vec<_> = options.goals().map(|name| find(name, "goal")).collect::<Result<_, _>>()?;
     let is_settled = options.directed || options.undirected;
+    if let Some(doubt) = file.direction_doubt.take().filter(|_| !is_settled) {
+        return Err(doubt);
+    }
+    let has_arcs = matches!(file.direction, Direction::Directed | Direction::Noted);
     let options = GraphOptions {
         from: from.or(file.ends.map(|(start, _)| start)),
         to: file.ends.map(|(_, goal)| goal).filter(|_| goals.is_empty()),
         also_to: goals,
         max_length: options.max_length.or(file.max_length),
-        directed: options.directed || (!is_settled && file.direction == Direction::Directed),
+        directed: options.directed || (!is_settled && has_arcs),
         undirected: options.undirected,
         visit_all: options.visit_all,
+        weights: options.weights || file.states_objective && !options.unweighted,
         ..GraphOptions::default()
     };
     // An edge that is named is no title, and one that no route can use does no harm.
@@ -113,7 +137,7 @@ pub fn graph(text: &str, options: &GraphOptions) -> Result<Instance, InputError>
     {
         return Err(doubt);
     }
-    let mut edges = Edges::of_file(&mut file, weights)?;
+    let mut edges = Edges::of_file(&mut file, &reading)?;
     if options.directed {
         edges.open_both_ways(file.direction);
     }
@@ -138,7 +162,8 @@ pub fn graph_from_edges(
     edges: &[(usize, usize)],
     options: &GraphOptions<usize>,
 ) -> Result<Instance, InputError> {
-    instance("edges", Edges::numbered(names, edges, None)?, options)
+    let options = GraphOptions { weights: false, ..options.clone() };
+    graph_from_edges_with(names, edges, None, &options)
 }
 
 /// The same with a weight for each edge, whose total is the objective.
@@ -148,18 +173,35 @@ pub fn graph_from_weighted_edges(
     weights: &[Decimal],
     options: &GraphOptions<usize>,
 ) -> Result<Instance, InputError> {
-    instance("edges", Edges::numbered(names, edges, Some(weights))?, options)
+    let options = GraphOptions { weights: true, ..options.clone() };
+    graph_from_edges_with(names, edges, Some(weights), &options)
 }
 
+/// The same with weights or without, which are the objective only if the `options` say so.
+#[doc(hidden)]
+pub fn graph_from_edges_with(
+    names: Vec<String>,
+    edges: &[(usize, usize)],
+    weights: Option<&[Decimal]>,
+    options: &GraphOptions<usize>,
+) -> Result<Instance, InputError> {
+    instance("edges", Edges::numbered(names, edges, weights, &options.reading())?, options)
+}
+
+/// Here `options.weights` says whether the input states an objective.
 fn instance(
     kind: &str,
     mut edges: Edges,
     options: &GraphOptions<usize>,
 ) -> Result<Instance, InputError> {
     if edges.weights.is_some() {
-        edges.simplify(options.directed, ", or give --directed")?;
+        // Where every edge is listed each way, two weights are for the two directions.
+        let bundles = Bundles::new(&edges, options.directed);
+        let is_mirrored = !options.undirected && bundles.are_mirrored(&edges);
+        let advice = is_mirrored.then_some("--directed or --undirected");
+        edges.simplify(&bundles, Parallel::Merge, advice)?;
     }
-    let Edges { names, ends: edges, weights, .. } = edges;
+    let Edges { names, ends: edges, weights, heaviest, weight_fault, .. } = edges;
     options
         .from
         .iter()
@@ -190,7 +232,7 @@ fn instance(
     let query = Query { ends, visit_all, max_length };
     let graph = Graph::from_arcs(names.len(), arcs);
     let reading = undirected::reading(kind, names.len(), graph.arcs().count() / ways, directed);
-    let weights = weights.map(|weights| {
+    let by_arc = |weights: ExactWeights| {
         // Arcs keep their order within each vertex.
         let (mut next, mut units) = (vec![0; names.len()], vec![0; edges.len() * ways]);
         for (&(from, to), &weight) in edges.iter().zip(&weights.units) {
@@ -200,9 +242,14 @@ fn instance(
             }
         }
         ExactWeights { units, ..weights }
-    });
+    };
+    let (weights, heaviest) = (weights.map(by_arc), heaviest.map(by_arc));
     let problem = PathProblem::new(graph, directed, query);
-    Ok(Routes::weighted(problem, NamedRoutes { names, visit_all }, weights).with_reading(reading))
+    let routes = Routes::new(problem, NamedRoutes { names, visit_all });
+    let heaviest = heaviest.map(|weights| Arc::new(routes.clone().weighted(Some(weights))) as _);
+    let mut instance = Instance::new(routes.weighted(weights)).with_reading(reading);
+    instance.objective = Objective { is_stated: options.weights, fault: weight_fault, heaviest };
+    Ok(instance)
 }
 
 struct NamedRoutes {

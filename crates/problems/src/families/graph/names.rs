@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use serde_json::Value;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::file::check_size;
+use super::file::{File, check_size};
 use super::rows::Row;
 use crate::InputError;
 use crate::names::LINES_AHEAD;
@@ -95,28 +95,48 @@ pub(super) fn written(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// A remark on the first two names that were perhaps meant as one: `Anna` and `anna`, or `2` and `2.0`.
-pub(super) fn lookalikes(names: &[String]) -> Option<String> {
-    let is_plain = |name: &&String| {
-        !name.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii())
-            && !name.ends_with(".0")
+/// Refuses a name with which programs fill an empty cell, and `2` beside `2.0`, unless the format
+/// `is_given`. Returns a remark on the first two names that differ in letter case alone.
+pub(super) fn check(file: &File, is_given: bool) -> Result<Option<String>, InputError> {
+    let refusal = |name: &String, cause: String| {
+        let has_it =
+            |&(a, b): &(u32, u32)| [a, b].iter().any(|&it| file.names[it as usize] == *name);
+        let line = file.edges.iter().position(has_it).map_or(1, |edge| file.line_of(edge));
+        let format = if file.kind == "table" { "csv" } else { "edges" };
+        Err(InputError::at(line, format!("{cause}, or give --format {format} to take it as it is")))
     };
-    let mut folded = HashMap::default();
-    let among_themselves = names.iter().filter(|name| !is_plain(name)).find_map(|name| {
-        let whole = name.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok());
-        Some((folded.insert(composed(whole.unwrap_or(name)).to_lowercase(), name)?, name))
-    });
-    let (one, other) = among_themselves.or_else(|| {
-        names.iter().filter(is_plain).find_map(|name| Some((*folded.get(name)?, name)))
-    })?;
-    Some(format!("{} and {} are taken as different vertices", quoted(one), quoted(other)))
-}
-
-/// A remark on a name with which programs fill an empty cell.
-pub(super) fn missing_value(names: &[String]) -> Option<String> {
-    let is_marker = |name: &&String| {
+    let is_checked = !is_given && matches!(file.kind, "table" | "edge list" | "list of pairs");
+    let is_missing = |name: &&String| {
         matches!(&name[..], "NaN" | "nan" | "NA" | "N/A" | "n/a" | "#N/A" | "NULL" | "null")
     };
-    let name = quoted(names.iter().find(is_marker)?);
-    Some(format!("{name} is taken as a vertex, not as a missing value"))
+    if let Some(name) = file.names.iter().find(is_missing).filter(|_| is_checked) {
+        return refusal(
+            name,
+            format!("{} may stand for an empty cell; remove its row", quoted(name)),
+        );
+    }
+    let whole =
+        |name: &'_ String| name.strip_suffix(".0").is_some_and(|it| it.parse::<i64>().is_ok());
+    let pair = |(one, other): (&String, &String)| format!("{} and {}", quoted(one), quoted(other));
+    let numbers = alike(&file.names, |name| whole(name).then(|| name[..name.len() - 2].into()));
+    if let Some(two) = numbers.filter(|_| is_checked) {
+        return refusal(two.0, format!("{} would be two vertices; write them alike", pair(two)));
+    }
+    let is_lower = |name: &String| name.bytes().all(|it| it.is_ascii() && !it.is_ascii_uppercase());
+    let cases = alike(&file.names, |name| (!is_lower(name)).then(|| composed(name).to_lowercase()));
+    Ok(numbers.or(cases).map(|two| format!("{} are taken as different vertices", pair(two))))
+}
+
+/// The first two names that are the same once they are `folded`. One that is not folded stays as it is.
+fn alike(
+    names: &[String],
+    folded: impl Fn(&String) -> Option<String>,
+) -> Option<(&String, &String)> {
+    let mut seen = HashMap::default();
+    let among_themselves =
+        names.iter().find_map(|name| Some((seen.insert(folded(name)?, name)?, name)));
+    among_themselves.or_else(|| {
+        let others = names.iter().take_while(|_| !seen.is_empty());
+        others.filter(|name| folded(name).is_none()).find_map(|name| Some((*seen.get(name)?, name)))
+    })
 }

@@ -4,12 +4,12 @@ use super::file::{Direction, File};
 use super::matrix::Matrix;
 use super::rows::{Row, rows};
 use super::{
-    GraphFormat, ReadOptions, adjacency, arrows, dimacs, edge_list, foreign, matrix_market, names,
-    pasted, table, totals, tsplib,
+    GraphFormat, ReadOptions, adjacency, arrows, dimacs, edge_list, foreign, gml, graphml, hyphens,
+    json, matrix_market, names, pasted, steiner, table, totals, tsplib,
 };
 use crate::InputError;
 use crate::read;
-use crate::read::{Line, quoted};
+use crate::read::Line;
 
 /// How much of a file is looked at for a signature.
 const TELLING_LINES: usize = 64;
@@ -24,6 +24,11 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<File, InputError
         known => known,
     };
     let (text, totals) = match format {
+        // These say what their vertices are, so no name is in doubt.
+        Some(GraphFormat::Gml) => return gml::read(text),
+        Some(GraphFormat::GraphMl) => return graphml::read(text),
+        Some(GraphFormat::Json) => return json::read(text),
+        Some(GraphFormat::Steiner) => return steiner::read(text),
         None | Some(GraphFormat::Edges | GraphFormat::Csv | GraphFormat::Matrix) => {
             totals::without(text, given == Some(GraphFormat::Edges))?
         }
@@ -42,21 +47,25 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<File, InputError
         None | Some(GraphFormat::Matrix) => match matrix(read::lines(text), format)? {
             Some(file) => file,
             None if table::is_table(text)? => table::read(text, weights)?,
-            None => edge_list::read(text, None)?,
+            None => edge_list::read(text, None, weights)?,
         },
         Some(GraphFormat::Edges) if table::is_table(text) == Ok(true) => {
             table::read(text, weights)?
         }
-        Some(GraphFormat::Edges | GraphFormat::Counted) => edge_list::read(text, format)?,
         Some(GraphFormat::Csv) => table::read(text, weights)?,
-        Some(GraphFormat::Arrows) => arrows::read(text, weights)?,
+        Some(GraphFormat::Arrows) => arrows::read(text, given.is_some())?,
         Some(GraphFormat::Adjacency) => adjacency::read(text, given.is_some(), weights)?,
-        Some(GraphFormat::Dimacs) => dimacs::read(text)?,
+        Some(GraphFormat::Dimacs) => dimacs::read(text, given.is_some())?,
         Some(GraphFormat::MatrixMarket) => matrix_market::read(text)?,
         Some(GraphFormat::Tsplib) => tsplib::read(text)?,
+        Some(_) => edge_list::read(text, format, weights)?,
     };
+    if matches!(format, None | Some(GraphFormat::Edges | GraphFormat::Csv | GraphFormat::Matrix)) {
+        file.separator = telling.map_or(' ', |row| row.separator);
+    }
     file.remarks.extend(totals);
-    add_remarks(text, weights, &mut file);
+    file.remarks.extend(names::check(&file, given.is_some())?);
+    direct_by_comment(text, &mut file);
     Ok(file)
 }
 
@@ -75,15 +84,17 @@ fn by_signature(
         GraphFormat::Dimacs
     } else if tsplib::is_tsplib(&lines) {
         GraphFormat::Tsplib
+    } else if steiner::is_steiner(&lines) {
+        GraphFormat::Steiner
+    } else if let Some(format) = foreign::format(text, top)? {
+        format
+    } else if telling.is_some_and(|row| arrows::parts(row).is_some()) || hyphens::join_edges(text)?
+    {
+        GraphFormat::Arrows
+    } else if adjacency::has_colons(top, weights) {
+        GraphFormat::Adjacency
     } else {
-        foreign::refuse(top)?;
-        if telling.is_some_and(|row| arrows::parts(row, weights).is_some()) {
-            GraphFormat::Arrows
-        } else if adjacency::has_colons(top, weights) {
-            GraphFormat::Adjacency
-        } else {
-            return Ok(None);
-        }
+        return Ok(None);
     }))
 }
 
@@ -103,34 +114,29 @@ fn matrix<'a>(
     }
 }
 
-/// What any format may leave to be said.
-fn add_remarks(text: &str, weights: bool, file: &mut File) {
-    if weights {
-        file.remarks.extend(file.weight_remark.take());
-    } else if let Some(weight) = file.weights.iter().find(|weight| weight.value() != Some(1.0)) {
-        let (line, example) = (file.line_of(weight.edge), quoted(weight.text));
-        let remark =
-            format!("line {line}: ignored the weights, such as {example}; every edge has length 1");
-        file.remarks.push(remark);
-    }
-    file.remarks.extend(names::lookalikes(&file.names));
-    file.remarks.extend(names::missing_value(&file.names));
+/// SNAP and KONECT say in a comment that a graph is directed. Where every edge is also listed the other
+/// way round, they mean an undirected one.
+fn direct_by_comment(text: &str, file: &mut File) {
     let mut above = read::lines(text).take_while(|line| line.number < file.line_of(0));
     if file.direction == Direction::Unstated
         && let Some(line) = above.find(says_directed)
+        && !file.is_symmetric()
     {
+        (file.direction, file.direction_doubt) = (Direction::Noted, None);
         file.direction_remark = Some(format!(
-            "line {}: this calls the graph directed, but its edges are taken to lead both ways; give \
-             --directed or --undirected",
+            "line {}: this calls the graph directed, so each edge leads one way; --undirected opens \
+             it both ways",
             line.number
         ));
     }
 }
 
+/// Not of films that were directed, nor of a graph that is not.
 fn says_directed(line: &Line) -> bool {
     let words = line.text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     let has = |wanted: &[&str]| {
         words.clone().any(|word| wanted.iter().any(|w| word.eq_ignore_ascii_case(w)))
     };
-    has(&["directed", "digraph", "asym"]) && !has(&["not", "non", "un", "no", "false"])
+    has(&["directed", "digraph", "asym"])
+        && !has(&["not", "non", "un", "no", "false", "undirected", "by", "at"])
 }

@@ -36,6 +36,9 @@ impl<'a> Row<'a> {
         let mut is_outside = outside(has_brackets, |c| matches!(c, '\t' | ';' | ','));
         let separators = row.before_data().chars().filter(|&c| is_outside(c));
         row.separator = separators.min_by_key(|&c| (c != '\t', c != ';')).unwrap_or(' ');
+        if row.separator == ',' && joins_cells(text) {
+            row.separator = ' ';
+        }
         row.fields = row.all().take(4).collect();
         row
     }
@@ -48,9 +51,16 @@ impl<'a> Row<'a> {
     }
 
     fn split(&self, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.split_with_quotes(text).map(unquoted)
+    }
+
+    pub(super) fn split_with_quotes(
+        &self,
+        text: &'a str,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
         let separator = self.separator;
         let parts = move |c: char| c == separator || (separator == ' ' && c.is_whitespace());
-        text.split(outside(self.has_brackets, parts)).map(unquoted)
+        text.split(outside(self.has_brackets, parts))
     }
 
     /// Every field that is not empty.
@@ -64,11 +74,12 @@ impl<'a> Row<'a> {
         self.split(text).next() == Some("")
     }
 
-    /// Whether more follows the names that is no name: a weight, or networkx's `{...}`.
+    /// Whether more follows the names that is no name: a weight and perhaps a time, or networkx's `{...}`.
     pub(super) fn has_data(&self) -> bool {
         match self.fields[..] {
             [_, _, data, ..] if data.starts_with('{') => true,
             [_, _, weight] => number(weight).is_some(),
+            [_, _, weight, time] => number(weight).is_some() && is_time(time),
             _ => false,
         }
     }
@@ -99,6 +110,23 @@ impl<'a> Row<'a> {
     pub(super) fn is_numeric(&self) -> bool {
         self.fields.iter().take(2).all(|field| field.parse::<i64>().is_ok())
     }
+}
+
+/// Whether it starts with two cells, as `1,1 1,2` and `1,1-1,2` do. Their commas separate no fields.
+fn joins_cells(text: &str) -> bool {
+    let is_cell = |word: &str| {
+        word.contains(',') && word.split(',').all(|number| number.parse::<i64>().is_ok())
+    };
+    let is_gap = |c| matches!(c, ' ' | '-' | '<' | '>' | '→');
+    let by_spaces = text.contains(' ') && text.split_whitespace().take(2).all(is_cell);
+    let words = || text.split(is_gap).filter(|word| !word.is_empty()).take(2);
+    by_spaces || text.contains(is_gap) && words().filter(|word| is_cell(word)).count() == 2
+}
+
+/// Whether it is a date, or seconds since 1970. No vertex has so high a number.
+fn is_time(field: &str) -> bool {
+    let is_date = matches!(field.as_bytes(), [b'1' | b'2', _, _, b'0'..=b'9', b'-' | b'/', _, ..]);
+    is_date || number(field).is_some_and(|seconds| (1e8..1e19).contains(&seconds))
 }
 
 pub(super) fn unquoted(field: &str) -> &str {

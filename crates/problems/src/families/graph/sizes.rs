@@ -91,10 +91,9 @@ impl Sizes {
         Ok(file)
     }
 
-    /// Refuses a `first` edge that would be right as the sizes of the rest, and remarks on one that
-    /// would nearly be.
-    pub(super) fn question(first: &Row, file: &mut File) -> Result<(), InputError> {
-        let Some(Self { line, vertices, edges: Some(edges) }) = Self::of(first) else {
+    /// Refuses a `first` edge that would be right as the sizes of the rest, or nearly.
+    pub(super) fn question(first: &Row, file: &File) -> Result<(), InputError> {
+        let Some(Self { vertices, edges: Some(edges), .. }) = Self::of(first) else {
             return Ok(());
         };
         let rest = &file.edges[1..];
@@ -116,9 +115,11 @@ impl Sizes {
             )));
         }
         if is_full && !is_used[file.edges[0].1 as usize] && edges >= rest.len() / 2 {
-            let remark =
-                "read as an edge; if it gives the graph's size, the number of edges is wrong";
-            file.remarks.push(format!("line {line}: {remark}"));
+            return Err(first.line.error(format!(
+                "this may say that there are {vertices} vertices and {edges} edges, though {} follow; \
+                 mend it, or give --format edges if it is an edge",
+                rest.len()
+            )));
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use super::file::{File, MOST_TITLES};
 use super::header;
 use super::names::Names;
 use super::rows::{Row, is_comment, rows, unquoted, without_comment};
+use super::weights::number;
 use crate::InputError;
 use crate::read;
 use crate::read::{Line, quoted};
@@ -13,6 +14,12 @@ use crate::read::{Line, quoted};
 const MOST_COLUMNS: usize = 1000;
 /// Bounds the memory that splitting one row takes.
 const LONGEST_ROW: usize = 1 << 20;
+const TELLING_ROWS: usize = 64;
+
+/// Whether no number is written with it, though a name, a date or a time may be.
+fn is_foreign(c: char) -> bool {
+    c.is_alphabetic() || matches!(c, '-' | '/' | ':')
+}
 
 fn headings<'a>(row: &Row<'a>) -> Vec<&'a str> {
     row.starts_empty().then_some("").into_iter().chain(row.all()).take(MOST_COLUMNS).collect()
@@ -96,9 +103,6 @@ struct Columns {
     count: usize,
     source: usize,
     target: usize,
-    weight: Option<usize>,
-    /// Whether another column has as good a claim to hold the weights.
-    is_doubtful: bool,
     /// Gephi's `Type`.
     kind: Option<usize>,
 }
@@ -107,13 +111,38 @@ impl Columns {
     fn new(headings: &[&str]) -> Option<Self> {
         let first = usize::from(header::is_index(headings.first()?));
         let (source, target) = header::ends(headings).unwrap_or((first, first + 1));
-        let named = |name: &str| headings.iter().position(|h| h.eq_ignore_ascii_case(name));
-        let (count, kind) = (headings.len(), named("type"));
-        let mut claims = (0..count).filter(|&at| header::is_weight(headings[at]));
-        let weight = named("weight").or_else(|| claims.next());
-        let is_doubtful = named("weight").is_none() && claims.next().is_some();
-        (target < count).then_some(Self { count, source, target, weight, is_doubtful, kind })
+        let kind = headings.iter().position(|heading| heading.eq_ignore_ascii_case("type"));
+        (target < headings.len()).then_some(Self { count: headings.len(), source, target, kind })
     }
+
+    /// The columns with the best claim to hold the weights: by their name, or else since they may.
+    fn weights(&self, headings: &[&str], may_weigh: impl Fn(usize) -> bool) -> Vec<usize> {
+        let is_other = |at: usize| {
+            ![Some(self.source), Some(self.target), self.kind].contains(&Some(at))
+                && !header::is_index(headings[at])
+                && !header::is_identifier(headings[at])
+        };
+        let claims: [&dyn Fn(usize) -> bool; 3] = [
+            &|at| headings[at].eq_ignore_ascii_case("weight"),
+            &|at| header::is_weight(headings[at]),
+            &may_weigh,
+        ];
+        let claimants = claims.map(|has| (0..self.count).filter(|&it| is_other(it) && has(it)));
+        claimants.into_iter().map(Vec::from_iter).find(|all| !all.is_empty()).unwrap_or_default()
+    }
+}
+
+/// For a table that is no text: the columns of an edge's ends, and those that may hold its weight, given
+/// which hold numbers. `None` if the headings do not say where the ends are.
+#[doc(hidden)]
+pub fn edge_columns(headings: &[&str], numeric: &[bool]) -> Option<([usize; 2], Vec<usize>)> {
+    let is_first = |heading| !header::is_identifier(heading) && !header::is_date(heading);
+    let is_plain =
+        matches!(*headings, [_, _]) || matches!(*headings, [first, _, _] if is_first(first));
+    let columns =
+        Columns::new(headings).filter(|_| is_plain || header::ends(headings).is_some())?;
+    let may_weigh = |at| numeric.get(at) == Some(&true) && !header::is_date(headings[at]);
+    Some(([columns.source, columns.target], columns.weights(headings, may_weigh)))
 }
 
 pub(super) fn read(text: &str, weights: bool) -> Result<File, InputError> {
@@ -138,23 +167,24 @@ pub(super) fn read(text: &str, weights: bool) -> Result<File, InputError> {
     let at = header.line.number;
     file.remarks
         .push(format!("line {at}: the ends of an edge are the columns {source} and {target}"));
-    // A header that names no weight may leave just one column for it.
-    let mut others = (0..columns.count).filter(|&at| {
-        ![Some(columns.source), Some(columns.target), columns.kind].contains(&Some(at))
-            && !header::is_index(headings[at])
-            && !header::is_identifier(headings[at])
+    // A column that is not called a weight must have a figure near its top, however that is written.
+    let mut top = ReaderBuilder::new();
+    let top = top.delimiter(header.separator as u8).flexible(true).from_reader(table.as_bytes());
+    let top: Vec<_> = top.into_records().take(TELLING_ROWS).flatten().collect();
+    let claimants = columns.weights(&headings, |column| {
+        let is_figure = |cell: &str| {
+            number(cell).is_some() || cell.contains(char::is_numeric) && !cell.contains(is_foreign)
+        };
+        top.iter().filter_map(|row| row.get(column)).map(unquoted).any(is_figure)
+            && (weights || !header::is_date(headings[column]))
     });
-    let weight = columns.weight.or(others.next().filter(|_| others.next().is_none()));
-    match weight.filter(|_| !columns.is_doubtful).map(|column| quoted(headings[column])) {
-        Some(name) => {
-            file.weight_remark = Some(format!("line {at}: the weights are the column {name}"))
-        }
-        None => {
-            let cause = "this header does not say which column holds the weights; call it weight";
-            file.weight_fault = Some(header.line.error(cause));
-        }
+    let weight = claimants.first().copied().filter(|_| claimants.len() == 1);
+    if let Some(name) = weight.map(|column| quoted(headings[column])) {
+        file.weight_remark = Some(format!("line {at}: the weights are the column {name}"));
+    } else if weights || !claimants.is_empty() {
+        let cause = "this header does not say which column holds the weights; call it weight";
+        file.weight_fault = Some(header.line.error(cause));
     }
-    let weight = weight.filter(|_| weights || columns.weight.is_some());
 
     let (mut names, mut record) = (Names::default(), StringRecord::new());
     // For each edge, what its type says. The column may be about something else.

@@ -13,7 +13,7 @@ fn read(text: &str, format: Option<&str>) -> Result<Instance, InputError> {
 
 /// The routes of one edge, as `a-b`, or as `a>b` in a directed graph.
 fn edges(text: &str, mut options: GraphOptions) -> String {
-    options.max_length = Some(1);
+    (options.max_length, options.unweighted) = (Some(1), true);
     let instance = graph(text, &options).unwrap_or_else(|error| panic!("{text}: {error}"));
     let is_directed = instance.reading().ends_with(" directed");
     let written = agreed_solutions(&instance).into_iter().map(|route| {
@@ -29,7 +29,23 @@ fn edges(text: &str, mut options: GraphOptions) -> String {
     written.join(" ")
 }
 
-const PAW: [&str; 32] = [
+const PAW: [&str; 48] = [
+    "1-2 4\n1-3 5\n2-3 7\n3-4 1\n",
+    "Roads\n1-2\n1-3\n2–3\n3--4\n",
+    "1-2 1-3 2-3 3-4\n",
+    "edge,weight\n1-2,4\n1-3,5\n2-3,7\n3-4,1\n",
+    "1-2: 4\n1-3: 5\n2-3: 7\n3-4: 1\n",
+    "1 -- 2 4\n1 - 3 5\n2<->3 7\n3 -- 4 1\n",
+    "1 2 5 1262304000\n1 3 1 1262304060\n2 3 1 1262304061\n3 4 2 1262304120\n",
+    "1,2,5,2020-01-01\n1,3,1,2020-01-02\n2,3,1,2020-01-02\n3,4,2,2021-12-31 10:00\n",
+    "% sym unweighted\n% 4 4 4\n1 2 1 7\n1 3 1 8\n2 3 1 9\n3 4 1 9\n",
+    "p ocr 2 2 4\n1 2\n1 3\n2 3\n3 4\n",
+    "c ordered\np ocr 1 3 4 2\n2\n1\n3\n4\n1 2\n1 3\n2 3\n3 4\n",
+    "33D32945 STP File, STP Format Version 1.0\nSection Comment\nName \"paw\"\nEnd\nSECTION Graph\nNodes 4\nEdges 4\nE 1 2 1\nE 1 3 2\nE 2 3 1\nE 3 4 1\nEND\nSECTION Terminals\nTerminals 1\nT 1\nEND\nSECTION Tree Decomposition\ns td 1 4 4\nEND\nEOF",
+    "Creator \"x\"\ngraph\n[\n# a remark\nnode [ id 7 label \"1\" graphics [ x 1 ] ] node [ id 8 label \"&#50;\" ]\nnode [ id 9 label \"3\" ] node [ id 0 label \"4\" ]\nedge [ source 7 target 8 ] edge [ source 7 target 9 ]\nedge [ source 8 target 9 ] edge [ target 0 source 9 label \"a ] b\" ]\n]",
+    "<?xml version=\"1.0\"?>\n<graphml xmlns=\"x\"><key id=\"d0\" for=\"node\" attr.name=\"weight\"/>\n<graph edgedefault=\"undirected\">\n<edge source=\"1\" target=\"2\"/><node id=\"1\"><data key=\"d0\"><a>7</a></data></node>\n<node id=\"&#50;\"/><node id='3'/><node id=\"4\"/>\n<edge source=\"1\" target=\"3\"/><edge source=\"2\" target=\"3\"/><edge source=\"3\" target=\"4\"></edge></graph></graphml>",
+    "{\"directed\": false, \"nodes\": [{\"id\": 1}, {\"id\": \"2\", \"at\": [1, 2]}, {\"id\": 3}, {\"id\": 4}],\n\"links\": [{\"source\": 1, \"target\": \"2\"}, {\"source\": 1, \"target\": 3}, {\"source\": \"2\", \"target\": 3}, {\"source\": 3, \"target\": 4}]}",
+    "{\n\"nodes\": [{\"id\": 1}, {\"id\": 2}, {\"id\": 3}, {\"id\": 4}],\n\"adjacency\": [[{\"id\": 2}, {\"id\": 3}], [{\"id\": 1}, {\"id\": 3}], [{\"id\": 1}, {\"id\": 2}, {\"id\": 4}], [{\"id\": 3}]]\n}",
     "weight,a,b\n5,1,2\n6,1,3\n7,2,3\n8,3,4\n",
     "town;Distance;next\n1;5;2\n1;6;3\n2;7;3\n3;8;4\n",
     "id,source,target\n7,1,2\n8,1,3\n9,2,3\n10,3,4\n",
@@ -48,7 +64,7 @@ const PAW: [&str; 32] = [
     "edges = [(1, 2), (1, 3),\n  (2, 3), (3, 4)]",
     "[\n['1', '2'],\n['1', '3'],\n['2', '3'],\n['3', '4']\n]",
     "My roads\n1 -- 2;\n1 - 3\n2 <-> 3\n3<->4\n",
-    "1: 2,3\n2: 3\n3: 4\n4:\n",
+    "1: 2,3\n2: 3,1\n3: 4,1,2\n4: 3\n",
     "My roads\n1: 2 3\n2: [1, 3]\n3 : 1 2 4\n4: 3\n",
     ";1;2;3;4\n1;0;1;1;0\n2;1;0;1;0\n3;1;1;0;1\n4;0;0;1;0\n",
     "1,2,3,4\n0,5,2,0\n5,0,1,0\n2,1,0,9\n0,0,9,0\n",
@@ -85,7 +101,7 @@ fn names_are_kept_whole() {
         ("(0, 0) (1, 0)\n", "(0, 0)-(1, 0)"),
         ("(0,0)\t(1,0)\n", "(0,0)-(1,0)"),
         (
-            "New York: Los Angeles\nMiami: New York, Reno\n",
+            "New York: Los Angeles, Miami\nMiami: New York, Reno\nReno: Miami\nLos Angeles: New York",
             "Los Angeles-New York Miami-New York Miami-Reno",
         ),
         ("Alien: Covenant,Ann\nUp,Ann\n", "Alien: Covenant-Ann Ann-Up"),
@@ -93,6 +109,24 @@ fn names_are_kept_whole() {
         ("id,from,to\n1,Gate # 1,c # new\n", "Gate # 1-c"),
         ("p->next,q\nq,r\n", "p->next-q q-r"),
         ("db:a db:b\n", "db:a-db:b"),
+        ("1,1 1,2 3\n1,2 -2,2 5\n", "-2,2-1,2 1,1-1,2"),
+        ("1,1-1,2 1,2-2,2 2,2-3,3\n", "1,1-1,2 1,2-2,2 2,2-3,3"),
+        ("1,1 -- 1,2\n", "1,1-1,2"),
+        ("1,2,-3\n2,3,1e-5\n", "1-2 2-3"),
+        ("a-1 a-2\na-2 a-3\n", "a-1-a-2 a-2-a-3"),
+        ("Saint-Denis,Paris\nParis,Lyon\n", "Lyon-Paris Paris-Saint-Denis"),
+        ("\"a-1\"-\"b c\"\n\"b c\"-d\n", "a-1-b c b c-d"),
+        ("\"a-1\" 4\n", "4-a-1"),
+        ("New York-Reno\t4\nReno-Miami\t5\n", "Miami-Reno New York-Reno"),
+        ("Anna Ben 5 1262304000\nCy Dot 1 1262304060\n", "Anna-Ben Cy-Dot"),
+        (
+            "{\"nodes\": [{\"id\": [0, 1]}, {\"id\": [1, 1]}], \"edges\": [{\"source\": [0, 1], \"target\": [1,1]}]}",
+            "0,1-1,1",
+        ),
+        (
+            "{\"nodes\": [{\"name\": \"a\"}, {\"name\": \"b\"}], \"links\": [{\"source\": 1, \"target\": 0}]}",
+            "a-b",
+        ),
         ("graph theory {}\n", "graph-theory"),
         ("source,target,weight\nsource,a,1\na,target,2\n", "a-source a-target"),
         ("x,to,from\n1,\"a \"\"b\"\"\",\"c,d\"\n", "a \"b\"-c,d"),
@@ -119,6 +153,11 @@ fn a_format_may_give_the_direction_and_options_override_it() {
     for text in [
         "1 -> 2\n3 <- 2\n3->2\n",
         "1 → 2\n2 -- 3\n",
+        "1->2 5\n2->3 1\n3->2 1\n",
+        "# Directed graph\n1 2\n2 3\n3 2\n",
+        "% asym unweighted\n1 2\n2 3\n3 2\n",
+        "graph [ directed 1 node [ id 1 ] node [ id 2 ] node [ id 3 ] edge [ source 1 target 2 ] edge [ source 2 target 3 ] edge [ source 3 target 2 ] ]",
+        "<graphml><graph edgedefault='directed'><node id='1'/><node id='2'/><node id='3'/><edge source='1' target='2'/><edge source='2' target='3' directed='false'/></graph></graphml>",
         "Target,Source,Type\n2,1,Directed\n2,3,Undirected\n",
         "p sp 3 3\na 1 2 5\na 2 3 5\na 3 2 5\n",
         ",1,2,3\n1,0,1,0\n2,0,0,1\n3,0,1,0\n",
@@ -167,33 +206,48 @@ fn what_is_ambiguous_is_refused_until_a_format_settles_it() {
         ("a: b[3], c[4]\nb: c[1.5]\n", "adjacency", "5 vertices, 3 edges"),
         ("a: b 3, c 4\nb: c 1, d 2\n", "adjacency", "6 vertices, 4 edges"),
         ("city,x,y\nA,0,0\nB,3,4\n", "edges", "4 vertices, 2 edges"),
+        ("user-1 4\nuser-2 4\n", "edges", "3 vertices, 2 edges"),
+        ("A-B 4\nA-C 5\n", "arrows", "3 vertices, 2 edges"),
+        ("A-B 4\nB-Saint-Denis 4\n", "edges", "3 vertices, 2 edges"),
+        ("1,NaN\n2,NaN\n", "edges", "3 vertices, 2 edges"),
+        ("id,from,to\n1,a,NULL\n", "csv", "2 vertices, 1 edge"),
+        ("1,2.0\n2,3.0\n", "edges", "4 vertices, 2 edges"),
+        ("4 5\n1 2\n2 3\n3 4\n", "edges", "5 vertices, 4 edges"),
+        ("year,home,away\n2001,1,2\n2002,2,3\n", "edges", "4 vertices, 2 edges"),
+        ("% bip unweighted\n1 1\n1 2\n", "edges", "2 vertices, 1 edge"),
+        ("p edge 4 4\ne 1 2\ne 2 3\n", "dimacs", "4 vertices, 2 edges"),
         ("Road map\na b\nb c\n", "edges", "5 vertices, 3 edges"),
     ] {
         assert!(
             read(text, None).unwrap_err().to_string().contains(&format!("--format {format}")),
             "{text}"
         );
-        assert!(read(text, Some(format)).unwrap().reading().contains(expected), "{text}");
+        let options =
+            GraphOptions { format: format.parse().ok(), undirected: true, ..Default::default() };
+        assert!(graph(text, &options).unwrap().reading().contains(expected), "{text}");
     }
+    let one_sided = read("a: b\nb: a, c\n", None).unwrap_err();
+    assert!(one_sided.line() == Some(2) && one_sided.to_string().contains("--directed"));
 }
 
 #[test]
 fn doubts_get_a_remark() {
     for (text, remark) in [
-        ("p edge 4 4\ne 1 2\ne 2 3\n", "line 1: 4 edges are announced, but 2 follow"),
+        (&format!("p edge 2 200\n{}", "e 1 2\n".repeat(100))[..], "counted from both ends"),
         ("# Directed graph\n0 1\n", "line 1: this calls the graph directed"),
         ("Anna,Ben\nanna,Ben\n", "\"Anna\" and \"anna\""),
-        ("1,NaN\n2,NaN\n", "\"NaN\" is taken as a vertex"),
-        ("1,2.0\n2,3.0\n", "\"2.0\" and \"2\""),
-        ("a b 1\nb c 2.5\n", "line 2: ignored the weights, such as \"2.5\""),
-        ("a: b\nb: c\n", "--directed"),
-        ("4 5\n1 2\n2 3\n3 4\n", "if it gives the graph's size"),
         ("from,to,kind\n#a,b,x\nb,c,x\n", "line 2: skipped as a comment"),
     ] {
         let remarks = read(text, None).unwrap().remarks();
         assert!(remarks.iter().any(|made| made.contains(remark)), "{text}: {remarks:?}");
     }
-    for text in ["# Undirected graph\n0 1\n", "# not directed\nAnna Ben {}\n", "a: b\nb: a\n"] {
+    for text in [
+        "# Undirected graph\n0 1\n",
+        "# not directed\nAnna Ben {}\n",
+        "a: b\nb: a\n",
+        "# Directed graph\n0 1\n1 0\n",
+        "# Films directed by\n0 1\n",
+    ] {
         assert_eq!(read(text, None).unwrap().remarks(), [""; 0], "{text}");
     }
 }
@@ -218,9 +272,7 @@ fn other_formats_are_refused_by_name() {
     for (text, name) in [
         ("/* a */\nstrict digraph \"g\" {\n1 -> 2\n}", "DOT"),
         ("graph\n{\n1 -- 2\n}", "DOT"),
-        ("<?xml version=\"1.0\"?>\n<graphml>\n", "GraphML"),
         ("<gexf version=\"1.2\">\n", "GEXF"),
-        ("Creator \"x\"\ngraph\n[\nnode [\n", "GML"),
         ("*Vertices 2\n1 a\n2 b\n*Edges\n1 2\n", "Pajek"),
         ("graph = {\n1: [2],\n}", "JSON or a dictionary"),
         ("{\"nodes\": []}", "JSON"),
@@ -233,6 +285,7 @@ fn other_formats_are_refused_by_name() {
 #[test]
 fn faults_name_their_line() {
     let market = "%%MatrixMarket matrix coordinate pattern general";
+    let steiner = "SECTION Graph\nNodes 2\nEdges 1\n";
     let tsplib = "TYPE : HCP\nDIMENSION : 2\nEDGE_DATA_SECTION";
     for (text, line, cause) in [
         ("id,from,to\n1,a,b\n\n2,,c\n", 4, "nothing in the column \"from\""),
@@ -252,6 +305,18 @@ fn faults_name_their_line() {
         ("3\n1 2\n2 3\n3 4\n", 1, "edges or of vertices"),
         ("# id source target\n1 5 6\n2 6 7\n", 1, "after another field"),
         ("0 1 -1 1\n1 0 1 1\n-1 1 0 1\n1 1 1 0\n", 1, "0 for no edge"),
+        ("p twin 2 1 1\n1 2\n", 1, "p KIND n m"),
+        ("graph [\nnode [ id 1 ]\nnode [", 3, "cut short"),
+        ("graph [\nnode [ id 1 ]\nnode [ id 1 ] ]", 3, "two nodes"),
+        ("graph [\nnode [ id 1 ]\nedge [ source 1 target 2 ] ]", 3, "no node has the id \"2\""),
+        ("graph [\nnode [ id 1 ] ]\ngraph [ ]", 3, "second graph"),
+        ("<graphml>\n<graph>\n<node id='a'/>", 3, "cut short"),
+        ("<graphml>\n<graph>\n<hyperedge/></graph></graphml>", 3, "hyperedge"),
+        ("{\"nodes\": [{\"id\": 1}],\n\"edges\": [\n{\"source\": 1}]}", 3, "no target"),
+        (&format!("{steiner}E 1 2 1\n"), 1, "cut short"),
+        (&format!("{steiner}END\n"), 3, "1 edges are announced"),
+        (&format!("{steiner}E 1 2 1\nEND\nSECTION Terminals\nTP 1 5\nEND\n"), 7, "prizes"),
+        (&format!("{steiner}E 1 2 1\nEND\nSECTION MaximumDegrees\n"), 6, "changes the problem"),
         ("p cnf 2 1\n1 2 0\n", 1, "no graph"),
         ("p tw 3 2\n1 2\n", 1, "2 edges are announced"),
         ("p sp 2 2\na 1 2 1\ne 1 2\n", 3, "as the first"),
@@ -269,13 +334,68 @@ fn faults_name_their_line() {
     }
 }
 
+/// The least total from `a` to `c`, or the refusal.
+fn least(text: &str) -> String {
+    let options =
+        GraphOptions { from: Some("a".into()), to: Some("c".into()), ..Default::default() };
+    let (instance, job) = (graph(text, &options).unwrap(), job(Method::Verify, 1));
+    assert!(!instance.has_objective() && !instance.count(&job).unwrap().is_zero(), "{text}");
+    let optimum = instance.best(crate::Goal::Best, &job).map(|it| it.exact_optimum().unwrap().1);
+    optimum.map_or_else(|error| error.to_string(), |optimum| optimum.to_string())
+}
+
+#[test]
+fn an_optimum_goes_by_the_weights_that_a_file_has() {
+    let xml = "<graphml><key id='k' for='edge' attr.name='weight'><default>4</default></key><graph>\
+               <node id='a'/><node id='b'/><node id='c'/><edge source='a' target='b'/>\
+               <edge source='b' target='c'><data key='k'> 0.5 </data></edge></graph></graphml>";
+    let gml = "graph [ node [ id a ] node [ id c ] edge [ source a target c";
+    for (text, expected) in [
+        ("a b 1\nb c 1.5\na c 10", "2.5"),
+        ("a-b 4\nb-c 5\na-c 17", "9"),
+        ("a -> b 4\nb -> c 5", "9"),
+        ("a b 5\nb a 3\nb c 1\nb c 2", "4"),
+        ("a b {}\nb c {'weight': 2}", "3"),
+        ("from,to,km,road\na,b,4,A1\nb,c,5,A2", "9"),
+        ("from,to,year\na,b,2001\nb,c,2002", "2"),
+        ("from,to,road\na,b,A1\nb,c,A2", "2"),
+        ("from;to;km\na;b;1,5\nb;c;2", "3.5"),
+        ("from;to;km\na;b;1.200\nb;c;0.5", "1.7"),
+        ("a\tb\t1.200\nb\tc\t3.000", "4.2"),
+        ("a b 1.200\nb c 9", "10.2"),
+        (xml, "4.5"),
+        (&format!("{gml} value 3 ] ]"), "3"),
+        (&format!("{gml} value 3 weight 0.1 ] ]"), "0.1"),
+        (
+            r#"{"nodes": [{"id": "a"}, {"id": "c"}], "edges": [{"source": "a", "target": "c", "weight": 0.10000000000000000001}]}"#,
+            "0.10000000000000000001",
+        ),
+    ] {
+        assert_eq!(least(text), expected, "{text}");
+    }
+    for (text, cause) in [
+        ("from;to;km\na;b;1.200\nb;c;900", "line 2: the mark"),
+        ("a\tb\t1.200\nb\tc\t900", "line 1: the mark"),
+        ("a;b;1,200\nb;c;900", "line 1: the mark"),
+        ("from,to,km,minutes\na,b,4,5\nb,c,5,6", "which column"),
+        ("from,to,km\na,b,\"1,200.5\"\nb,c,900", "line 2: the weight"),
+        ("from,to,km\na,b,\nb,c,900", "line 2: this edge has no weight"),
+        ("from,to,weight\na,b,4\nb,c,", "line 3: this edge has no weight"),
+        ("a c 5\nc a 3", "--directed"),
+        (&format!("{gml} value 3 cost 1 ] ]"), "may be the weights"),
+    ] {
+        let refusal = least(text);
+        assert!(refusal.contains(cause) && refusal.contains("--unweighted"), "{text}: {refusal}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(6000))]
 
     #[test]
     fn a_damaged_file_is_read_or_refused(
         sample in 0..PAW.len(),
-        format in 0..18usize,
+        format in 0..26usize,
         edits in proptest::collection::vec((any::<usize>(), 0..4usize, any::<usize>()), 0..5),
     ) {
         let symbols: Vec<_> = "\n\n\r  \t\u{a0}0129-.>→:#%=([{}]),;\"'é".chars().collect();
@@ -286,7 +406,7 @@ proptest! {
             text.splice(place..(place + removed).min(text.len()), inserted);
         }
         let text: String = text.into_iter().collect();
-        let formats = ["edges", "counted", "csv", "arrows", "adjacency", "matrix", "dimacs", "mtx", "tsplib"];
+        let formats = ["edges", "counted", "csv", "arrows", "adjacency", "matrix", "dimacs", "mtx", "tsplib", "stp", "gml", "graphml", "json"];
         match read(&text, formats.get(format).copied()) {
             Ok(instance) => prop_assert!(instance.solve(&job(Method::Verify, 1)).is_ok()),
             Err(error) => prop_assert!(error.line() <= Some(crate::read::lines(&text).count())),

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::edges::Edges;
 use super::exact::ExactWeights;
 use super::file::{Direction, check_size};
+use super::parallel::{Bundles, Parallel};
 use super::{GraphFormat, names, reader};
 use crate::family::Decimal;
 use crate::graph::Graph;
@@ -19,13 +20,22 @@ pub struct ReadOptions {
     pub format: Option<GraphFormat>,
     /// What the file's [extension](GraphFormat::of_path) says. Unlike `format`, it settles no doubt.
     pub extension: Option<GraphFormat>,
-    /// Whether every edge must have a weight. Otherwise weights are ignored.
+    /// Whether the total weight is the objective, so that every edge must have a weight. Without this,
+    /// weights still count where an optimum or a histogram is asked for.
     pub weights: bool,
+    /// Whether weights are ignored.
+    pub unweighted: bool,
     /// Whether one-way edges are taken to lead both ways. Otherwise they are refused.
     pub undirected: bool,
+    /// What becomes of edges between the same vertices. Without this, a graph that lists every edge once
+    /// in each direction has one of each, a file that says that it is a multigraph keeps them, and
+    /// [`subgraphs`](crate::subgraphs::subgraphs) refuses any other repeat.
+    pub parallel: Option<Parallel>,
+    /// Whether an edge from a vertex to itself is dropped.
+    pub ignore_loops: bool,
 }
 
-/// An undirected graph whose vertices have names, without loops or repeated edges.
+/// An undirected graph whose vertices have names.
 ///
 /// ```
 /// use backtrail_problems::paths::{NamedGraph, ReadOptions};
@@ -37,14 +47,24 @@ pub struct ReadOptions {
 #[derive(Clone, Debug)]
 pub struct NamedGraph {
     pub(crate) names: Vec<String>,
-    /// In the order, and the direction, in which they first appear.
+    /// In the order, and the direction, in which they first appear. None is a loop.
     pub(crate) edges: Vec<(u32, u32)>,
     pub(crate) weights: Option<ExactWeights>,
+    /// The greatest weights of edges that were merged, if any is not the least.
+    pub(crate) heaviest: Option<ExactWeights>,
+    pub(crate) weight_fault: Option<InputError>,
+    pub(crate) states_objective: bool,
+    /// Those that the file names.
+    pub(crate) terminals: Vec<u32>,
     /// A grid's vertices are numbered in reading order.
     pub(crate) grid: Option<Size>,
     pub(crate) remarks: Vec<String>,
-    /// The remark on an edge that is given twice, for a family to which that could matter.
-    pub(crate) repeat_remark: Option<String>,
+    /// The first loop: its vertex, and where it stands.
+    pub(crate) a_loop: Option<(u32, InputError)>,
+    /// The first edge that was merged with another though nothing said to.
+    pub(crate) a_repeat: Option<InputError>,
+    /// Whether two of the `edges` join the same vertices.
+    pub(crate) has_parallel_edges: bool,
     kind: &'static str,
 }
 
@@ -64,9 +84,13 @@ impl NamedGraph {
         if file.ends.is_some() || file.max_length.is_some() {
             file.remarks.push("ignored the \"t\" and \"l\" lines, which ask for routes".into());
         }
-        let mut graph = Self::simple(file.kind, Edges::of_file(&mut file, options.weights)?)?;
-        graph.remarks.splice(..0, file.remarks);
-        Ok(graph)
+        let parallel = options.parallel.or(file.is_multigraph.then_some(Parallel::Keep));
+        let has_arcs = matches!(file.direction, Direction::Directed | Direction::Noted);
+        let (edges, options) =
+            (Edges::of_file(&mut file, options)?, ReadOptions { parallel, ..*options });
+        let graph = Self::new(file.kind, edges, &options, file.is_mirrored || has_arcs)?;
+        let states_objective = options.weights || file.states_objective && !options.unweighted;
+        Ok(Self { remarks: file.remarks, terminals: file.terminals, states_objective, ..graph })
     }
 
     /// The grid whose vertices are named `R,C`, from 0, each joined to the four beside it.
@@ -84,30 +108,69 @@ impl NamedGraph {
             right.into_iter().chain(below).map(move |next| (cell, next))
         };
         let edges: Vec<_> = cells.clone().flat_map(onwards).collect();
-        Ok(Self {
-            grid: Some(size),
-            ..Self::simple("grid", Edges::numbered(names, &edges, None)?)?
-        })
+        let graph = Self::from_edges(names, &edges, None)?;
+        Ok(Self { grid: Some(size), kind: "grid", ..graph })
     }
 
-    /// A graph whose vertices are numbered as their `names` are, from 0, with a weight for each edge
-    /// or for none.
+    /// A graph whose vertices are numbered as their `names` are, from 0, with a weight for each edge,
+    /// whose total is the objective, or for none.
     pub fn from_edges(
         names: Vec<String>,
         edges: &[(usize, usize)],
         weights: Option<&[Decimal]>,
     ) -> Result<Self, InputError> {
-        Self::simple("edges", Edges::numbered(names, edges, weights)?)
+        let options = ReadOptions { weights: weights.is_some(), ..ReadOptions::default() };
+        Self::from_edges_with(names, edges, weights, &options)
     }
 
-    fn simple(kind: &'static str, mut edges: Edges) -> Result<Self, InputError> {
+    /// The same, as `options` say. With `undirected` the edges are arcs, so one and its reverse are
+    /// one edge.
+    pub fn from_edges_with(
+        names: Vec<String>,
+        edges: &[(usize, usize)],
+        weights: Option<&[Decimal]>,
+        options: &ReadOptions,
+    ) -> Result<Self, InputError> {
+        let edges = Edges::numbered(names, edges, weights, options)?;
+        Self::new("edges", edges, options, options.undirected)
+    }
+
+    /// If it `is_mirrored`, an edge may be listed from both of its ends.
+    fn new(
+        kind: &'static str,
+        mut edges: Edges,
+        options: &ReadOptions,
+        is_mirrored: bool,
+    ) -> Result<Self, InputError> {
         if edges.names.is_empty() {
             return Err(InputError::new("the input holds no graph"));
         }
-        let dropped = edges.simplify(false, ", since an edge leads both ways here")?;
-        let (remarks, repeat_remark) = (Vec::from_iter(dropped.a_loop), dropped.a_repeat);
-        let Edges { names, ends: edges, weights, .. } = edges;
-        Ok(Self { names, edges, weights, grid: None, remarks, repeat_remark, kind })
+        let a_loop = edges.ends.iter().position(|(from, to)| from == to);
+        let a_loop = a_loop.map(|edge| (edges.ends[edge].0, edges.fault(edge, "is a loop")));
+        let bundles = Bundles::new(&edges, false);
+        let is_mirrored = match options.parallel {
+            None => is_mirrored || bundles.are_mirrored(&edges),
+            Some(parallel) => is_mirrored && parallel == Parallel::Keep,
+        };
+        let parallel = options.parallel.unwrap_or(Parallel::Merge);
+        let repeat =
+            edges.simplify(&bundles, parallel, is_mirrored.then_some("--parallel merge"))?;
+        let Edges { names, ends: edges, weights, heaviest, weight_fault, .. } = edges;
+        Ok(Self {
+            names,
+            edges,
+            states_objective: options.weights && weights.is_some(),
+            weights,
+            heaviest,
+            weight_fault,
+            terminals: Vec::new(),
+            grid: None,
+            remarks: Vec::new(),
+            a_loop: a_loop.filter(|_| !options.ignore_loops),
+            has_parallel_edges: parallel == Parallel::Keep && repeat.is_some(),
+            a_repeat: repeat.filter(|_| options.parallel.is_none()),
+            kind,
+        })
     }
 
     /// The name of each vertex, in the order of their numbers.

@@ -35,6 +35,10 @@ impl Weights {
         self.entries.push([edge, start, self.texts.len()].map(|number| number as u32));
     }
 
+    pub(super) fn last_edge(&self) -> Option<usize> {
+        self.entries.last().map(|entry| entry[0] as usize)
+    }
+
     /// Gives a later edge, `copy`, the weight of `edge`.
     pub(super) fn repeat(&mut self, edge: usize, copy: usize) {
         if let Ok(at) = self.entries.binary_search_by_key(&(edge as u32), |entry| entry[0]) {

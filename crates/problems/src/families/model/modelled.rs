@@ -261,12 +261,17 @@ impl Family for Modelled {
         let model = &self.presentation.prepared().model;
         model.output_nodes().into_iter().enumerate().find_map(|(output, node)| {
             let text = name.strip_prefix(&self.presentation.subject(output))?.strip_prefix('=')?;
-            let (values, is_it) = (model.values_of(node), |&value: &i64| {
-                self.presentation.text(output, value) == text
-            });
+            let values = model.values_of(node);
             let few =
                 values.runs().iter().flat_map(|&(low, high)| low..=high).take(MOST_NAMED_VALUES);
-            let value = few.chain(text.parse()).find(is_it)?;
+            let written = |text: &str| {
+                let is_it = |&value: &i64| self.presentation.text(output, value) == text;
+                few.clone().chain(text.parse()).find(is_it)
+            };
+            // A truth value and its number stand for each other.
+            let truths = [("true", "1"), ("1", "true"), ("false", "0"), ("0", "false")];
+            let other = || truths.iter().find(|pair| pair.0 == text).and_then(|it| written(it.1));
+            let value = written(text).or_else(other)?;
             Some(Variable::Entry(output).is(value))
         })
     }
@@ -279,6 +284,17 @@ impl Family for Modelled {
     fn place(&self, decision: Decision) -> (usize, Option<String>) {
         let output = decision.variable as usize;
         (self.presentation.place(output), Some(self.presentation.text(output, decision.low)))
+    }
+
+    fn objective(&self, solution: &[i64], job: &Job) -> Offered<i128> {
+        if self.presentation.is_scored_by_highest() {
+            return Ok(solution.iter().max().map(|&highest| highest.into()));
+        }
+        let mut fixed = Self { last_improved: Arc::default(), ..self.clone() };
+        fixed
+            .assumed
+            .extend(solution.iter().map(|&value| (value.into(), value.into())).enumerate());
+        Ok(fixed.improve(job.resources(), drop, |_, _| ControlFlow::Continue(()))?.map(i128::from))
     }
 
     fn histogram(&self, job: &Job) -> Offered<Histogram> {

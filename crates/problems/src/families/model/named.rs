@@ -14,7 +14,8 @@ use crate::{InputError, Instance};
 impl Model {
     /// The finished problem, or the model's first fault. A solution is the value of each output.
     pub fn build(self) -> Result<Instance, InputError> {
-        self.into_family().map(Instance::new)
+        let has_objective = self.objective.is_some();
+        Ok(Instance::new(self.into_family()?).with_objective(has_objective))
     }
 
     pub(crate) fn into_family(self) -> Result<Modelled, InputError> {

@@ -32,7 +32,7 @@ pub(super) struct Bordered<'a> {
 impl<'a> Bordered<'a> {
     /// For boards that fit the kernel and whose givens do not clash.
     pub(super) fn new(queens: &'a Queens, kernel: Kernel) -> Option<Self> {
-        let symmetric = queens.givens.is_empty();
+        let symmetric = queens.is_blank();
         ((2..=WIDEST).contains(&queens.n) && (symmetric || !queens.distinct)).then(|| Self {
             queens,
             classes: if symmetric { Border::classes(queens.n).into() } else { [].into() },

@@ -31,8 +31,7 @@ use self::masks::Masked;
 use self::search::Placing;
 use crate::family::methods::{Tuned, Walked};
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Premise, Premises, Solution,
-    Symmetries, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Premise, Premises, Solution, Tree,
 };
 use crate::solvers::survey::Histogram;
 use crate::solvers::variables::Variable;
@@ -60,12 +59,14 @@ pub struct Queens {
     distinct: bool,
     /// In reading order and without repeats, once this is an instance.
     givens: Vec<Cell>,
+    /// Likewise the squares that must stay empty. Only a `distinct` problem has any.
+    barred: Vec<Cell>,
 }
 
 impl Queens {
     /// `n` queens, for `n` up to a million.
     pub fn new(n: usize) -> Self {
-        Self { n, distinct: false, givens: Vec::new() }
+        Self { n, distinct: false, givens: Vec::new(), barred: Vec::new() }
     }
 
     /// Of solutions that are rotations or reflections of each other, keeps only the first.
@@ -89,13 +90,36 @@ impl Queens {
         }
         let size = Size { rows: self.n, columns: self.n };
         self.givens.iter().try_for_each(|&cell| size.locate(cell, "the given queen").map(drop))?;
-        Ok(Instance::new(self.tidied()))
+        let is_folded = self.distinct;
+        let mut instance = Instance::new(self.tidied());
+        instance.is_folded = is_folded;
+        Ok(instance)
     }
 
     fn tidied(mut self) -> Self {
-        self.givens.sort_unstable();
-        self.givens.dedup();
+        for cells in [&mut self.givens, &mut self.barred] {
+            cells.sort_unstable();
+            cells.dedup();
+        }
         self
+    }
+
+    /// Whether nothing is said of any square, so that every rotation and reflection keeps it.
+    fn is_blank(&self) -> bool {
+        self.givens.is_empty() && self.barred.is_empty()
+    }
+
+    /// Each square that is given or barred, and whether it has a queen.
+    fn settled(&self) -> impl Iterator<Item = (Cell, bool)> {
+        let givens = self.givens.iter().map(|&cell| (cell, true));
+        givens.chain(self.barred.iter().map(|&cell| (cell, false)))
+    }
+
+    fn settling(mut self, squares: impl Iterator<Item = (Cell, bool)>) -> Arc<dyn Family> {
+        for (cell, has_queen) in squares {
+            if has_queen { &mut self.givens } else { &mut self.barred }.push(cell);
+        }
+        Arc::new(self.tidied())
     }
 
     fn given_in(&self, row: usize) -> Option<usize> {
@@ -104,7 +128,8 @@ impl Queens {
     }
 
     fn agrees_with_givens(&self, columns: &[i64]) -> bool {
-        self.givens.iter().all(|cell| columns[cell.row] == cell.column as i64)
+        self.settled()
+            .all(|(cell, has_queen)| (columns[cell.row] == cell.column as i64) == has_queen)
     }
 
     /// Whether a solution is wanted: always, or under `distinct` if it is the first of its kind.
@@ -124,7 +149,7 @@ impl Queens {
             job.shard.is_some()
                 || Splits::least_memory(self.n, job.threads) <= job.run.memory_limit()
         };
-        self.givens.is_empty()
+        self.is_blank()
             && join::SIZES.contains(&self.n)
             && (is_whole || !self.distinct)
             && (job.names(JOIN) || job.method_id.is_none() && join::pays(self.n) && fits())
@@ -174,6 +199,10 @@ fn attack(a: Cell, b: Cell) -> Option<&'static str> {
     }
 }
 
+fn square(decision: Decision) -> Cell {
+    Cell { row: decision.variable as usize, column: decision.low as usize }
+}
+
 fn cells(columns: &[i64]) -> impl Iterator<Item = Cell> {
     columns.iter().enumerate().map(|(row, &column)| Cell { row, column: column as usize })
 }
@@ -188,7 +217,9 @@ impl Family for Queens {
     }
 
     fn identity(&self, _: u32) -> Vec<i64> {
-        let givens = self.givens.iter().flat_map(|cell| [cell.row, cell.column]);
+        let row = |cell: Cell, has_queen| if has_queen { cell.row } else { !cell.row };
+        let givens =
+            self.settled().flat_map(|(cell, has_queen)| [row(cell, has_queen), cell.column]);
         [self.n, self.distinct.into()].into_iter().chain(givens).map(|x| x as i64).collect()
     }
 
@@ -223,27 +254,22 @@ impl Family for Queens {
     }
 
     fn varied(&self, seed: u64, job: &Job) -> Offered<Solution> {
-        self.repaired(seed, job)
+        if self.barred.is_empty() { self.repaired(seed, job) } else { Ok(None) }
     }
 
-    fn premises(&self, is_restricted: bool) -> Option<Box<dyn Premises + '_>> {
-        // Under `distinct`, fewer givens would change which solution stands for its kind.
-        (!self.distinct || !is_restricted).then(|| Box::new(self) as _)
+    fn premises(&self, _: bool) -> Option<Box<dyn Premises + '_>> {
+        Some(Box::new(self))
     }
 
     /// Under `distinct`, a given would change which solution stands for its kind.
     fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
-        let cell = Cell { row: decision.variable as usize, column: decision.low as usize };
-        (holds && !self.distinct).then(|| Arc::new(self.clone().given(cell).tidied()) as _)
+        (holds && !self.distinct)
+            .then(|| self.clone().settling([(square(decision), true)].into_iter()))
     }
 
-    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
-        Ok((!self.distinct && self.n <= LARGEST_DRAWN)
-            .then(|| symmetry::of_board(self.n, &self.givens)))
-    }
-
-    fn folded(&self) -> Option<Arc<dyn Family>> {
-        Some(Arc::new(self.clone().distinct(true)))
+    fn folded(&self, decisions: &[(Decision, bool)]) -> Option<Arc<dyn Family>> {
+        let squares = decisions.iter().map(|&(decision, holds)| (square(decision), holds));
+        Some(self.clone().distinct(true).settling(squares))
     }
 
     fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {
@@ -284,7 +310,7 @@ impl Family for Queens {
     }
 
     fn finding(&self) -> Option<&dyn Finding> {
-        (self.n > shortcut::LARGEST_SEARCHED).then_some(self)
+        (self.n > shortcut::LARGEST_SEARCHED && self.barred.is_empty()).then_some(self)
     }
 
     fn styles(&self) -> &'static [Style] {
@@ -309,12 +335,14 @@ impl Family for Queens {
 
 impl Premises for &Queens {
     fn all(&self) -> Vec<Premise> {
-        let given =
-            |cell: &Cell| Premise::given(*self, Variable::Entry(cell.row).is(cell.column as i64));
-        self.givens.iter().map(given).collect()
+        let premise = |(cell, has_queen): (Cell, bool)| {
+            Premise::decided(*self, Variable::Entry(cell.row).is(cell.column as i64), has_queen)
+        };
+        self.settled().map(premise).collect()
     }
 
     fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Family>> {
-        Ok(Arc::new(Queens { givens: kept.iter().map(|&at| self.givens[at]).collect(), ..**self }))
+        let all: Vec<_> = self.settled().collect();
+        Ok(Queens::new(self.n).distinct(self.distinct).settling(kept.iter().map(|&at| all[at])))
     }
 }

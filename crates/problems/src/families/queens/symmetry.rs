@@ -1,13 +1,8 @@
 //! The eight rotations and reflections of a board.
 
-use std::sync::Arc;
-
 use backtrail::Meter;
 
 use super::masks::Squares;
-use crate::families::isometry;
-use crate::family::{Points, Symmetries};
-use crate::{Cell, Size};
 
 /// A quarter turn clockwise of a board given as each row's column.
 pub(super) fn turned(columns: &[i64]) -> Vec<i64> {
@@ -29,18 +24,6 @@ pub(super) fn images(columns: &[i64]) -> impl Iterator<Item = Vec<i64>> + use<> 
         let mirror = mirrored(&board);
         [board, mirror]
     })
-}
-
-/// Those that keep the givens, as permutations of decisions, for a board that is restricted by more.
-pub(super) fn of_board(n: usize, givens: &[Cell]) -> Symmetries {
-    let size = Size { rows: n, columns: n };
-    let values = (0..n * n).map(|square| (square / n, (square % n) as i64));
-    let all = isometry::of_squares(size, 0..n * n).filter(|it| {
-        givens
-            .iter()
-            .all(|own| givens.contains(&size.cell(it.to[own.row * n + own.column] as usize)))
-    });
-    Symmetries::new(Points::Values(Arc::new(values.collect())), all)
 }
 
 /// The solutions that each of the three turns leaves in place, added up. No reflection leaves any.

@@ -119,3 +119,25 @@ fn the_plain_search_keeps_the_contract() {
     let queens = Queens::new(7).given(Cell { row: 3, column: 1 });
     assert_eq!(check_contract(Placing::new(&queens), |p| (p.solution(), format!("{p:?}"))), Ok(()));
 }
+
+#[test]
+fn distinct_and_givens_come_in_any_order() {
+    let job = job(Method::Verify, 1);
+    let all = Queens::new(7).build().unwrap();
+    let distinct = all.distinct(&job).unwrap();
+    for (first, second, holds) in
+        [("0,3", "1,0", true), ("0,3", "1,0", false), ("2,2", "0,1", false)]
+    {
+        let [first, second] = [first, second].map(|name| all.decision(name).unwrap());
+        let given = |it: &crate::Instance| it.restricted(first, holds).restricted(second, false);
+        let mut expected: Vec<Vec<i64>> = Vec::new();
+        for board in listed(&given(&all), &job) {
+            if !symmetry::images(&board).any(|image| expected.contains(&image)) {
+                expected.push(board);
+            }
+        }
+        assert!(expected.len() > 1);
+        assert_eq!(agreed_solutions(&given(&distinct)), expected);
+        assert_eq!(agreed_solutions(&given(&all).distinct(&job).unwrap()), expected);
+    }
+}

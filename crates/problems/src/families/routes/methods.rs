@@ -50,23 +50,23 @@ impl Routes {
         problem: PathProblem,
         presentation: impl Presentation + 'static,
     ) -> Instance {
-        Self::weighted(problem, presentation, None)
+        Instance::new(Self::new(problem, presentation))
     }
 
-    /// The `weights` are in the order of the graph's arcs.
-    pub(crate) fn weighted(
-        problem: PathProblem,
-        presentation: impl Presentation + 'static,
-        weights: Option<ExactWeights>,
-    ) -> Instance {
-        Instance::new(Self {
+    pub(crate) fn new(problem: PathProblem, presentation: impl Presentation + 'static) -> Self {
+        Self {
             obstacle: presentation.obstacle().or_else(|| obstacle(&problem, &presentation)),
             whole: problem.clone(),
             problem,
             presentation: Arc::new(presentation),
-            weights: weights.map(Arc::new),
+            weights: None,
             legs: Arc::default(),
-        })
+        }
+    }
+
+    /// The `weights` are in the order of the graph's arcs.
+    pub(crate) fn weighted(self, weights: Option<ExactWeights>) -> Self {
+        Self { weights: weights.map(Arc::new), ..self }
     }
 
     /// The routes that keep to some of its arcs, which lead one way if they are `directed`.
@@ -149,7 +149,7 @@ impl Family for Routes {
     }
 
     fn identity(&self, _: u32) -> Vec<i64> {
-        let weights = self.weights.iter().flat_map(|weights| weights.identity());
+        let weights = self.weights.iter().flat_map(|weights| weights.identity(false));
         self.problem.identity().into_iter().chain(weights).collect()
     }
 
@@ -183,22 +183,21 @@ impl Family for Routes {
         }
     }
 
-    /// A vertex that must not be used loses its arcs. Weights and the longest length belong to the whole graph.
+    /// A vertex that must not be used loses its arcs. The longest length belongs to the whole graph.
     fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
         let (problem, vertex) = (&self.problem, !decision.variable as u32);
         let is_whole_route = problem.start() == Some(vertex) && problem.is_goal(vertex);
-        if holds
-            || problem.least() > 0
-            || problem.query.visit_all
-            || self.weights.is_some()
-            || is_whole_route
-        {
+        if holds || problem.least() > 0 || problem.query.visit_all || is_whole_route {
             return None;
         }
-        let arcs = problem.graph.arcs().filter(|&(from, to)| from != vertex && to != vertex);
-        Some(Arc::new(
-            self.along(Graph::from_arcs(problem.graph.vertices(), arcs), problem.is_directed()),
-        ))
+        let is_kept = |&(from, to): &(u32, u32)| from != vertex && to != vertex;
+        let weights = self.weights.as_deref().map(|all| {
+            let kept = problem.graph.arcs().zip(&all.units).filter(|(arc, _)| is_kept(arc));
+            ExactWeights { units: kept.map(|(_, &weight)| weight).collect(), ..*all }
+        });
+        let graph =
+            Graph::from_arcs(problem.graph.vertices(), problem.graph.arcs().filter(is_kept));
+        Some(Arc::new(self.along(graph, problem.is_directed()).weighted(weights)))
     }
 
     fn board(&self) -> Option<Scene> {
@@ -212,6 +211,10 @@ impl Family for Routes {
 
     fn value(&self, solution: &[i64]) -> i128 {
         self.total(solution)
+    }
+
+    fn objective(&self, solution: &[i64], _: &Job) -> Offered<i128> {
+        Ok((self.weights.is_some() || !self.problem.query.visit_all).then(|| self.total(solution)))
     }
 
     fn value_places(&self) -> u32 {

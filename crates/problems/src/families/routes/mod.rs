@@ -15,8 +15,8 @@ mod trace;
 pub(crate) mod weighted;
 
 pub use crate::families::graph::{
-    GraphFormat, GraphOptions, NamedGraph, ReadOptions, graph, graph_from_edges,
-    graph_from_weighted_edges,
+    GraphFormat, GraphOptions, NamedGraph, Parallel, ReadOptions, edge_columns, graph,
+    graph_from_edges, graph_from_edges_with, graph_from_weighted_edges,
 };
 pub use crate::families::knight::knight;
 pub use crate::families::maze::{MazeFormat, MazeOptions, Moves, maze, maze_from_rows, open_maze};

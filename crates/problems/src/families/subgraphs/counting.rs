@@ -61,6 +61,7 @@ impl AsRoutes {
             && (query.is_some() || matches!(wanted.shape, Shape::Cycle));
         let fits = (is_free || tours::applies(wanted))
             && wanted.costs.is_none()
+            && !wanted.graph.has_parallel_edges
             && !wanted.limits_degrees();
         let most = wanted.is_sized.then(|| *wanted.size.end());
         fits.then(|| Self { graph: tours::graph(wanted, &wanted.fixed), query, most })

@@ -83,7 +83,7 @@ impl Family for Subgraphs {
         let ranges = degrees.iter().chain([size]).flat_map(|range| [*range.start(), *range.end()]);
         let choices = fixed.iter().map(|fixed| fixed.map_or(2, u32::from));
         let numbers = own.into_iter().chain(ranges).chain(graph.ends.concat()).chain(choices);
-        let weights = self.presentation.graph.weights.iter().flat_map(|weights| weights.identity());
+        let weights = self.presentation.graph.weights.iter().flat_map(|it| it.identity(false));
         lengths
             .map(|length| length as i64)
             .into_iter()
@@ -112,6 +112,10 @@ impl Family for Subgraphs {
     fn value(&self, solution: &[i64]) -> i128 {
         let weights = self.presentation.graph.weights.as_ref();
         solution.iter().map(|&edge| weights.map_or(1, |weights| weights.units[edge as usize])).sum()
+    }
+
+    fn objective(&self, solution: &[i64], _: &Job) -> Offered<i128> {
+        Ok(Some(self.value(solution)))
     }
 
     fn value_places(&self) -> u32 {

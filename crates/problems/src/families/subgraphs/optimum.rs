@@ -198,6 +198,10 @@ impl Optimising<i128> for Objective<'_> {
         self.places
     }
 
+    fn identity(&self) -> Vec<i64> {
+        self.family.presentation.graph.weights.iter().flat_map(|it| it.identity(true)).collect()
+    }
+
     fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<i128>> {
         self.value(job, plain)
     }

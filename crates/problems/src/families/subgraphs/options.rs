@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::methods::Subgraphs;
 use super::presentation::Presentation;
 use super::probability::Chances;
 use super::wanted::{Shape, Wanted};
 use crate::families::graph::NamedGraph;
-use crate::family::Decimal;
+use crate::family::{Decimal, Objective};
 use crate::graph::Incidence;
 use crate::read::quoted;
 use crate::solvers::frontier::specifications::PartSizes;
@@ -18,9 +19,9 @@ use crate::{InputError, Instance};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
-    /// One simple cycle.
+    /// One simple cycle. Two parallel edges make one.
     Cycles,
-    /// One tree of an edge or more.
+    /// One tree of an edge or more, or else one that visits all of a graph of one vertex.
     Trees,
     /// Any set with no cycle, the empty one too.
     Forests,
@@ -95,7 +96,8 @@ impl FromStr for Chance {
 pub struct SubgraphOptions {
     /// Whether every vertex is a terminal.
     pub visit_all: bool,
-    /// Vertices that must have an edge or, in a connected set, be joined.
+    /// Vertices that must have an edge or, in a connected set, be joined. For trees and connected sets
+    /// they are those of a Steiner file, unless some are given or all are visited.
     pub terminals: Vec<String>,
     /// For links: the ends of each path.
     pub pairs: Vec<(String, String)>,
@@ -115,8 +117,8 @@ pub struct SubgraphOptions {
     pub probability: Option<Chance>,
 }
 
-/// The subgraphs of one kind. The objective is the total weight if the graph has weights, and otherwise
-/// the number of edges.
+/// The subgraphs of one kind. The best have the least total weight if the graph has weights, and
+/// otherwise the fewest edges.
 ///
 /// ```
 /// use backtrail_problems::paths::{NamedGraph, ReadOptions};
@@ -135,14 +137,37 @@ pub fn subgraphs(
     graph: NamedGraph,
     options: &SubgraphOptions,
 ) -> Result<Instance, InputError> {
+    let mut options = options.clone();
+    if matches!(kind, Kind::Trees | Kind::Connected)
+        && !options.visit_all
+        && options.terminals.is_empty()
+    {
+        options
+            .terminals
+            .extend(graph.terminals.iter().map(|&it| graph.names[it as usize].clone()));
+    }
     options.check(kind)?;
+    options.check_edges(kind, &graph)?;
     let wanted = options.wanted(kind, &graph)?;
     let chances = options.probability.as_ref().map(|it| Chances::new(it, &graph)).transpose()?;
     let marked = options.terminals.iter().map(|name| graph.vertex(name, "terminal"));
-    let presentation = Presentation::new(kind, marked.collect::<Result<_, _>>()?, graph, &wanted);
-    let family = Subgraphs::new(wanted, presentation, chances);
-    let graph = family.presentation.clone();
-    Ok(graph.graph.describe(Instance::new(family)).with_remarks(graph.graph.repeat_remark.clone()))
+    let marked: Vec<_> = marked.collect::<Result<_, _>>()?;
+    let family = |graph, wanted, chances| {
+        let presentation = Presentation::new(kind, marked.clone(), graph, &wanted);
+        Subgraphs::new(wanted, presentation, chances)
+    };
+    let heaviest = graph.heaviest.is_some().then(|| {
+        let mut other = graph.clone();
+        other.weights = other.heaviest.take();
+        Arc::new(family(other, wanted.clone(), None)) as _
+    });
+    let is_stated = graph.states_objective && chances.is_none();
+    let objective = Objective { is_stated, fault: graph.weight_fault.clone(), heaviest };
+    let family = family(graph, wanted, chances);
+    let presentation = family.presentation.clone();
+    let mut instance = presentation.graph.describe(Instance::new(family));
+    instance.objective = objective;
+    Ok(instance)
 }
 
 fn narrow(range: &Option<RangeInclusive<usize>>) -> RangeInclusive<u32> {
@@ -184,8 +209,31 @@ impl SubgraphOptions {
         }))
     }
 
+    /// Refuses a repeated edge whose meaning is open, and a loop that a solution could have.
+    fn check_edges(&self, kind: Kind, graph: &NamedGraph) -> Result<(), InputError> {
+        let is_narrowed = self.degree.is_some() || self.edges.is_some();
+        let could_have_loop = match kind {
+            Kind::Cycles => !self.visit_all || graph.names.len() == 1,
+            Kind::Connected => self.probability.is_none() || is_narrowed,
+            _ => kind == Kind::Any,
+        };
+        match (graph.a_repeat.clone(), graph.a_loop.clone().filter(|_| could_have_loop)) {
+            (Some(repeat), _) => Err(repeat.followed_by(
+                "; give --parallel keep if each is an edge of its own, or --parallel merge if they \
+                 are one",
+            )),
+            (_, Some((_, a_loop))) => Err(a_loop.followed_by(
+                ", and solutions with loops are not counted; give --ignore-loops to do without them",
+            )),
+            _ => Ok(()),
+        }
+    }
+
     fn wanted(&self, kind: Kind, graph: &NamedGraph) -> Result<Wanted, InputError> {
         let vertices = graph.names.len();
+        // A lone vertex is its own spanning tree, which joins it to itself with no edge.
+        let is_lone = kind == Kind::Trees && self.visit_all && vertices == 1;
+        let kind = if is_lone { Kind::Connected } else { kind };
         let pair =
             |(a, b): &(String, String)| Ok([graph.vertex(a, "end")?, graph.vertex(b, "end")?]);
         let terminals = self.terminals.iter().map(|name| graph.vertex(name, "terminal"));
@@ -228,20 +276,22 @@ impl SubgraphOptions {
             }
         }
 
-        let incidence =
+        let mut incidence =
             Incidence::new(vertices, graph.edges.iter().map(|&ends| ends.into()).collect());
+        incidence.has_parallel_edges = graph.has_parallel_edges;
         let mut wanted = Wanted::new(incidence, shape, degrees, narrow(&self.edges));
         for (edges, is_taken) in [(&self.with, true), (&self.without, false)] {
             for names in edges {
                 let [a, b] = pair(names)?;
-                let edge = wanted.graph.edge_between(a, b).ok_or_else(|| {
-                    InputError::new(format!(
-                        "no edge joins {} and {}",
-                        quoted(&names.0),
-                        quoted(&names.1)
-                    ))
-                })?;
-                wanted.fix(edge, is_taken);
+                let between: Vec<_> = wanted.graph.edges_between(a, b).collect();
+                let (a, b) = (quoted(&names.0), quoted(&names.1));
+                if between.is_empty() {
+                    return Err(InputError::new(format!("no edge joins {a} and {b}")));
+                } else if is_taken && between.len() > 1 {
+                    let why = "so --with cannot tell which is meant";
+                    return Err(InputError::new(format!("several edges join {a} and {b}, {why}")));
+                }
+                between.into_iter().for_each(|edge| wanted.fix(edge, is_taken));
             }
         }
         Ok(wanted)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use backtrail_view::{Fill, Layout, Mark, Picture, Scene, Tone};
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::options::Kind;
@@ -20,6 +21,8 @@ pub(super) struct Presentation {
     incidence: Arc<Incidence>,
     /// Each name as it is written in a line.
     written: Vec<String>,
+    /// For each edge, how many earlier ones join the same vertices; empty if none does.
+    keys: Vec<u32>,
     /// The terminals and the ends of the pairs, ascending, each with its pair's number.
     given: Vec<(u32, Option<usize>)>,
 }
@@ -41,7 +44,12 @@ impl Presentation {
             _ => graph.written(vertex).into_owned(),
         };
         let written = (0..graph.names.len() as u32).map(written).collect();
-        Self { kind, graph, incidence: wanted.graph.clone(), written, given }
+        let (mut keys, mut seen) = (Vec::new(), HashMap::<_, u32>::default());
+        for &(a, b) in graph.edges.iter().take_while(|_| graph.has_parallel_edges) {
+            let earlier = seen.entry((a.min(b), a.max(b))).or_default();
+            keys.push(std::mem::replace(earlier, *earlier + 1));
+        }
+        Self { kind, graph, incidence: wanted.graph.clone(), written, keys, given }
     }
 
     pub(super) fn title(&self) -> String {
@@ -51,7 +59,21 @@ impl Presentation {
     }
 
     pub(super) fn edge(&self, edge: u32) -> String {
-        self.incidence.ends[edge as usize].map(|end| &self.written[end as usize][..]).join("-")
+        let mut name = Vec::new();
+        self.write_edge(edge, &mut name);
+        String::from_utf8_lossy(&name).into()
+    }
+
+    /// `A-B`, and for those that are parallel to it `A-B-1`, `A-B-2` and so on.
+    fn write_edge(&self, edge: u32, out: &mut Vec<u8>) {
+        let [a, b] = self.incidence.ends[edge as usize].map(|end| &self.written[end as usize]);
+        out.extend_from_slice(a.as_bytes());
+        out.push(b'-');
+        out.extend_from_slice(b.as_bytes());
+        if let Some(&key @ 1..) = self.keys.get(edge as usize) {
+            out.push(b'-');
+            show::number(key.into(), out);
+        }
     }
 
     /// Why a move is refused.
@@ -136,25 +158,27 @@ impl Presentation {
             }
             return;
         }
-        show::spaced(solution, out, |&edge, out| {
-            let [a, b] = self.incidence.ends[edge as usize];
-            name(a, out);
-            out.push(b'-');
-            name(b, out);
-        });
+        show::spaced(solution, out, |&edge, out| self.write_edge(edge as u32, out));
     }
 
-    /// The edges, or the parts, as lists of vertices. A grid's are `[row, column]`.
+    /// The edges, or the parts, as lists of vertices. A grid's are `[row, column]`. Where some edges
+    /// are parallel, each ends with its key.
     pub(super) fn data(&self, solution: &[i64]) -> Value {
         let vertex = |&vertex: &u32| match self.graph.grid.map(|size| size.cell(vertex as usize)) {
             Some(cell) => Value::from([cell.row, cell.column]),
             None => Value::from(&self.graph.names[vertex as usize][..]),
         };
-        let list = |vertices: &[u32]| vertices.iter().map(vertex).collect::<Value>();
+        let edge = |&edge: &i64| {
+            let key = self.keys.get(edge as usize).map(|&key| key.into());
+            self.incidence.ends[edge as usize].iter().map(vertex).chain(key).collect::<Value>()
+        };
         if self.kind == Kind::Partitions {
-            self.members(solution).iter().map(|part| list(part)).collect()
+            self.members(solution)
+                .iter()
+                .map(|part| Value::from_iter(part.iter().map(vertex)))
+                .collect()
         } else {
-            solution.iter().map(|&edge| list(&self.incidence.ends[edge as usize])).collect()
+            solution.iter().map(edge).collect()
         }
     }
 

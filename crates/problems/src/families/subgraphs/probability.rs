@@ -36,6 +36,9 @@ impl Chances {
         let mut chances = Self { odds: Vec::new(), divisors: Vec::new(), places: 0 };
         let of = |edge: usize| match (chance, &graph.weights) {
             (Chance::Each(each), _) => Ok(each.clone()),
+            (Chance::Weights, _) if graph.heaviest.is_some() => Err(InputError::new(
+                "edges of different chances cannot be merged; give --parallel keep",
+            )),
             (Chance::Weights, Some(weights)) => Ok(weights.decimal(weights.units[edge])),
             (Chance::Weights, None) => {
                 Err(InputError::new("this graph has no weights to take as chances"))

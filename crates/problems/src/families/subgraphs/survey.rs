@@ -130,13 +130,8 @@ impl Subgraphs {
 
 impl Premises for &Subgraphs {
     fn all(&self) -> Vec<Premise> {
-        let premise = |(edge, is_taken)| {
-            let given = Premise::given(*self, Variable::Copies(edge).is(1));
-            Premise {
-                text: if is_taken { given.text } else { format!("not {}", given.text) },
-                ..given
-            }
-        };
+        let premise =
+            |(edge, is_taken)| Premise::decided(*self, Variable::Copies(edge).is(1), is_taken);
         self.fixed_edges().map(premise).collect()
     }
 

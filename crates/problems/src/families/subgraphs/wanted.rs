@@ -87,7 +87,7 @@ impl Wanted {
             Shape::Forest => (0, vertices - 1),
             Shape::Tree => (required.max(2) - 1, vertices - 1),
             Shape::Connected(terminals) => (terminals.len() as u32 - 1, u32::MAX),
-            Shape::Cycle => (3, u32::MAX),
+            Shape::Cycle => (if graph.has_parallel_edges { 2 } else { 3 }, u32::MAX),
             Shape::Any | Shape::Links(_) | Shape::Partition(_) => (0, u32::MAX),
         };
         let (mut least_ends, mut most_ends) = (0, 0);

@@ -2,22 +2,32 @@
 
 use std::ops::Range;
 
-use backtrail::{Outcome, Problem, Run};
+use backtrail::{Decision, Outcome, Problem, Run, Stop};
 
-use super::choice;
 use super::matrix::Matrix;
+use super::priced::Priced;
 use super::sparse::Sparse;
+use super::{choice, decisions};
 use crate::solvers::Resources;
 use crate::solvers::survey::dag::Dag;
 use crate::solvers::survey::tree::{self, Recorded};
+use crate::stop_check::StopCheck;
 
 /// `None` if it does not fit in memory.
 pub(crate) fn record(matrix: &Matrix, run: &Run) -> Outcome<Option<Dag>> {
     let mut root = choice::best_root(matrix, Resources { run, threads: 1 })?.sparse;
-    let mut dag = tree::record(&mut root, run)?;
-    // The root has taken the options that were forced.
+    Ok(with_forced(tree::record(&mut root, run)?, &root))
+}
+
+/// The same for the covers within a ceiling.
+pub(crate) fn record_priced(mut root: Priced<Sparse>, run: &Run) -> Outcome<Option<Dag>> {
+    Ok(with_forced(tree::record(&mut root, run)?, &root.search))
+}
+
+/// The root has taken the options that were forced.
+fn with_forced(mut dag: Option<Dag>, root: &Sparse) -> Option<Dag> {
     dag.iter_mut().for_each(|dag| dag.add_to_all(root.taken.iter().copied()));
-    Ok(dag)
+    dag
 }
 
 impl Problem for Sparse {
@@ -42,6 +52,15 @@ impl Problem for Sparse {
     }
 
     fn solution(&self) {}
+
+    fn attach(&mut self, stop: Stop) {
+        self.stop = StopCheck::of(&stop);
+    }
+
+    fn assume(&mut self, assumed: &[Decision]) -> bool {
+        let options = decisions::options(assumed, self.layout.options.len());
+        options.map(|options| Sparse::assume(self, &options)).is_some()
+    }
 }
 
 impl Recorded for Sparse {

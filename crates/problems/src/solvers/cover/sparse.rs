@@ -184,6 +184,29 @@ impl Sparse {
         made
     }
 
+    /// The same, leaving out those of `options` that are then live and `is_barred`. Returns how often to
+    /// undo.
+    pub(super) fn make_without(
+        &mut self,
+        child: u32,
+        options: &[u32],
+        is_barred: impl Fn(u32) -> bool,
+    ) -> Option<usize> {
+        let (depth, (option, takes)) = (self.ancestors.len(), self.option_of(child)?);
+        self.stop.add(options.len());
+        let is_viable = !self.stop.must_give_up()
+            && self.step(option, takes)
+            && options
+                .iter()
+                .all(|&it| !self.sets.is_live(it) || !is_barred(it) || self.step(it, false));
+        if !is_viable {
+            (depth..self.ancestors.len()).for_each(|_| self.undo());
+            return None;
+        }
+        self.choose();
+        Some(self.ancestors.len() - depth)
+    }
+
     /// The option that a child decides, and whether it takes it.
     #[inline]
     pub(crate) fn option_of(&mut self, child: u32) -> Option<(u32, bool)> {

@@ -32,11 +32,10 @@ impl Instance {
             return Err(
                 InputError::new("a probability is of all solutions, not the distinct").into()
             );
-        } else if let Some(folded) = self.original.folded().filter(|_| self.restrictions.is_empty())
-        {
-            let mut kept = self.clone();
-            (kept.original, kept.family) = (folded.clone(), folded);
-            return Ok(kept);
+        }
+        let decisions = Vec::from_iter(self.restrictions.iter().map(|it| (it.0, it.1)));
+        if let Some(folded) = self.original.folded(&decisions) {
+            return Ok(self.refolded(folded));
         }
         let Some(symmetries) = self.symmetries(job)? else {
             return Err(InputError::new(format!(

@@ -19,7 +19,7 @@ fn files_are_read_as_typed() {
 }
 
 #[test]
-fn the_bar_may_touch_a_name_and_costs_are_ignored() {
+fn the_bar_may_touch_a_name_and_every_cover_counts_whatever_it_costs() {
     for header in ["a b |x y", "a b| x y", "a 1|b |x y"] {
         let instance = read(&format!("{header}\na x\nb x\nb y")).unwrap();
         assert_eq!(agreed_solutions(&instance), [[0, 2]], "{header}");
@@ -27,7 +27,7 @@ fn the_bar_may_touch_a_name_and_costs_are_ignored() {
     }
     let priced = read("a b\na\nb |4 |1\na |5 b").unwrap();
     assert_eq!(agreed_solutions(&priced).len(), 2);
-    assert_eq!(priced.remarks(), ["line 3: ignored the costs; every cover counts"]);
+    assert!(priced.remarks().is_empty() && priced.has_objective());
 }
 
 #[test]
@@ -111,4 +111,38 @@ fn a_trace_gives_its_reasons_in_the_words_of_the_file() {
         read(text).unwrap().trace(true, &mut Tracer::new(&Run::new(), &mut sink)).unwrap();
         assert!(reasons.iter().any(|reason| reason == expected), "{reasons:?}");
     }
+}
+
+#[test]
+fn a_matrix_of_0_and_1_has_a_row_for_each_option() {
+    let rows = "1 1 0 0\n0 0 1 1\n1 0 0 1\n0 1 1 0\n";
+    for text in [
+        rows.into(),
+        rows.replace(' ', ""),
+        rows.replace(' ', ";").replace('\n', "\r\n\r\n"),
+        rows.replace('1', "1.0").replace(" 0", " 0.0"),
+        format!("Four tiles\n4 4\n{rows}"),
+        format!("A B C D\n{rows}"),
+        "[[1, 1, 0, 0], [0, 0, 1, 1],\n [1, 0, 0, 1], [0, 1, 1, 0]]".into(),
+        ",0,1,2,3\n0,1,1,0,0\n1,0,0,1,1\n2,1,0,0,1\n3,0,1,1,0\n".into(),
+        "tile,A,B,C,D\nw,1,1,0,0\nx,0,0,1,1\ny,1,0,0,1\nz,0,1,1,0\n".into(),
+    ] {
+        let instance = read(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!(instance.reading(), "matrix, 4 primary items, 0 secondary, 4 options", "{text}");
+        assert_eq!(crate::testing::agreed_solutions(&instance), [[0, 1], [2, 3]], "{text}");
+    }
+    // A size that does not fit may be a short row, or the number of secondary columns.
+    for text in [format!("4 0\n{rows}"), format!("5 4\n{rows}"), format!("1 1 0\n{rows}")] {
+        assert_eq!(read(&text).unwrap_err().line(), Some(1), "{text}");
+    }
+    assert_eq!(read(&format!("{rows}1 0 1\n{rows}")).unwrap_err().line(), Some(5));
+    assert!(read("0 1\n1 0\n").unwrap().reading().starts_with("DLX"));
+}
+
+#[test]
+fn equal_options_have_different_names() {
+    let instance = read("a b\na\nb\na\na").unwrap();
+    let names = Vec::from_iter(instance.decisions().map(|it| instance.decision_name(it)));
+    assert_eq!(names, ["a", "b", "a (2)", "a (3)"]);
+    assert_eq!(instance.decision("a (3)").ok(), instance.decisions().last());
 }

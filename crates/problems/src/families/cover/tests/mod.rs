@@ -1,3 +1,4 @@
+mod costs;
 mod input;
 mod methods;
 mod samples;

@@ -76,6 +76,11 @@ impl Sample {
     }
 
     pub(super) fn instance(&self) -> Instance {
+        read(&self.text()).unwrap()
+    }
+
+    /// A line of items, and one for each option.
+    pub(super) fn text(&self) -> String {
         let mut text = String::new();
         for (item, (least, most)) in self.bounds.iter().enumerate() {
             write!(text, "{least}:{most}|{item} ").unwrap();
@@ -89,7 +94,7 @@ impl Sample {
                     .unwrap();
             }
         }
-        read(&text).unwrap()
+        text
     }
 
     pub(super) fn matrix(&self) -> Matrix {

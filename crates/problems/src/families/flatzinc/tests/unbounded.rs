@@ -75,7 +75,8 @@ fn no_verb_takes_a_cut_for_a_proof() {
         // Only the last value before the cut is found, or none at all.
         let one = instance("x", "int_le(1000000000000000000, x)", "maximize x");
         assert!(one.remarks()[0].contains("not searched above 1000000000000000000"));
-        assert_eq!(one.solve(&job).unwrap(), Some(vec![10i64.pow(18)]));
+        assert_eq!(one.any().solve(&job).unwrap(), Some(vec![10i64.pow(18)]));
+        assert_refused(one.solve(&job));
         assert_refused(one.count(&job));
         assert_refused(one.estimate(&job, 0));
         assert_refused(one.unique(&job));

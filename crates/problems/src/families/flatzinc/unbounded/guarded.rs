@@ -106,6 +106,11 @@ impl Family for Guarded {
         self.inner.decision_named(name)
     }
 
+    fn objective(&self, solution: &[i64], job: &Job) -> Offered<i128> {
+        self.confirm(&job.run)?;
+        self.inner.objective(solution, job)
+    }
+
     fn histogram(&self, job: &Job) -> Offered<Histogram> {
         self.confirm(&job.run)?;
         self.inner.histogram(job)

@@ -125,6 +125,8 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
             "the file has no NODE_COORD_SECTION, EDGE_WEIGHT_SECTION or EDGE_DATA_SECTION",
         ));
     }
+    file.is_mirrored |= has_lists;
+    file.states_objective = file.weights.iter().next().is_some();
     if is_asymmetric && (listed == Some(Listed::Full) || file.direction == Direction::Unstated) {
         (file.direction, file.direction_remark) = (Direction::Directed, None);
     }

@@ -166,7 +166,8 @@ fn edge_lists_are_read_as_typed() {
     }
     assert_eq!(count(&read("start end\nend far\n")), 3);
     assert_eq!(count(&read("alice bob\ncarol dave\n")), 2);
-    assert!(read("Test 1\n\n1 2\n2 3\n").remarks()[0].contains("if it is a title"));
+    let titled = graph("Test 1\n\n1 2\n2 3\n", &GraphOptions::default());
+    assert!(titled.unwrap_err().to_string().contains("may be a title"));
     assert_eq!(count(&read("d e 1\ne f 2\n")), 3);
     assert_eq!(
         drawn(&read("New York,\"Paris, Texas\"\n"), Style::Line),

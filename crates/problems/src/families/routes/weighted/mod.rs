@@ -113,6 +113,10 @@ impl Optimising<i128> for Weight<'_> {
         self.weights.places
     }
 
+    fn identity(&self) -> Vec<i64> {
+        self.weights.identity(true).collect()
+    }
+
     fn prepare(&self, job: &Job) -> Outcome<()> {
         let costs = self.weights.units.iter().map(|weight| self.sign * weight).collect();
         let costs = Costs::new(&self.routes.problem, costs, &job.run)?;

@@ -12,10 +12,12 @@ use crate::solvers::paths::tours;
 use crate::solvers::salesman::Salesman;
 use crate::stop_check::StopCheck;
 
-/// The solutions as the path solver's routes, if their shape is one of its own.
+/// The solutions as the path solver's routes, if their shape is one of its own. A route is its vertices,
+/// so it cannot tell parallel edges apart.
 pub(in crate::families::subgraphs) fn query(wanted: &Wanted) -> Option<Query> {
     let visit_all = wanted.is_spanning();
     let ends = match wanted.shape {
+        _ if wanted.graph.has_parallel_edges => return None,
         Shape::Cycle if visit_all => Ends::Closed,
         Shape::Links(ref pairs) if pairs.len() == 1 => {
             Ends::Between { start: pairs[0][0], goals: vec![pairs[0][1]] }

@@ -6,9 +6,10 @@ use fastrand::Rng;
 use num_bigint::BigInt;
 
 use super::{Kind, NamedGraph, SubgraphOptions, count_by, subgraphs};
+use crate::families::graph::{Parallel, ReadOptions};
 use crate::families::subgraphs::Chance;
 use crate::family::Decimal;
-use crate::testing::{agreed_solutions, job};
+use crate::testing::{agreed_solutions, assert_optimal, job};
 use crate::{Goal, Instance, Method};
 
 #[derive(Debug)]
@@ -26,7 +27,7 @@ fn range(rng: &mut Rng, least: RangeInclusive<usize>, span: usize) -> RangeInclu
 
 impl Case {
     /// Often disconnected, with names and edges in no order.
-    fn random(kind: Kind, rng: &mut Rng) -> Self {
+    fn random(kind: Kind, seed: u64, rng: &mut Rng) -> Self {
         let vertices = rng.usize(if kind == Kind::Links { 2 } else { 1 }..=8).max(rng.usize(..=7));
         let mut names: Vec<_> = (0..vertices).map(|vertex| format!("v{vertex}")).collect();
         let mut edges: Vec<_> = (0..vertices).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
@@ -34,6 +35,10 @@ impl Case {
         rng.shuffle(&mut edges);
         let most = if matches!(kind, Kind::Any | Kind::Forests | Kind::Connected) { 9 } else { 12 };
         edges.truncate(rng.usize(..=most).max(rng.usize(..=most)));
+        // A third of the graphs have parallel edges.
+        for at in (0..edges.len()).filter(|_| seed % 3 == 2) {
+            edges[at] = edges[if rng.u8(..3) == 0 { rng.usize(..=at) } else { at }];
+        }
         edges.iter_mut().filter(|_| rng.bool()).for_each(|(a, b)| std::mem::swap(a, b));
 
         let (mut options, mut shuffled) = (SubgraphOptions::default(), names.clone());
@@ -56,15 +61,19 @@ impl Case {
         for list in [&mut options.with, &mut options.without] {
             while !edges.is_empty() && rng.u8(..5) == 0 {
                 let (a, b) = edges[rng.usize(..edges.len())];
-                list.push((names[b].clone(), names[a].clone()));
+                if edges.iter().filter(|&&it| it == (a, b) || it == (b, a)).count() == 1 {
+                    list.push((names[b].clone(), names[a].clone()));
+                }
             }
         }
         Self { kind, names, edges, options }
     }
 
     fn instance(&self, weights: Option<&[Decimal]>) -> Instance {
-        let graph = NamedGraph::from_edges(self.names.clone(), &self.edges, weights).unwrap();
-        subgraphs(self.kind, graph, &self.options).unwrap()
+        let (weighted, parallel) = (weights.is_some(), Some(Parallel::Keep));
+        let reading = ReadOptions { weights: weighted, parallel, ..ReadOptions::default() };
+        let graph = NamedGraph::from_edges_with(self.names.clone(), &self.edges, weights, &reading);
+        subgraphs(self.kind, graph.unwrap(), &self.options).unwrap()
     }
 
     fn is_solution(&self, set: &[i64]) -> bool {
@@ -89,9 +98,10 @@ impl Case {
         let within = |range: &Option<RangeInclusive<usize>>, it| {
             range.as_ref().is_none_or(|range| range.contains(&it))
         };
+        let is_lone = self.kind == Kind::Trees && options.visit_all && all.len() == 1;
         let is_of_kind = match self.kind {
             Kind::Cycles => pieces == 1 && all.clone().all(|at| [0, 2].contains(&degree(at))),
-            Kind::Trees => pieces == 1 && !has_cycle,
+            Kind::Trees => (pieces == 1 || is_lone) && !has_cycle,
             Kind::Forests => !has_cycle,
             Kind::Matchings => all.clone().all(|at| degree(at) <= 1),
             Kind::Connected => terminals.iter().all(|&at| labels[at] == labels[terminals[0]]),
@@ -111,7 +121,9 @@ impl Case {
             Kind::Any => true,
         };
         is_of_kind
-            && (self.kind == Kind::Connected || terminals.iter().all(|&at| degree(at) > 0))
+            && (self.kind == Kind::Connected
+                || is_lone
+                || terminals.iter().all(|&at| degree(at) > 0))
             && all.clone().all(|at| within(&options.degree, degree(at)))
             && within(&options.edges, set.len())
             && options.with.iter().all(has)
@@ -135,7 +147,7 @@ fn for_cases(cases: u64, mut check: impl FnMut(Case, Vec<Vec<i64>>, &mut Rng)) {
         let mut several = 0;
         for seed in 0..cases {
             let mut rng = Rng::with_seed(seed);
-            let case = Case::random(kind, &mut rng);
+            let case = Case::random(kind, seed, &mut rng);
             let solutions = case.solutions();
             several += u64::from(solutions.len() > 1);
             println!("{case:?}");
@@ -180,6 +192,9 @@ fn the_cheapest_and_the_dearest_agree_with_the_definitions() {
             let best: Vec<_> =
                 solutions.iter().filter(|set| Some(value(set)) == optimum).cloned().collect();
             assert_solutions(&kept, &best);
+            if is_weighted && goal == Goal::Best {
+                assert_optimal(&instance, &best, kept.exact_optimum().map(|it| it.1));
+            }
         }
     });
 }

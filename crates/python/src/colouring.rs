@@ -2,10 +2,15 @@
 
 use pyo3::prelude::*;
 
-use crate::families::{GraphData, made};
+use crate::families::made;
+use crate::graphs::{Reading, Undirected};
 use crate::instance::Instance;
 
 #[pyfunction]
-pub(crate) fn colouring(graph: GraphData, colours: Option<usize>) -> PyResult<Instance> {
-    made(backtrail_problems::colouring::colouring(graph.load()?, colours))
+pub(crate) fn colouring(
+    graph: Undirected,
+    reading: Reading,
+    colours: Option<usize>,
+) -> PyResult<Instance> {
+    made(backtrail_problems::colouring::colouring(graph.load(&reading)?, colours))
 }

@@ -8,9 +8,10 @@ use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::integer::integer;
+use crate::keywords::translated;
 
 pub(crate) fn invalid(error: impl Display) -> PyErr {
-    PyValueError::new_err(error.to_string())
+    PyValueError::new_err(translated(&error.to_string()))
 }
 
 pub(crate) fn raised(py: Python<'_>, error: Error) -> PyErr {

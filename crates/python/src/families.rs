@@ -1,14 +1,11 @@
 //! Each family's constructor, over plain data that pickles.
 
-use std::path::PathBuf;
 use std::str::FromStr;
 
 use backtrail_problems::arrange::{self, Items};
 use backtrail_problems::model::equation::Equation;
 use backtrail_problems::model::fill::Fill;
-use backtrail_problems::paths::{
-    self, Decimal, GraphFormat, GraphOptions, MazeOptions, Moves, NamedGraph, ReadOptions,
-};
+use backtrail_problems::paths::{self, Decimal, MazeOptions, Moves};
 use backtrail_problems::queens::Queens;
 use backtrail_problems::{self as problems, Cell, InputError, Size};
 use pyo3::prelude::*;
@@ -32,7 +29,7 @@ pub(crate) fn made(instance: Result<problems::Instance, InputError>) -> PyResult
     instance.map(Instance::from).map_err(invalid)
 }
 
-fn parsed<Format: FromStr<Err = InputError>>(name: Option<&str>) -> PyResult<Option<Format>> {
+pub(crate) fn parsed<T: FromStr<Err = InputError>>(name: Option<&str>) -> PyResult<Option<T>> {
     name.map(str::parse).transpose().map_err(invalid)
 }
 
@@ -99,102 +96,9 @@ pub(crate) fn maze(
     })
 }
 
-/// The most edges, whether they are directed, and whether to visit every vertex.
-type Wanted = (Option<usize>, bool, bool);
-
-fn graph_options<V: Default>(
-    start: Option<V>,
-    goal: Option<V>,
-    wanted: Wanted,
-    goals: Option<Vec<V>>,
-) -> GraphOptions<V> {
-    let mut options = GraphOptions::default();
-    (options.from, options.to, options.also_to) = (start, goal, goals.unwrap_or_default());
-    (options.max_length, options.directed, options.visit_all) = wanted;
-    options
-}
-
-#[pyfunction(signature = (names, edges, start, goal, wanted, goals = None, weights = None))]
-pub(crate) fn graph(
-    names: Vec<String>,
-    edges: Vec<(usize, usize)>,
-    start: Option<usize>,
-    goal: Option<usize>,
-    wanted: Wanted,
-    goals: Option<Vec<usize>>,
-    weights: Option<Vec<String>>,
-) -> PyResult<Instance> {
-    let options = graph_options(start, goal, wanted, goals);
-    made(match decimals(weights)? {
-        Some(weights) => paths::graph_from_weighted_edges(names, &edges, &weights, &options),
-        None => paths::graph_from_edges(names, &edges, &options),
-    })
-}
-
-/// Whether every edge leads both ways, the name of the format, and the name of the file.
-type Reading = (bool, Option<String>, Option<PathBuf>);
-
-#[pyfunction(signature = (text, start, goal, wanted, goals = None, reading = None, weights = false))]
-pub(crate) fn graph_text(
-    text: &str,
-    start: Option<String>,
-    goal: Option<String>,
-    wanted: Wanted,
-    goals: Option<Vec<String>>,
-    reading: Option<Reading>,
-    weights: bool,
-) -> PyResult<Instance> {
-    let (undirected, format, path) = reading.unwrap_or_default();
-    let mut options = graph_options(start, goal, wanted, goals);
-    (options.undirected, options.weights) = (undirected, weights);
-    options.format = parsed(format.as_deref())?;
-    options.extension = path.and_then(GraphFormat::of_path);
-    made(paths::graph(text, &options))
-}
-
-/// An undirected graph, as `_graphs.py` hands it over.
-#[derive(FromPyObject)]
-pub(crate) enum GraphData {
-    Grid(usize, usize),
-    /// The names, the edges and the weights.
-    Edges(Vec<String>, Vec<(usize, usize)>, Option<Vec<String>>),
-    /// The text, how to read it, and whether it has weights.
-    Text(String, Reading, bool),
-}
-
-fn decimals(weights: Option<Vec<String>>) -> PyResult<Option<Vec<Decimal>>> {
-    let parsed = weights.map(|weights| weights.iter().map(|weight| weight.parse()).collect());
+pub(crate) fn decimals(numbers: Option<Vec<String>>) -> PyResult<Option<Vec<Decimal>>> {
+    let parsed = numbers.map(|numbers| numbers.iter().map(|number| number.parse()).collect());
     parsed.transpose().map_err(|error: InputError| invalid(error))
-}
-
-impl GraphData {
-    pub(crate) fn load(self) -> PyResult<NamedGraph> {
-        let graph = match self {
-            Self::Grid(rows, columns) => NamedGraph::grid(Size { rows, columns }),
-            Self::Edges(names, edges, weights) => {
-                NamedGraph::from_edges(names, &edges, decimals(weights)?.as_deref())
-            }
-            Self::Text(text, (undirected, format, path), weights) => {
-                let mut options = ReadOptions::default();
-                (options.weights, options.undirected) = (weights, undirected);
-                options.format = parsed(format.as_deref())?;
-                options.extension = path.and_then(GraphFormat::of_path);
-                NamedGraph::read(&text, &options)
-            }
-        };
-        graph.map_err(invalid)
-    }
-}
-
-/// The ends and the weight of each edge, in the order of their numbers.
-#[pyfunction]
-pub(crate) fn edges(graph: GraphData) -> PyResult<Vec<(String, String, Option<String>)>> {
-    let graph = graph.load()?;
-    let name = |vertex: usize| graph.names()[vertex].clone();
-    Ok(graph
-        .edges()
-        .map(|(a, b, weight)| (name(a), name(b), weight.map(|it| it.to_string())))
-        .collect())
 }
 
 #[pyfunction]
@@ -207,6 +111,7 @@ pub(crate) fn cover(
     primary: Vec<(String, Pair<u32>)>,
     secondary: Vec<String>,
     options: Vec<Vec<(String, Option<String>)>>,
+    costs: Option<Vec<String>>,
 ) -> PyResult<Instance> {
     let mut builder = problems::cover::Builder::new();
     for (name, [least, most]) in primary {
@@ -219,7 +124,10 @@ pub(crate) fn cover(
         let uses = option.iter().map(|(item, colour)| (item.as_str(), colour.as_deref()));
         builder.coloured_option(uses).map_err(invalid)?;
     }
-    Ok(builder.build().into())
+    match decimals(costs)? {
+        Some(costs) => made(builder.build_with_costs(&costs)),
+        None => Ok(builder.build().into()),
+    }
 }
 
 #[pyfunction]

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use backtrail::{Figure, Reason, Stopped};
-use backtrail_problems::paths::Decimal;
-use backtrail_problems::{self as problems, Error, Job, Verdict};
+use backtrail_problems::{self as problems, Error, Job};
 use backtrail_view::{Ending, Format, Trace};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::errors::{invalid, raised};
-use crate::integer::integer;
+use crate::integer::{decimal, integer, number};
+use crate::keywords::translated;
 use crate::settings::Settings;
 use crate::solution::{Converter, Drawn, SolutionStore, found};
 use crate::stream::Stream;
@@ -31,18 +31,6 @@ const MOST_PERMUTED: usize = 1 << 22;
 
 type Counts<'py, Key> = Vec<(Key, Bound<'py, PyAny>)>;
 
-fn decimal<'py>(py: Python<'py>, value: &Decimal) -> PyResult<Bound<'py, PyAny>> {
-    py.import("decimal")?.getattr("Decimal")?.call1((value.to_string(),))
-}
-
-/// An `int` if it is whole, and else a `Decimal`.
-fn number<'py>(py: Python<'py>, value: &Decimal) -> PyResult<Bound<'py, PyAny>> {
-    match value.to_string().parse::<i128>() {
-        Ok(whole) => Ok(whole.into_pyobject(py)?.into_any()),
-        Err(_) => decimal(py, value),
-    }
-}
-
 impl From<problems::Instance> for Instance {
     fn from(inner: problems::Instance) -> Self {
         Self { inner, calls_back: false, store: None }
@@ -50,8 +38,18 @@ impl From<problems::Instance> for Instance {
 }
 
 impl Instance {
-    fn found(&self, py: Python<'_>, solution: Vec<i64>) -> PyResult<Py<PyAny>> {
-        found(py, &self.inner, self.store.as_deref(), solution)
+    /// Asks a verb that gives solutions, and makes their objects.
+    fn found(
+        &self,
+        settings: &Settings,
+        py: Python<'_>,
+        verb: impl FnOnce(&problems::Instance, &Job) -> Result<Vec<Vec<i64>>, Error> + Send,
+    ) -> PyResult<Vec<Py<PyAny>>> {
+        let (all, optimum) = self.ask(settings, py, |kept, job| {
+            Ok((verb(kept, job)?, kept.exact_optimum().map(|(_, optimum)| optimum)))
+        })?;
+        let object = |it| found(py, (&self.inner, optimum.clone()), self.store.as_deref(), it);
+        all.into_iter().map(object).collect()
     }
 
     fn settings(&self, options: &Bound<'_, PyDict>) -> PyResult<Settings> {
@@ -74,10 +72,8 @@ impl Instance {
             let (callback, stop) = (callback.unbind(), settings.job.run.stop_handle());
             settings.job.on_improvement(move |best| {
                 let call = |py: Python<'_>| {
-                    callback.call1(
-                        py,
-                        (converter.convert(py, &best.solution)?, number(py, &best.exact_value)?),
-                    )
+                    callback
+                        .call1(py, (converter.convert(py, best)?, number(py, &best.exact_value)?))
                 };
                 if !stop.has_failed()
                     && let Some(Err(error)) = Python::try_attach(call)
@@ -123,10 +119,12 @@ impl Instance {
         if let Some(best) = settings.job.best_so_far().filter(|_| is_stop) {
             let stopped = exception.value(py);
             stopped.setattr("best_so_far", number(py, &best.exact_value)?)?;
-            stopped
-                .setattr("bound", best.exact_bound.map(|bound| number(py, &bound)).transpose()?)?;
+            stopped.setattr(
+                "bound",
+                best.exact_bound.as_ref().map(|bound| number(py, bound)).transpose()?,
+            )?;
             if let Some(converter) = &settings.converter {
-                stopped.setattr("solution", converter.convert(py, &best.solution)?)?;
+                stopped.setattr("solution", converter.convert(py, &best)?)?;
             }
         }
         Err(exception)
@@ -140,7 +138,16 @@ impl Instance {
     }
 
     fn remarks(&self) -> Vec<String> {
-        self.inner.remarks()
+        self.inner.remarks().iter().map(|remark| translated(remark)).collect()
+    }
+
+    fn has_objective(&self) -> bool {
+        self.inner.has_objective()
+    }
+
+    /// The name that `marginals` has for a decision, if there is such a decision.
+    fn decision(&self, name: &str) -> Option<String> {
+        self.inner.decision(name).ok().map(|decision| self.inner.decision_name(decision))
     }
 
     /// With only the solutions for which each named decision holds, or fails.
@@ -196,8 +203,7 @@ impl Instance {
         let mut settings = self.settings(options)?;
         // The descent asks for no solution but those that it draws, and for each of them anew.
         settings.job.method_id.take_if(|_| self.store.is_some());
-        let all = self.ask(&settings, py, |kept, job| kept.sample(samples, seed, job))?;
-        all.into_iter().map(|solution| self.found(py, solution)).collect()
+        self.found(&settings, py, |kept, job| kept.sample(samples, seed, job))
     }
 
     /// The number of solutions, each decision's, and the heat map.
@@ -244,20 +250,20 @@ impl Instance {
     }
 
     fn solve(&self, seed: Option<u64>, options: &Bound<'_, PyDict>) -> PyResult<Vec<Py<PyAny>>> {
-        let solve = |kept: &problems::Instance, job: &Job| match seed {
-            Some(seed) => kept.solve_varied(seed, job),
-            None => kept.solve(job),
-        };
-        let solution = self.ask(&self.settings(options)?, options.py(), solve)?;
-        solution.into_iter().map(|solution| self.found(options.py(), solution)).collect()
+        self.found(&self.settings(options)?, options.py(), |kept, job| {
+            let found = match seed {
+                Some(seed) => kept.any().solve_varied(seed, job),
+                None => kept.any().solve(job),
+            };
+            found.map(Vec::from_iter)
+        })
     }
 
-    fn unique(&self, options: &Bound<'_, PyDict>) -> PyResult<(&'static str, Vec<Py<PyAny>>)> {
-        let verdict =
-            self.ask(&self.settings(options)?, options.py(), problems::Instance::unique)?;
-        let witnesses =
-            verdict.witnesses().into_iter().map(|w| self.found(options.py(), w.to_vec()));
-        Ok((Verdict::word(&verdict), witnesses.collect::<PyResult<_>>()?))
+    /// The witnesses.
+    fn unique(&self, options: &Bound<'_, PyDict>) -> PyResult<Vec<Py<PyAny>>> {
+        self.found(&self.settings(options)?, options.py(), |kept, job| {
+            Ok(kept.unique(job)?.witnesses().into_iter().map(Vec::from).collect())
+        })
     }
 
     fn count<'py>(&self, options: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {

@@ -1,10 +1,23 @@
-//! A count as Python's `int`.
+//! Exact numbers as Python's `int` and `Decimal`.
 
 use backtrail::Count;
+use backtrail_problems::paths::Decimal;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt};
 
 pub(crate) fn integer<'py>(py: Python<'py>, count: &Count) -> PyResult<Bound<'py, PyAny>> {
     let bytes: Vec<_> = count.to_words().into_iter().flat_map(u64::to_le_bytes).collect();
     py.get_type::<PyInt>().call_method1("from_bytes", (PyBytes::new(py, &bytes), "little"))
+}
+
+pub(crate) fn decimal<'py>(py: Python<'py>, value: &Decimal) -> PyResult<Bound<'py, PyAny>> {
+    py.import("decimal")?.getattr("Decimal")?.call1((value.to_string(),))
+}
+
+/// An `int` if it is whole, and else a `Decimal`.
+pub(crate) fn number<'py>(py: Python<'py>, value: &Decimal) -> PyResult<Bound<'py, PyAny>> {
+    match value.to_string().parse::<i128>() {
+        Ok(whole) => Ok(whole.into_pyobject(py)?.into_any()),
+        Err(_) => decimal(py, value),
+    }
 }

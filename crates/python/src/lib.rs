@@ -6,9 +6,11 @@ mod colouring;
 mod custom;
 mod errors;
 mod families;
+mod graphs;
 mod instance;
 mod integer;
 mod key;
+mod keywords;
 mod model;
 mod pack;
 mod settings;
@@ -34,9 +36,11 @@ mod _native {
     use crate::custom::custom;
     #[pymodule_export]
     use crate::families::{
-        arrangements, cover, cover_text, decode, edges, equation, fill, flatzinc, graph,
-        graph_text, knight, maze, queens, rooks, sudoku,
+        arrangements, cover, cover_text, decode, equation, fill, flatzinc, knight, maze, queens,
+        rooks, sudoku,
     };
+    #[pymodule_export]
+    use crate::graphs::{edge_columns, edges, graph, graph_text};
     #[pymodule_export]
     use crate::instance::Instance;
     #[pymodule_export]

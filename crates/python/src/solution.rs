@@ -3,12 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use backtrail_problems::{Instance, Style};
+use backtrail::Run;
+use backtrail_problems::paths::Decimal;
+use backtrail_problems::{Incumbent, Instance, Job, Style};
 use backtrail_view::Scene;
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
-use crate::errors::invalid;
+use crate::errors::{invalid, raised};
+use crate::integer::number;
+use crate::waiting::wait_for;
 
 /// Solutions are Python objects, so the engine carries a ticket for each.
 #[derive(Default)]
@@ -37,28 +41,30 @@ pub(crate) struct Converter {
 
 impl Converter {
     /// The solution stays in its store, since a callback and a stop may both want it.
-    pub(crate) fn convert(&self, py: Python<'_>, solution: &[i64]) -> PyResult<Py<PyAny>> {
+    pub(crate) fn convert(&self, py: Python<'_>, best: &Incumbent) -> PyResult<Py<PyAny>> {
+        let (solution, objective) = (&best.solution, Some(best.exact_value.clone()));
         let found = match &self.store {
             Some(store) => {
                 let stored = store.0.lock().1.get(&solution[0]).map(|own| own.clone_ref(py));
                 stored.unwrap_or_else(|| py.None())
             }
-            None => found(py, &self.instance, None, solution.into())?,
+            None => found(py, (&self.instance, objective), None, solution.clone())?,
         };
         self.value.call1(py, (found,))
     }
 }
 
-/// The object for a solution of `instance`: the user's own if there is a `store`.
+/// The object for a solution of `instance`, whose `objective` may be known: the user's own if there is a
+/// `store`.
 pub(crate) fn found(
     py: Python<'_>,
-    instance: &Instance,
+    (instance, objective): (&Instance, Option<Decimal>),
     store: Option<&SolutionStore>,
     solution: Vec<i64>,
 ) -> PyResult<Py<PyAny>> {
     match store {
         Some(store) => Ok(store.take(&solution).unwrap_or_else(|| py.None())),
-        None => Ok(Py::new(py, Found { of: instance.clone(), solution })?.into_any()),
+        None => Ok(Py::new(py, Found { of: instance.clone(), solution, objective })?.into_any()),
     }
 }
 
@@ -66,10 +72,22 @@ pub(crate) fn found(
 pub(crate) struct Found {
     of: Instance,
     solution: Vec<i64>,
+    objective: Option<Decimal>,
 }
 
 #[pymethods]
 impl Found {
+    fn objective<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let mut job = Job::new(&Run::new());
+        // A model may call Python.
+        job.threads = 1;
+        let objective = match self.objective.clone() {
+            None => wait_for(py, &job.run, || self.of.objective(&self.solution, &job))?,
+            known => Ok(known),
+        };
+        objective.map_err(|error| raised(py, error))?.map(|it| number(py, &it)).transpose()
+    }
+
     fn numbers(&self) -> &[i64] {
         &self.solution
     }

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
 use backtrail::{Count, Run};
+use backtrail_problems::paths::Decimal;
 use backtrail_problems::{Error, Instance};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
@@ -19,7 +20,8 @@ use crate::waiting::{broken, receive, searcher};
 const AHEAD: usize = 1 << 14;
 
 enum Message {
-    Solution(Vec<i64>),
+    /// With the optimum, if only optimal ones are listed.
+    Solution(Vec<i64>, Option<Decimal>),
     End(Result<(), Error>),
 }
 
@@ -50,9 +52,10 @@ impl Stream {
         let worker = searcher().spawn(move || {
             let Ok(mut balance) = credits.recv().map(|credit| credit as isize) else { return };
             let ended = settings.narrow(&inner).and_then(|kept| {
+                let optimum = kept.exact_optimum().map(|(_, optimum)| optimum);
                 kept.list(&settings.job, |solution| {
                     balance -= cost(solution) as isize;
-                    let _ = sender.send(Message::Solution(solution.to_vec()));
+                    let _ = sender.send(Message::Solution(solution.to_vec(), optimum.clone()));
                     while balance <= 0 {
                         let Ok(credit) = credits.recv() else { return ControlFlow::Break(()) };
                         balance += credit as isize;
@@ -84,10 +87,11 @@ impl Stream {
             let _ = credit.send(std::mem::take(&mut self.owed));
         }
         let ended = match receive(py, &self.messages, &self.run) {
-            Ok(Some(Message::Solution(solution))) => {
+            Ok(Some(Message::Solution(solution, optimum))) => {
                 self.owed += cost(&solution);
                 self.listed += 1;
-                return found(py, &self.instance, self.store.as_deref(), solution).map(Some);
+                return found(py, (&self.instance, optimum), self.store.as_deref(), solution)
+                    .map(Some);
             }
             Ok(Some(Message::End(Err(Error::Stopped(stopped))))) => {
                 Err(raised(py, stopped.with(Count::from(self.listed)).into()))

@@ -4,7 +4,7 @@ use backtrail_problems::subgraphs::{self as family, SubgraphOptions};
 use pyo3::prelude::*;
 
 use crate::errors::invalid;
-use crate::families::{GraphData, made};
+use crate::graphs::{Reading, Undirected};
 use crate::instance::Instance;
 
 type Range = Option<(usize, usize)>;
@@ -26,7 +26,12 @@ pub(crate) struct Options {
 }
 
 #[pyfunction]
-pub(crate) fn subgraphs(kind: &str, graph: GraphData, given: Options) -> PyResult<Instance> {
+pub(crate) fn subgraphs(
+    kind: &str,
+    graph: Undirected,
+    reading: Reading,
+    given: Options,
+) -> PyResult<Instance> {
     let mut options = SubgraphOptions::default();
     (options.visit_all, options.terminals) = (given.visit_all, given.terminals);
     (options.pairs, options.parts) = (given.pairs, given.parts);
@@ -34,5 +39,6 @@ pub(crate) fn subgraphs(kind: &str, graph: GraphData, given: Options) -> PyResul
     [options.part_size, options.degree, options.edges] =
         [given.part_size, given.degree, given.edges].map(|it| it.map(|(least, most)| least..=most));
     options.probability = given.probability.map(|it| it.parse()).transpose().map_err(invalid)?;
-    made(family::subgraphs(kind.parse().map_err(invalid)?, graph.load()?, &options))
+    let graph = graph.load(&reading)?;
+    reading.made(family::subgraphs(kind.parse().map_err(invalid)?, graph, &options))
 }

@@ -147,8 +147,13 @@ def test_minizinc_is_told_of_the_installed_solver(tmp_path):
 
 def test_weights_are_not_dropped_in_silence() -> None:
     roads = networkx.Graph([("a", "b", {"weight": 5}), ("b", "c", {"colour": "red"})])
-    with pytest.warns(bt.Remark, match="weights") as caught:
-        assert bt.graph(roads).count() == 3
+    assert bt.graph(roads).histogram() == {1: 1, 5: 1, 6: 1}
+    assert bt.graph(networkx.path_graph(3), weights=True).optimum(longest=True) == 2
+
+
+def test_a_remark_points_to_the_caller() -> None:
+    with pytest.warns(bt.Remark, match="different vertices") as caught:
+        assert bt.graph("Ann Bo\nann Bo").count() == 3
     assert caught[0].filename == __file__
 
 
@@ -185,8 +190,9 @@ def test_a_dict_of_neighbours_is_a_graph():
     cells = {(0, 1): [(0, 2)], (0, 2): {(0, 1), (1, 2)}, (1, 2): [(0, 2)]}
     assert bt.graph(cells, start=(0, 1), goal=(1, 2)).solve() == [(0, 1), (0, 2), (1, 2)]
     one_way = {1: [2], 3: [2]}
-    with pytest.warns(bt.Remark, match="one end only"):
-        assert bt.graph(one_way, start=1, goal=3).count() == 1
+    with pytest.raises(ValueError, match="one end only"):
+        bt.graph(one_way, start=1, goal=3)
+    assert bt.graph(one_way, start=1, goal=3, directed=False).count() == 1
     with pytest.warns(bt.Remark, match="cannot be reached"):
         assert bt.graph(one_way, start=1, goal=3, directed=True).count() == 0
 
@@ -196,9 +202,8 @@ def test_a_dict_may_hold_weights():
     by_edge = {("a", "b"): 1, ("a", "c"): 5, ("b", "c"): 2}
     for graph in (by_vertex, by_edge):
         assert bt.graph(graph, start="a", goal="c", weights=True).optimum() == 3
-    assert bt.graph(by_edge, start="a", goal="c").optimum() == 1
-    with pytest.warns(bt.Remark, match="ignored the weights"):
-        assert bt.graph(by_vertex, start="a", goal="c").optimum() == 1
+        assert bt.graph(graph, start="a", goal="c").optimum() == 3
+        assert bt.graph(graph, start="a", goal="c", weights=False).optimum() == 1
 
 
 def test_a_board_may_be_drawn_in_rows():
@@ -211,7 +216,7 @@ def test_a_board_may_be_drawn_in_rows():
         (lambda x: x * 1.5, "only integers"),
         (lambda x: bt.all_different({0: x, 1: x}), "values"),
         (lambda x: bt.minimum({"a": x}), "values"),
-        (lambda x: bt.queens(4).given(x == 1), "a variable's value"),
+        (lambda x: bt.queens(4).given(x < 1), "a variable's value"),
         (lambda _: bt.queens(4).count(histogram=True), r"use histogram\(\)"),
         (lambda _: bt.colouring([(1, 2)], ["red", "blue"]), "their number"),
         (lambda _: bt.pack((2, 3), {"L": "##\n#."}), "as one text"),

@@ -103,9 +103,9 @@ def test_the_constraints_take_choices():
             lambda v: (Shift.NIGHT, Shift.DAY) not in itertools.pairwise(v),
         ),
         (bt.count(week, Shift.DAY) == 3, lambda v: v.count(Shift.DAY) == 3),
-        (bt.cardinality(week, {Shift.OFF: 1, "other": 0}), lambda v: v.count(Shift.OFF) == 1),
+        (bt.cardinality(week, {Shift.OFF: 1}), lambda v: v.count(Shift.OFF) == 1),
         (bt.value_precedence(week[:1], Shift), lambda v: v[0] is Shift.OFF),
-        (week[3].one_of([Shift.DAY, "other"]), lambda v: v[3] is Shift.DAY),
+        (week[3].one_of([Shift.DAY]), lambda v: v[3] is Shift.DAY),
         (bt.predicate(lambda it: it.name < "E", week[:1]), lambda v: v[0] is Shift.DAY),
     ]:
         variant = m.copy()

@@ -80,7 +80,8 @@ def test_colourings():
         (lambda: bt.subgraphs("loops", [(1, 2)]), "a kind is"),
         (lambda: bt.subgraphs("trees", [(1, 2)], terminals=[3]), "not a vertex"),
         (lambda: bt.subgraphs("trees", nx.DiGraph([(1, 2)])), "directed"),
-        (lambda: bt.graph(nx.path_graph(3), weights=True), "has no 'weight'"),
+        (lambda: bt.graph(nx.path_graph(3), weights="km"), "no edge has a 'km'"),
+        (lambda: bt.graph(nx.Graph([(0, 1, {"km": 2})]), weights=True), "no edge has a 'weight'"),
         (lambda: bt.subgraphs("any", [(1, 2)], probability=2), "from 0 to 1"),
     ],
 )

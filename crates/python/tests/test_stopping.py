@@ -135,7 +135,7 @@ def test_an_exception_in_the_callback_ends_the_optimisation():
         with pytest.raises(ZeroDivisionError):
             ruler(marks)[0].optimum(on_improve=lambda *_: 1 / 0)
     with pytest.raises(ValueError, match="needs best"):
-        ruler(3)[0].solve(on_improve=print)
+        ruler(3)[0].solve(best=False, on_improve=print)
 
 
 def test_a_problem_of_ones_own_reports_its_improvements():

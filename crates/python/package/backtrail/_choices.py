@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import difflib
 import math
 import operator
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, TypeVar
 
 from ._expressions import Expr, Operand, Steps, listed
+
+C = TypeVar("C")
 
 
 def _ordering(compare: Callable[[Any, Any], object]) -> Callable[[Choice, Any], Expr]:
@@ -52,7 +55,8 @@ class Choice(Expr):
 
     def _compared(self, operation: str, other: Any) -> Expr:
         if not (isinstance(other, Expr) and other._is_number):
-            return self._steps.combine(operation, [self._code, coded(self._steps, other)])
+            compared = self._steps.combine(operation, [self._code, coded(self._steps, other)])
+            return mentioning(compared, [self], [other])
         numbers = [it for it in self._values.values() if isinstance(it, SupportsIndex)]
         cases: list[Operand] = [(self == number) & (other == number) for number in numbers]
         equal = self._steps.combine("any", cases)
@@ -60,7 +64,32 @@ class Choice(Expr):
 
     def one_of(self, values: Iterable[Hashable]) -> Expr:
         wanted = set(values)
-        return self._code.one_of(code for code, value in self._values.items() if value in wanted)
+        among = self._code.one_of(code for code, value in self._values.items() if value in wanted)
+        return mentioning(among, [self], wanted)
+
+
+def mentioning(condition: C, items: Iterable[object], values: Iterable[Hashable]) -> C:
+    """Notes the plain values that a condition compares its items with, if those are choices."""
+    if isinstance(condition, Expr) and any(isinstance(item, Choice) for item in items):
+        steps = condition._steps
+        plain = (it for it in values if not isinstance(it, Expr) and it not in steps.offered)
+        steps.mentions += ((condition._number, value) for value in plain)
+    return condition
+
+
+def check_mentions(steps: Steps) -> None:
+    """Refuses a comparison with a value that no choice of the model has, which is a slip."""
+    strays = {number: value for number, value in steps.mentions if value not in steps.offered}
+    used = set[int]()
+    for number in reversed(range(len(steps) if strays else 0)):
+        operation, earlier, _ = steps[number]
+        if number in used and number in strays:
+            texts = [repr(value) for value in steps.offered]
+            near = difflib.get_close_matches(repr(strays[number]), texts, 1)
+            hint = f"; did you mean {near[0]}?" if near else ""
+            raise ValueError(f"no choice of this model has the value {strays[number]!r}{hint}")
+        if number in used or operation in ("require", "minimize", "maximize", "outputs"):
+            used.update(earlier)
 
 
 def coded(steps: Steps, item: Hashable) -> Operand:

@@ -8,6 +8,7 @@ from . import _native
 from ._family import Family, Source, as_data, is_source, text_of
 from ._instance import Instance
 from ._results import SolutionList
+from ._tables import rows_of
 
 
 def cnf(
@@ -32,5 +33,5 @@ def cnf(
         return Family(as_data, _native.cnf, text_of(clauses), None, None, weights)
 
     given: Any = clauses
-    lists = [[index(literal) for literal in clause] for clause in given]
+    lists = [[index(literal) for literal in clause] for clause in rows_of(given)]
     return Family(as_data, _native.cnf, lists, variables, None if show is None else list(show))

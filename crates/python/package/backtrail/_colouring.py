@@ -37,13 +37,22 @@ def colouring(
     grid: tuple[int, int] | None = None,
     directed: bool | None = None,
     format: str | None = None,
+    ignore_loops: bool = False,
 ) -> Instance[Colouring]:
     """The ways to give each vertex one of so many `colours`, and neighbours different ones.
 
     The graph is given as for `subgraphs`. `best=True` keeps to the fewest colours, and then
-    `colours` may be left out.
+    `colours` may be left out. A graph with a loop has no colouring, unless `ignore_loops`.
     """
     if isinstance(colours, Collection):
         raise TypeError("colours is their number; a solution numbers them from 1")
-    made = undirected(graph, grid, format=format, directed=directed, remark=False)
-    return Family(partial(Colouring, made), _native.colouring, made.data, colours)
+    made = undirected(
+        graph,
+        grid,
+        format=format,
+        weights=False,
+        directed=directed,
+        parallel="merge",
+        ignore_loops=ignore_loops,
+    )
+    return Family(partial(Colouring, made), _native.colouring, made.data, made.reading, colours)

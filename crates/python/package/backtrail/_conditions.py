@@ -7,8 +7,9 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, SupportsIndex
 
-from ._choices import Choice, alike, coded
-from ._expressions import Expr, Operand, listed
+from ._choices import Choice, alike, coded, mentioning
+from ._expressions import Expr, Operand, Truth, listed
+from ._tables import rows_of
 
 
 def apply(
@@ -22,13 +23,15 @@ def apply(
     for operand in operands:
         if isinstance(operand, Expr):
             return operand._steps.combine(operation, operands, detail)
-    return on_numbers([operator.index(n) for n in operands if not isinstance(n, Expr)])
+    value = on_numbers([operator.index(n) for n in operands if not isinstance(n, Expr)])
+    return Truth(value) if isinstance(value, bool) else value
 
 
 def all_different(items: Iterable[Hashable]) -> Expr | int:
     """The condition that no two of the items are equal. They may be any expressions."""
-    operands, _ = alike(items)
-    return apply("all_different", operands, lambda numbers: len(set(numbers)) == len(numbers))
+    items = listed(items)
+    differ = apply("all_different", alike(items)[0], lambda it: len(set(it)) == len(it))
+    return mentioning(differ, items, items)
 
 
 def all_of(conditions: Iterable[Operand]) -> Expr | int:
@@ -61,7 +64,7 @@ def element(items: Iterable[Any], index: Operand, column: Operand | None = None)
     steps = next((it._steps for it in indexes if isinstance(it, Expr)), None)
     if steps is None:
         raise TypeError("an element needs an index that is an expression")
-    flat, width = _along(items, index), None
+    flat, width = _along(rows_of(items), index), None
     if column is not None:
         rows = [_along(row, column) for row in flat]
         flat, width = [item for row in rows for item in row], len(rows[0]) if rows else 0
@@ -76,13 +79,17 @@ def element(items: Iterable[Any], index: Operand, column: Operand | None = None)
     operands, values = [coded(steps, item) for item in flat], {}
     for item in flat:
         values.update(item._values if isinstance(item, Choice) else {steps.code(item): item})
-    return Choice(steps.combine("element", [*places, *operands], width), values)
+    found = steps.combine("element", [*places, *operands], width)
+    found._steps.offered.update(values.values())
+    return Choice(found, values)
 
 
 def _along(items: Iterable[Any], index: Operand) -> list[Any]:
     """The items by position. For a choice, that is its code above its least."""
     if not isinstance(index, Choice):
-        return list(items)
+        if isinstance(items, Mapping) and set(items) != set(range(len(items))):
+            raise TypeError("an index that is a number needs a list, or a dict with keys from 0")
+        return [items[at] for at in range(len(items))] if isinstance(items, Mapping) else [*items]
     if not isinstance(items, Mapping):
         raise TypeError("an index that is a choice needs a dict")
     found = {code: items[value] for code, value in index._values.items()}
@@ -95,7 +102,7 @@ def table(items: Iterable[Hashable], rows: Iterable[Sequence[Any]]) -> Expr | in
     columns = [alike([item]) for item in items]
     allowed = [
         [columns[at][1](value) if at < len(columns) else 0 for at, value in enumerate(row)]
-        for row in rows
+        for row in rows_of(rows)
     ]
     return apply("table", [own[0] for own, _ in columns], allowed.__contains__, allowed)
 

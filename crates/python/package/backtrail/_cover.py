@@ -1,14 +1,16 @@
 """Exact cover."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sized
 from functools import partial
 from itertools import chain
 from typing import Any
 
 from . import _native
+from ._edges import exact
 from ._family import Family, Source, as_data, as_members, is_source, labels, text_of
 from ._instance import Instance
 from ._results import SolutionList
+from ._tables import is_frame, rows_of
 
 
 def cover(
@@ -16,6 +18,7 @@ def cover(
     *,
     primary: Iterable[Hashable] | Mapping[Any, int | tuple[int, int]] | None = None,
     secondary: Iterable[Hashable] = (),
+    costs: Iterable[Any] | Mapping[Any, Any] | None = None,
 ) -> Instance[SolutionList[Any]]:
     """Sets of options that cover each primary item once, and each secondary one at most once.
 
@@ -26,15 +29,26 @@ def cover(
     Without `primary`, every item that is not secondary is primary. As a dict, it says how often
     each item is covered: a number, or (least, most).
 
-    `options` may also be the text or the path of a file in Knuth's DLX format.
+    `costs` has a number for each option, in a list or by its key. Their total is the objective.
+
+    `options` may also be the text or the path of a file in Knuth's DLX format; or a matrix of 0 and
+    1, such as an array or a data frame, whose solutions are the numbers or the labels of rows.
     """
     secondary = list(secondary)
     if is_source(options):
-        if primary is not None or secondary:
-            raise ValueError("a DLX file declares its own items; leave out primary and secondary")
+        if primary is not None or secondary or costs is not None:
+            raise ValueError(
+                "a file has its own items and costs; leave out primary, secondary and costs"
+            )
         return Family(as_data, _native.cover_text, text_of(options))
 
     given: Any = options
+    if matrix := _matrix(given):
+        columns, given = matrix
+        primary = [it for it in columns if it not in secondary] if primary is None else primary
+    elif is_frame(given):
+        given = [[item for item in row if item is not None] for row in rows_of(given)]
+    given = given if isinstance(given, Mapping) else list(given)
     keys = list(given)
     rows = [_uses(option) for option in (given.values() if isinstance(given, Mapping) else keys)]
     used = [item for row in rows for item, _ in row]
@@ -50,7 +64,42 @@ def cover(
         [(names[item], tuple(n) if isinstance(n, Iterable) else (n, n)) for item, n in times],
         [names[item] for item in secondary],
         [[(names[i], None if c is None else colours[c]) for i, c in row] for row in rows],
+        None if costs is None else [*map(exact, _costs(costs, given))],
     )
+
+
+def _costs(costs: Any, options: Any) -> Iterable[object]:
+    if not isinstance(costs, Mapping):
+        return list(costs)
+    keys = options if isinstance(options, Mapping) else range(len(options))
+    if lacking := [key for key in keys if key not in costs]:
+        raise ValueError(f"the option {lacking[0]!r} has no cost")
+    return [costs[key] for key in keys]
+
+
+def _matrix(options: Any) -> tuple[list[Hashable], dict[Hashable, list[Hashable]]] | None:
+    """The columns and the items of each row, if the options are a matrix of 0 and 1."""
+    is_array = len(getattr(options, "shape", ())) == 2
+    if not is_array and not isinstance(options, list | tuple):
+        return None
+    rows = rows_of(options)
+    width = len(rows[0]) if len(rows) and isinstance(rows[0], Sized) else 0
+    # As a list of items, a row of three or more would repeat one.
+    if width < (1 if is_array else 3) or not all(_is_row(row, width) for row in rows):
+        return None
+    index: Any = range(len(rows))
+    columns: Any = range(width)
+    if is_frame(options):
+        index, columns = options.index, options.columns
+        if len(set(index)) < len(rows):
+            raise ValueError("two rows of this data frame have one label")
+    ones = ([item for item, cell in zip(columns, row, strict=True) if cell] for row in rows)
+    return list(columns), dict(zip(index, ones, strict=True))
+
+
+def _is_row(row: Any, width: int) -> bool:
+    is_flat = isinstance(row, list | tuple) or getattr(row, "ndim", 0) == 1
+    return is_flat and len(row) == width and all(cell in (0, 1) for cell in row)
 
 
 def _uses(option: Iterable[Hashable]) -> list[tuple[Hashable, Hashable]]:

@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
+from ._tables import is_frame
+
 Step: TypeAlias = tuple[str, list[int], object]
 
 
@@ -19,6 +21,9 @@ class Steps(list[Step]):
         super().__init__(earlier or ())
         # Copies share the codes, since an expression may pass from one to another.
         self._codes: dict[Hashable, int] = {} if earlier is None else earlier._codes
+        # The values of the choices, and the plain values that each step compares a choice with.
+        self.offered: set[Hashable] = set() if earlier is None else set(earlier.offered)
+        self.mentions: list[tuple[int, Hashable]] = [] if earlier is None else [*earlier.mentions]
 
     def code(self, value: Hashable) -> int:
         """The number that stands for a value of a choice."""
@@ -128,6 +133,12 @@ class Expr:
             "(a < b) & (b < c) for a < b < c; one_of for in; minimum and maximum for min and max"
         )
 
+    def __index__(self) -> NoReturn:
+        raise TypeError(
+            "an expression has no value until it is solved: for items[x], write "
+            "bt.element(items, x)"
+        )
+
     def implies(self, then: Operand) -> Expr:
         """The condition that `then` holds whenever this one does."""
         return ~self | then
@@ -159,8 +170,36 @@ class Expr:
 Operand: TypeAlias = Expr | SupportsIndex
 
 
+def _logical(name: str) -> Callable[[Truth, Any], Any]:
+    def method(self: Truth, other: Any) -> Any:
+        result = getattr(int, name)(self, other)
+        return Truth(result) if isinstance(other, Truth | bool) else result
+
+    return method
+
+
+class Truth(int):
+    """A condition on plain values: 0 or 1. Unlike a `bool`, it is negated by `~`."""
+
+    __and__ = __rand__ = _logical("__and__")
+    __or__ = __ror__ = _logical("__or__")
+    __xor__ = __rxor__ = _logical("__xor__")
+
+    def __invert__(self) -> Truth:
+        return Truth(not self)
+
+    def implies(self, then: Any) -> Any:
+        """The condition that `then` holds whenever this one does."""
+        return ~self | then
+
+    def __repr__(self) -> str:
+        return repr(bool(self))
+
+
 def listed(items: Iterable[Any]) -> list[Any]:
-    """The items, unless they are the keys of a dict whose values were meant."""
+    """The items, unless they are the keys of a dict or a data frame whose values were meant."""
+    if is_frame(items):
+        raise TypeError("a data frame yields the names of its columns; give a column or a row")
     if isinstance(items, Mapping) and any(
         isinstance(value, Expr) and not isinstance(key, Expr) for key, value in items.items()
     ):

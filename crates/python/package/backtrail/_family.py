@@ -11,6 +11,7 @@ from . import _native
 from ._errors import Remark
 from ._instance import Instance
 from ._results import SolutionDict, SolutionList
+from ._tables import plain, rows_of
 
 S = TypeVar("S")
 
@@ -81,7 +82,9 @@ def path_of(source: Source) -> str | None:
 def text_of(source: Any, row: Callable[[Any], str] | None = None) -> str:
     """The text itself, a file's, or that of rows of cells, each written by `row`."""
     if row is not None and not is_source(source):
-        return "\n".join(cells if isinstance(cells, str) else row(cells) for cells in source)
+        return "\n".join(
+            it if isinstance(it, str) else row(map(plain, it)) for it in rows_of(source)
+        )
     if isinstance(source, str) and path_of(source) is None:
         return source
     try:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
-from ._choices import alike
+from ._choices import alike, mentioning
 from ._conditions import any_of, apply
-from ._expressions import Expr, Operand
+from ._expressions import Expr, Operand, listed
 from ._model import Model
+from ._tables import rows_of
 
 Edges: TypeAlias = dict[Any, Operand] | Iterable[tuple[Any, ...]]
 Vertices: TypeAlias = Mapping[Any, Operand] | Iterable[Operand]
@@ -30,14 +31,15 @@ def all_different_except_zero(items: Iterable[Operand]) -> Expr | int:
 
 def count(items: Iterable[Hashable], value: Hashable) -> Expr | int:
     """How many of the items equal `value`, which may be an expression too."""
-    equalities: list[Any] = [item == value for item in items]
+    equalities: list[Any] = [item == value for item in listed(items)]
     return apply("sum", equalities, sum)
 
 
 def cardinality(items: Iterable[Hashable], counts: Mapping[Any, Operand]) -> Expr | int:
     """The condition that each value of `counts` is had by that many items. Others are free."""
-    operands, number = alike(items)
-    return _condition("cardinality", [*operands, *counts.values()], [*map(number, counts)])
+    operands, number = alike(items := listed(items))
+    holds = _condition("cardinality", [*operands, *counts.values()], [*map(number, counts)])
+    return mentioning(holds, items, counts)
 
 
 def inverse(a: Iterable[Operand], b: Iterable[Operand]) -> Expr | int:
@@ -82,14 +84,15 @@ def path(
 def _subgraph(
     operation: str, edges: Edges, vertices: Vertices | None, ends: list[Hashable]
 ) -> Expr | int:
-    listed: list[Sequence[Any]]
-    listed = [(*pair, it) for pair, it in edges.items()] if isinstance(edges, dict) else [*edges]
-    if any(len(edge) != 3 and (len(edge) != 2 or vertices is None) for edge in listed):
+    given: list[Sequence[Any]] = [*rows_of(edges)]
+    if isinstance(edges, dict):
+        given = [(*pair, it) for pair, it in edges.items()]
+    if any(len(edge) != 3 and (len(edge) != 2 or vertices is None) for edge in given):
         raise ValueError("an edge is two vertices and a condition, or with `vertices` a bare pair")
     chosen: dict[Any, Any]
     if vertices is None:
         around: dict[Hashable, list[Operand]] = {}
-        for a, b, condition in listed:
+        for a, b, condition in given:
             around.setdefault(a, []).append(condition)
             around.setdefault(b, []).append(condition)
         chosen = {vertex: any_of(own) for vertex, own in around.items()} | dict.fromkeys(ends, 1)
@@ -97,11 +100,11 @@ def _subgraph(
         chosen = dict(vertices if isinstance(vertices, Mapping) else enumerate(vertices))
     numbers = {vertex: number for number, vertex in enumerate(chosen)}
     try:
-        pairs = [(numbers[edge[0]], numbers[edge[1]]) for edge in listed]
+        pairs = [(numbers[edge[0]], numbers[edge[1]]) for edge in given]
         detail = pairs, [numbers[end] for end in ends]
     except KeyError as missing:
         raise ValueError(f"the graph has no vertex {missing}") from None
-    conditions = [edge[2] if edge[2:] else chosen[edge[0]] & chosen[edge[1]] for edge in listed]
+    conditions = [edge[2] if edge[2:] else chosen[edge[0]] & chosen[edge[1]] for edge in given]
     return _condition(operation, [*chosen.values(), *conditions], detail)
 
 
@@ -128,7 +131,7 @@ def regular(
     (operands, number), states = alike(items), {start: 0}
     steps = [
         (states.setdefault(state, len(states)), number(value), states.setdefault(to, len(states)))
-        for state, value, to in transitions
+        for state, value, to in rows_of(transitions)
     ]
     return _condition(
         "regular", operands, (steps, [states[it] for it in accepting if it in states])
@@ -169,7 +172,8 @@ def value_precedence(items: Iterable[Hashable], values: Iterable[Hashable]) -> E
 
     It keeps one of each set of solutions that differ only by renaming those values.
     """
-    (operands, number), values = alike(items), list(values)
+    (operands, number), values = alike(items := listed(items)), list(values)
     if len(set(values)) < len(values):
         raise ValueError("a value precedence has a value twice")
-    return _condition("value_precedence", operands, [*map(number, values)])
+    holds = _condition("value_precedence", operands, [*map(number, values)])
+    return mentioning(holds, items, values)

@@ -11,6 +11,8 @@ from itertools import islice
 from typing import Any, Generic, TypeVar, Unpack
 
 from . import _native
+from ._decisions import literals
+from ._expressions import Expr
 from ._interrupt import saving_on_signals
 from ._options import (
     CountOptions,
@@ -22,11 +24,18 @@ from ._options import (
     checked,
 )
 from ._results import Estimate, Figure, Verdict
-from ._surveys import Histogram, Marginals, Names, decision_names
+from ._surveys import Histogram, Marginals, Names
 from ._symmetry import Moves, images
 from ._trace import Trace
 
 S = TypeVar("S")
+
+# For a problem, by the first word of its title: the keywords that restore its earlier defaults.
+_FORMER_DEFAULTS = {
+    "graph": "weights=False",
+    "subgraphs": 'weights=False, parallel="merge", ignore_loops=True',
+    "colouring": "ignore_loops=True",
+}
 
 
 class Instance(Generic[S]):
@@ -36,7 +45,8 @@ class Instance(Generic[S]):
 
     - `timeout` (seconds), `max_nodes`, `memory` (bytes, or a size like "2G"): past a limit, the
       verb raises `Stopped`.
-    - `best=True` or `longest=True`: keep to the optimal solutions.
+    - `best=True` or `longest=True`: keep to the optimal solutions. `solve` does so by itself if
+      the problem states an objective.
     - `distinct=True`: keep one solution of each class under the symmetries.
     - `threads`: every core by default.
     - `method="backtrack"` forces the plain search, and any other can be named, as "parts@2";
@@ -61,14 +71,15 @@ class Instance(Generic[S]):
     ) -> S | None:
         """One solution, the same on every run, or None if there is none.
 
-        A `seed` varies it quickly, though not uniformly as `sample` does.
-        With `best` or `longest`, `on_improve(solution, objective)` hears of each better solution
-        on the way, and `Stopped` carries the last.
+        If the problem states an objective it is optimal, unless `best=False`. A `seed` varies it
+        quickly, though not uniformly as `sample` does. On the way to an optimum,
+        `on_improve(solution, objective)` hears of each better solution, and `Stopped` has the last.
         """
+        compiled, settings = self._compiled(), checked("solve", options, SolveOptions)
+        if settings.get("best") is None:
+            settings["best"] = compiled.has_objective()
         reporting = {"value": self._value, "on_improve": on_improve}
-        found = self._compiled().solve(
-            _seed(seed), checked("solve", options, SolveOptions) | reporting
-        )
+        found = compiled.solve(_seed(seed), settings | reporting)
         return self._value(found[0]) if found else None
 
     def solutions(
@@ -96,8 +107,15 @@ class Instance(Generic[S]):
         """
         saving = options.get("checkpoint") is not None
         compiled = self._compiled(saving=saving)
-        with saving_on_signals() if saving else nullcontext():
-            return compiled.count(checked("count", options, CountOptions))
+        try:
+            with saving_on_signals() if saving else nullcontext():
+                return compiled.count(checked("count", options, CountOptions))
+        except ValueError as error:
+            title = compiled.title()
+            former = _FORMER_DEFAULTS.get(title.split()[0])
+            if former is None or f"is for another problem ({title}" not in str(error):
+                raise
+            raise ValueError(f"{error}; if version 0.2 saved it, give {former}") from None
 
     def probability(self, **options: Unpack[SolveOptions]) -> Decimal:
         """The exact chance of a solution, for an instance that was given a `probability`."""
@@ -105,8 +123,9 @@ class Instance(Generic[S]):
 
     def unique(self, **options: Unpack[SolveOptions]) -> Verdict[S]:
         """Whether there is exactly one solution, with up to two witnesses."""
-        verdict, found = self._compiled().unique(checked("unique", options, SolveOptions))
-        return Verdict(verdict, [self._value(witness) for witness in found])
+        found = self._compiled().unique(checked("unique", options, SolveOptions))
+        witnesses = [self._value(witness) for witness in found]
+        return Verdict(("none", "unique", "several")[len(found)], witnesses)
 
     def sample(
         self, samples: int = 1, *, seed: int | None = None, **options: Unpack[Means]
@@ -122,8 +141,12 @@ class Instance(Generic[S]):
         return [self._value(each) for each in found]
 
     def marginals(self, **options: Unpack[SolveOptions]) -> Marginals:
-        """For each decision that some solution makes, such as "3,4" or "x=5", how many do."""
-        return Marginals(*self._compiled().marginals(checked("marginals", options, SolveOptions)))
+        """For each decision that some solution makes, such as "3,4" or "x=5", how many do.
+
+        It can be asked for any one decision that `given` takes, and has 0 for the others.
+        """
+        compiled = self._compiled()
+        return Marginals(compiled, *compiled.marginals(checked("marginals", options, SolveOptions)))
 
     def forced(self, **options: Unpack[SolveOptions]) -> Names | None:
         """The decisions that every solution makes, or None if there is none. It counts nothing."""
@@ -143,16 +166,18 @@ class Instance(Generic[S]):
         return None if found is None else Names(*found)
 
     def given(
-        self, *decisions: Any, without: Iterable[Any] = (), **values: object
+        self, *decisions: Any, without: Iterable[Any] | Expr = (), **values: object
     ) -> "Instance[S]":
         """The problem with only the solutions that make some decisions, and none of `without`.
 
-        A decision is its name, as `marginals` has it, or a cell `(row, column)`. A dict gives
-        values to cells, letters or variables, as do keywords.
+        A decision is its name, as `marginals` has it; a cell `(row, column)`; or in a model `b`,
+        `~b`, `x == 1` or `x != 1`. A dict gives values to cells, letters or variables, as do
+        keywords.
         """
-        lacking = [without] if isinstance(without, str | dict) else without
-        named = [(name, True) for name in decision_names([*decisions, values])]
-        return _Derived(self, "given", named + [(name, False) for name in decision_names(lacking)])
+        lacking = [without] if isinstance(without, str | dict | Expr) else without
+        named = [it for decision in (*decisions, values) for it in literals(decision)]
+        named += (it for decision in lacking for it in literals(decision, holds=False))
+        return _Derived(self, "given", named)
 
     def with_symmetry(
         self,

@@ -7,17 +7,20 @@ import copy
 import operator
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, Self, SupportsIndex, TypeAlias
 
 from . import _native
-from ._choices import Choice
+from ._choices import Choice, check_mentions
 from ._conditions import predicate
-from ._expressions import VARIABLES, Expr, Operand, Step, Steps, runs
+from ._expressions import VARIABLES, Expr, Operand, Step, Steps, listed, runs
+from ._family import labels
 from ._fingerprint import fingerprint
 from ._instance import Instance
 from ._results import SolutionDict
+from ._tables import rows_of
 
 Conditions: TypeAlias = Operand | Iterable["Conditions"]
 
@@ -52,6 +55,10 @@ _CONDITIONS = frozenset(
 )
 
 
+class _Line(str):
+    """The place in the caller's source that stands for the name of a constraint."""
+
+
 class Model(Instance[SolutionDict]):
     """Variables and constraints on them. A solution maps each variable to its value.
 
@@ -84,15 +91,18 @@ class Model(Instance[SolutionDict]):
 
         It can be compared, and used in `all_different`, `table`, `regular`, `count`, `cardinality`,
         `value_precedence`, `element` and `predicate`. Over plain integers it is `int_from`.
+        A comparison with a value that no choice of the model has is refused by every verb.
         """
-        listed: list[Any] = list(values)
-        if listed and all(type(value) is builtins.int for value in listed):
-            return self.int_from(listed, name)
-        by_code = {self._steps.code(value): value for value in dict.fromkeys(listed)}
+        given: list[Any] = listed(values)
+        if given and all(type(value) is builtins.int for value in given):
+            return self.int_from(given, name)
+        names = labels(given)
+        by_code = {self._steps.code(value): value for value in names}
+        self._steps.offered.update(names)
         if not self._has_outputs:
             self._choices[self._variables] = by_code
         code = self._declare("int", name, runs(by_code))
-        self._steps.record("names", [code], [(at, str(value)) for at, value in by_code.items()])
+        self._steps.record("names", [code], [(at, names[value]) for at, value in by_code.items()])
         return Choice(code, by_code)
 
     def bool(self, name: str | None = None) -> Expr:
@@ -108,11 +118,14 @@ class Model(Instance[SolutionDict]):
     ) -> None:
         """Require a condition, each of many, or that a function of the variables `over` is true.
 
-        `why` calls it by its `name`, or else by the caller's file and line.
+        `why` calls it by its `name`, or else by the caller's file and line, with `#2` for the
+        second of several conditions from that line.
         """
         if name is None:
             caller = sys._getframe(1)
-            name = f"{os.path.basename(caller.f_code.co_filename)}:{caller.f_lineno}"
+            name = _Line(f"{os.path.basename(caller.f_code.co_filename)}:{caller.f_lineno}")
+        elif not isinstance(name, str):
+            name = str(name)
         if callable(constraint) != (over is not None):
             raise TypeError("give a condition alone, or a function and its variables")
         if callable(constraint):
@@ -121,7 +134,7 @@ class Model(Instance[SolutionDict]):
         conditions, length = list(_flattened(constraint)), len(self._steps)
         try:
             for condition in conditions:
-                self._steps.record("require", [condition], str(name))
+                self._steps.record("require", [condition], name)
         except (TypeError, ValueError):
             del self._steps[length:]
             raise
@@ -136,11 +149,11 @@ class Model(Instance[SolutionDict]):
         return fork
 
     def minimize(self, objective: Operand) -> None:
-        """Make the solutions with the least `objective` the ones that `best=True` keeps."""
+        """Make the solutions with the least `objective` the best, which `solve` looks for."""
         self._steps.record("minimize", [objective])
 
     def maximize(self, objective: Operand) -> None:
-        """Make the solutions with the greatest `objective` the ones that `best=True` keeps."""
+        """Make the solutions with the greatest `objective` the best, which `solve` looks for."""
         self._steps.record("maximize", [objective])
 
     def outputs(self, variables: Iterable[Expr]) -> None:
@@ -156,10 +169,16 @@ class Model(Instance[SolutionDict]):
         return self._steps.record(kind, [], (name, values))
 
     def _compiled(self, *, saving: builtins.bool = False) -> _native.Instance:
+        check_mentions(self._steps)
         functions: dict[builtins.int, tuple[str, object]] = {}
+        lines = Counter(detail for *_, detail in self._steps if isinstance(detail, _Line))
+        seen = Counter[str]()
 
         def named(step: Step) -> Step:
             operation, earlier, function = step
+            if isinstance(function, _Line) and lines[function] > 1:
+                seen[function] += 1
+                return operation, earlier, f"{function} #{seen[function]}"
             if operation != "predicate":
                 return step
             if id(function) not in functions:
@@ -227,7 +246,7 @@ def _flattened(conditions: object) -> Iterator[Operand]:
     if isinstance(conditions, Expr | SupportsIndex) and not getattr(conditions, "ndim", 0):
         yield conditions
     elif isinstance(conditions, Iterable) and not isinstance(conditions, str | bytes | dict):
-        for each in conditions:
+        for each in rows_of(conditions):
             yield from _flattened(each)
     else:
         raise TypeError(f"a condition is needed, not {type(conditions).__name__}")

@@ -11,7 +11,7 @@ class Limits(TypedDict, total=False):
     timeout: float | None
     max_nodes: int | None
     memory: int | str | None
-    best: bool
+    best: bool | None
     longest: bool
     distinct: bool
 

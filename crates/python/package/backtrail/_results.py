@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from . import _native
@@ -12,6 +14,14 @@ T = TypeVar("T")
 
 class _Drawable:
     _found: _native.Found
+
+    @cached_property
+    def objective(self) -> int | Decimal:
+        """Its value of the objective: a model's, a total weight or cost, or a length."""
+        objective = self._found.objective()
+        if objective is None:
+            raise AttributeError("this problem has no objective")
+        return objective
 
     def text(self, style: Literal["picture", "line", "bits"] | None = None) -> str:
         """The solution as the command shows it."""

@@ -1,27 +1,17 @@
 """Mazes, graphs and knight's tours."""
 
 import operator
-import warnings
 from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import Any, Literal
 
 from . import _native
-from ._errors import Remark
-from ._family import (
-    Cell,
-    Family,
-    Source,
-    as_cells,
-    as_data,
-    as_members,
-    is_source,
-    path_of,
-    text_of,
-)
-from ._graphs import edges_of, file_weights, has_neighbours
+from ._edges import edges_of
+from ._family import Cell, Family, Source, as_cells, as_data, as_members, is_source, text_of
+from ._graphs import reading
 from ._instance import Instance
 from ._results import SolutionList
+from ._tables import rows_of
 
 
 def maze(
@@ -51,7 +41,7 @@ def maze(
     elif is_source(grid):
         data = text_of(grid)
     else:
-        given: Any = grid
+        given: Any = rows_of(grid)
         rows = given.tolist() if hasattr(given, "tolist") else list(given)
         is_text = rows and all(isinstance(row, str) for row in rows)
         data = "\n".join(rows) if is_text else [_walls(*row) for row in enumerate(rows)]
@@ -75,59 +65,55 @@ def graph(
     max_length: int | None = None,
     directed: bool | None = None,
     visit_all: bool = False,
-    weights: bool | str = False,
+    weights: bool | str | None = None,
     format: str | None = None,
 ) -> Instance[SolutionList[Any]]:
     """Routes through a graph, each a list of vertices.
 
-    `edges` is pairs of any hashable names, a dict of each vertex's neighbours, or a networkx graph;
-    or the text or path of any file that the command reads, whose names are strings. `format` is the
-    command's `--format`.
+    `edges` is pairs of any hashable names or triples with a weight, a dict of each vertex's
+    neighbours, a networkx graph or a data frame; or the text or path of any file that the command
+    reads, whose names are strings. `format` is the command's `--format`.
 
     Without `goal`, a route ends anywhere; with no `start` either, it starts anywhere. With several
-    `goals`, it ends at the first that it enters. `directed` is false unless a networkx graph or the
-    file says otherwise.
+    `goals`, it ends at the first that it enters. `directed` is false unless the graph or the file
+    says otherwise. A dict that lists an edge from one end only needs it.
 
-    With `weights`, the total weight is the objective of `best` and `longest`. Edges are then
-    triples or in a dict of weights, and it may name a networkx attribute. Otherwise weights are
-    ignored, with a `Remark`.
+    If there are weights, `best`, `longest` and `histogram` go by them, unless `weights=False`.
+    With `weights=True`, or the name of an attribute or a column, `solve` too finds the least total.
     """
     if isinstance(goals, str):
         raise ValueError(f"goals is a list of vertices; for one, write goal={goals!r}")
-    goals = list(goals)
+    goals = [*([] if goal is None else [goal]), *goals]
+    is_undirected = directed is not None and not directed
     if is_source(edges):
-        settings = (max_length, bool(directed), visit_all)
-        named = [None if end is None else str(end) for end in (start, goal)]
-        reading = (directed is not None and not directed, format, path_of(edges))
-        more = (settings, [str(end) for end in goals], reading, file_weights(weights))
-        return Family(as_data, _native.graph_text, text_of(edges), *named, *more)
+        ends = (None if start is None else str(start), [str(end) for end in goals])
+        how = reading(edges, weights, undirected=is_undirected, format=format)
+        wanted = (*ends, max_length, bool(directed), visit_all)
+        return Family(as_data, _native.graph_text, text_of(edges), wanted, how)
     if format is not None:
         raise ValueError("format is for a text or a path")
 
-    names, pairs, values = edges_of(edges, weights)
-    if hasattr(edges, "is_directed"):
-        if directed and not edges.is_directed():
-            pairs, values = pairs + [(b, a) for a, b in pairs], values and values * 2
-        directed = edges.is_directed() if directed is None else directed
-    elif directed is None and has_neighbours(edges) and {(b, a) for a, b in pairs} != set(pairs):
-        remark = (
-            "some edges are listed from one end only, and are taken to lead both ways; "
-            "directed=True keeps them one-way"
+    made = edges_of(edges, weights)
+    pairs, values = made.pairs, made.weights
+    if directed and made.directed is False:
+        pairs, values = pairs + [(b, a) for a, b in pairs], values and values * 2
+    directed = made.directed if directed is None else directed
+    if directed is None and made.is_mirrored and {(b, a) for a, b in pairs} != set(pairs):
+        raise ValueError(
+            "some edges are listed from one end only; give directed=True if they are one-way, or "
+            "directed=False"
         )
-        warnings.warn(remark, Remark, stacklevel=2)
-    numbers = {vertex: number for number, vertex in enumerate(names)}
-    for role, end in (("start", start), ("goal", goal), *(("goal", end) for end in goals)):
+    numbers = {vertex: number for number, vertex in enumerate(made.names)}
+    for role, end in (("start", start), *(("goal", end) for end in goals)):
         if end is not None and end not in numbers:
             raise ValueError(f"the {role} {end!r} is not a vertex of the graph")
+    numbered = (None if start is None else numbers[start], [numbers[end] for end in goals])
     return Family(
-        partial(as_members, list(names)),
+        partial(as_members, list(made.names)),
         _native.graph,
-        list(names.values()),
-        pairs,
-        *(None if end is None else numbers[end] for end in (start, goal)),
-        (max_length, bool(directed), visit_all),
-        [numbers[end] for end in goals],
-        values,
+        (list(made.names.values()), pairs, values),
+        (*numbered, max_length, bool(directed), visit_all),
+        reading(made, weights, undirected=is_undirected),
     )
 
 

@@ -14,7 +14,7 @@ S = TypeVar("S")
 class Problem(Protocol[S_co]):
     """An object that holds the state at one node of a search. It need not inherit from this.
 
-    It may also have `cost()` and `bound()`, integers to be minimised with `best=True`; and
+    It may also have `cost()` and `bound()`, integers, and `solve` then gives the least cost; and
     `describe(move)` and `refusal(move)`, which give a trace its words.
     """
 

@@ -8,8 +8,9 @@ from itertools import chain
 from typing import Any, Literal, TypeAlias
 
 from . import _native
+from ._edges import exact
 from ._family import Family
-from ._graphs import Undirected, exact, undirected
+from ._graphs import Undirected, undirected
 from ._instance import Instance
 from ._results import SolutionList
 
@@ -21,11 +22,15 @@ Sizes: TypeAlias = int | tuple[int, int] | range | None
 
 
 class Subgraph(SolutionList[Any]):
-    """A solution of `subgraphs`: its edges as pairs, or the parts of a partition as lists."""
+    """A solution of `subgraphs`: its edges as pairs, or the parts of a partition as lists.
+
+    If the graph has parallel edges, each edge ends with its key, as in a MultiGraph.
+    """
 
     def __init__(self, graph: Undirected, is_partition: bool, found: _native.Found) -> None:
-        group = list if is_partition else tuple
-        super().__init__((group(map(graph.vertex, members)) for members in found.data()), found)
+        data = found.data()
+        parts = ([*map(graph.vertex, members)] for members in data)
+        super().__init__(parts if is_partition else map(graph.edge, data), found)
         self._graph, self._is_partition = graph, is_partition
 
     def to_networkx(self) -> Any:
@@ -33,11 +38,17 @@ class Subgraph(SolutionList[Any]):
 
         A partition gives every vertex, with its `part` from 0, and the edges within the parts.
         """
-        graph, edges = import_module("networkx").Graph(), self._graph.edges
+        networkx, edges = import_module("networkx"), self._graph.edges
+        has_parallel = len({frozenset(edge[:2]) for edge in edges}) < len(edges)
+        graph = networkx.MultiGraph() if has_parallel else networkx.Graph()
+        taken: list[tuple[Any, ...]] = [edges[number] for number in self._found.numbers()]
         if self._is_partition:
             parts = ([(it, {"part": at}) for it in part] for at, part in enumerate(self))
             graph.add_nodes_from(chain.from_iterable(parts))
-        graph.add_edges_from(edges[number] for number in self._found.numbers())
+        elif has_parallel:
+            keyed = map(self._graph.edge, self._found.data())
+            taken = [(*edge, own[2]) for edge, own in zip(keyed, taken, strict=True)]
+        graph.add_edges_from(taken)
         return graph
 
 
@@ -55,24 +66,33 @@ def subgraphs(
     edges: Sizes = None,
     with_edges: Pairs = (),
     without_edges: Pairs = (),
-    weights: bool | str = False,
+    weights: bool | str | None = None,
+    parallel: Literal["keep", "merge"] | None = None,
+    ignore_loops: bool = False,
     probability: object = None,
     directed: bool | None = None,
     format: str | None = None,
 ) -> Instance[Subgraph]:
     """Sets of edges of one `kind`, as the command's `subgraphs` defines them.
 
-    `graph` is a networkx graph, a list of edges, or the text or path of a file; `grid=(rows,
-    columns)` stands in for it. Sizes are a number, a pair with both ends included, or a range.
+    The graph and its `weights` are given as for `graph`, or `grid=(rows, columns)` stands in for
+    them. Sizes are a number, a pair with both ends included, or a range.
 
-    With `weights`, the total weight is the objective of `best` and `longest`. Edges are then
-    triples, and it may name a networkx attribute. With `probability`, a number or "weights",
-    `count` gives the exact chance that keeping each edge with that chance gives a solution.
+    A MultiGraph's parallel edges are separate; any other repeat needs `parallel`. A loop that a
+    solution could have needs `ignore_loops`. With `probability`, a number or "weights", `count`
+    gives the exact chance that keeping each edge with that chance gives a solution.
     """
     if isinstance(terminals, str):
         raise ValueError(f"terminals is a list of vertices; for one, write [{terminals!r}]")
-    weights = weights or probability == "weights"
-    made = undirected(graph, grid, format=format, weights=weights, directed=directed)
+    made = undirected(
+        graph,
+        grid,
+        format=format,
+        weights=(weights or True) if probability == "weights" else weights,
+        directed=directed,
+        parallel=parallel,
+        ignore_loops=ignore_loops,
+    )
 
     def named(given: Pairs) -> list[tuple[str, str]]:
         return [(made.name(a, "end"), made.name(b, "end")) for a, b in given]
@@ -90,7 +110,7 @@ def subgraphs(
         "probability": None if probability is None else exact(probability),
     }
     show = partial(Subgraph, made, kind.lower() == "partitions")
-    return Family(show, _native.subgraphs, kind, made.data, options)
+    return Family(show, _native.subgraphs, kind, made.data, made.reading, options)
 
 
 def _ends(sizes: Sizes) -> tuple[int, int] | None:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from . import _native
-from ._expressions import Expr
+from ._decisions import literals
 
 
 class _Pictured:
@@ -20,11 +20,39 @@ class _Pictured:
 
 
 class Marginals(_Pictured, dict[str, int]):
-    """How many solutions make each decision, out of `total`. A copy is a plain dict."""
+    """How many solutions make each decision, out of `total`. A copy is a plain dict.
 
-    def __init__(self, total: int, counts: Iterable[tuple[str, int]], drawn: _native.Drawn) -> None:
+    Its keys are names, but it can be asked for a cell, or for `b`, `~b`, `x == 1` or `x != 1`.
+    """
+
+    def __init__(
+        self,
+        of: _native.Instance,
+        total: int,
+        counts: Iterable[tuple[str, int]],
+        drawn: _native.Drawn,
+    ) -> None:
         super().__init__(counts)
-        self.total, self._drawn = total, drawn
+        self.total, self._of, self._drawn = total, of, drawn
+
+    def __getitem__(self, decision: Any) -> int:
+        if isinstance(decision, str) and decision in self:
+            return super().__getitem__(decision)
+        named = literals(decision)
+        if len(named) != 1:
+            raise TypeError("a marginal is of one decision; for several, count what is given()")
+        ((name, holds),) = named
+        known = name if name in self else self._of.decision(name)
+        if known is None:
+            raise KeyError(decision)
+        count = super().get(known, 0)
+        return count if holds else self.total - count
+
+    def get(self, decision: Any, default: Any = None, /) -> Any:
+        try:
+            return self[decision]
+        except KeyError:
+            return default
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return dict, (dict(self),)
@@ -50,25 +78,3 @@ class Names(_Pictured, list[str]):
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return list, (list(self),)
-
-
-def decision_names(decisions: Iterable[Any]) -> list[str]:
-    """The names of decisions that are given as names, as cells, or as dicts of values."""
-    names: list[str] = []
-    for each in decisions:
-        if isinstance(each, dict):
-            names += (f"{written(subject)}={written(value)}" for subject, value in each.items())
-        else:
-            names.append(written(each))
-    return names
-
-
-def written(thing: object) -> str:
-    """A cell, a variable or a value, as the name of a decision has it."""
-    if isinstance(thing, tuple):
-        return ",".join(map(str, thing))
-    if isinstance(thing, bool):
-        return str(thing).lower()
-    if isinstance(thing, Expr) and thing.name is None:
-        raise TypeError("a decision is a variable's value, as in {x: 1}; add a condition to a copy")
-    return str(thing.name if isinstance(thing, Expr) else thing)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
-from ._surveys import written
+from ._decisions import written
 
 Moves: TypeAlias = Mapping[Any, Any] | Callable[[str, Any], tuple[Any, Any]]
 

@@ -74,11 +74,14 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
                 row += " |";
                 continue;
             }
-            let ask = |program| {
+            let ask = |program: &_| {
+                // The release takes any solution unless it is asked for the best.
+                let any = (at == 0 && program == &programs[0]).then_some("--any");
                 timed(
                     Command::new(program)
                         .arg(verb)
                         .args(&arguments)
+                        .args(any)
                         .args((at >= 3).then_some(goal)),
                     bench,
                 )

@@ -1,23 +1,30 @@
 //! The command that goes on with a checkpoint which was saved under another default.
 //!
-//! Nothing in a checkpoint says how its graph was read. So the graph is read again in each way that was
+//! Nothing in a checkpoint says how its input was read. So the input is read again in each way that was
 //! ever the default, until its fingerprint is the checkpoint's.
 
 use std::ffi::OsString;
 use std::path::Path;
 
 use backtrail::{Label, Run, Summary};
+use backtrail_problems::Size;
 
 use crate::{arguments, loading};
 
-/// For a problem, by the first word of its title: the options that are tried together.
-fn former_defaults(problem: &str) -> &'static [&'static str] {
-    match problem.split(' ').next() {
-        Some("graph") => &["--unweighted"],
-        Some("subgraphs") => &["--unweighted", "--parallel merge", "--ignore-loops"],
-        Some("colouring") => &["--ignore-loops"],
-        _ => &[],
-    }
+/// For a problem, by its title: the options that are tried together.
+fn former_defaults(problem: &str) -> Option<Vec<String>> {
+    let (family, rest) = problem.split_once(' ')?;
+    let options: &[&str] = match family {
+        "graph" => &["--unweighted"],
+        "subgraphs" => &["--unweighted", "--parallel merge", "--ignore-loops"],
+        "colouring" => &["--ignore-loops"],
+        "maze" => {
+            let Size { rows, columns } = rest.split(',').next()?.parse().ok()?;
+            &["--from 0,0", &format!("--to {},{}", rows.checked_sub(1)?, columns.checked_sub(1)?)]
+        }
+        _ => return None,
+    };
+    Some(options.iter().map(|&option| option.into()).collect())
 }
 
 const DIRECTIONS: [Option<&str>; 2] = [None, Some("--undirected")];
@@ -25,28 +32,32 @@ const FORMATS: [Option<&str>; 4] =
     [None, Some("--format edges"), Some("--format csv"), Some("--format dimacs")];
 
 /// The arguments with more options. Whatever follows a `--` is no option.
-pub(crate) fn with(arguments: &[String], options: &[&str]) -> Vec<String> {
+pub(crate) fn with(arguments: &[String], options: &[String]) -> Vec<String> {
     let (before, after) = arguments.split_at(arguments.iter().take_while(|it| *it != "--").count());
     let words = options.iter().flat_map(|option| option.split(' ')).map(String::from);
     before.iter().cloned().chain(words).chain(after.iter().cloned()).collect()
 }
 
 /// The fewest options that make the `problem`'s arguments state what was `saved`. `None` if none do.
-pub(crate) fn options(problem: &[String], saved: &Label, run: &Run) -> Option<Vec<&'static str>> {
-    let stated = |options: &[&str]| arguments::problem(&with(problem, options));
-    let fits = |options: &[&str]| {
+pub(crate) fn options(problem: &[String], saved: &Label, run: &Run) -> Option<Vec<String>> {
+    let stated = |options: &[String]| arguments::problem(&with(problem, options));
+    let fits = |options: &[String]| {
         let batch = stated(options).map(|it| loading::within(run, |run| it.load(run)));
         matches!(batch, Some(Ok(batch)) if batch.entries().any(|(_, it)| it.is_saved_as(saved)))
     };
-    let together = Some(former_defaults(&saved.problem)).filter(|all| !all.is_empty())?;
     // Any that the command has already, or that clashes with one that it has, is left out.
-    let together = Vec::from_iter(together.iter().copied().filter(|it| stated(&[it]).is_some()));
+    let mut together = former_defaults(&saved.problem)?;
+    together.retain(|option| {
+        let is_its_flag = |word: &String| word.split('=').next() == option.split(' ').next();
+        !problem.iter().any(is_its_flag) && stated(std::slice::from_ref(option)).is_some()
+    });
     let ways = FORMATS.into_iter().flat_map(|format| DIRECTIONS.map(|it| [format, it]));
-    let ways =
-        ways.map(|way| Vec::from_iter(together.iter().copied().chain(way.into_iter().flatten())));
+    let ways = ways.map(|way| {
+        Vec::from_iter(together.iter().cloned().chain(way.into_iter().flatten().map(String::from)))
+    });
     let mut found = std::iter::once(Vec::new()).chain(ways).find(|options| fits(options))?;
     for option in found.clone() {
-        let others = Vec::from_iter(found.iter().copied().filter(|&it| it != option));
+        let others = Vec::from_iter(found.iter().filter(|it| **it != option).cloned());
         found = if fits(&others) { others } else { found };
     }
     Some(found)

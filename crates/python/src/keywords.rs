@@ -24,7 +24,7 @@ const KEYWORDS: [(&str, &str); 19] = [
 ];
 /// Those that a message follows with a word, which is a string here.
 const NAMING: [&str; 3] = ["format", "method", "parallel"];
-/// What a message may follow the others with, and what stands for that.
+/// What a message may follow the others with beside a number or a cell, and what stands for that.
 const VALUES: [(&str, &str); 3] = [(" A B", "[(A, B)]"), (" V", "[V]"), (" K", "K")];
 
 fn word(text: &str) -> (&str, &str) {
@@ -46,8 +46,19 @@ fn keyword(text: &str) -> (String, &str) {
     let Some((_, keyword)) = KEYWORDS.iter().find(|(own, _)| *own == flag) else {
         return (format!("{}=True", flag.replace('-', "_")), rest);
     };
-    let value = VALUES.iter().find_map(|(own, value)| Some((value, rest.strip_prefix(own)?)));
-    value.map_or(((*keyword).into(), rest), |(value, after)| (format!("{keyword}{value}"), after))
+    let is_in_number = |c: char| c.is_ascii_digit() || c == ',';
+    let spaced = rest.strip_prefix(' ').unwrap_or_default();
+    let number =
+        spaced[..spaced.find(|c| !is_in_number(c)).unwrap_or(spaced.len())].trim_end_matches(',');
+    let (value, after) = match number.split_once(',') {
+        Some((row, column)) => (format!("({row}, {column})"), &spaced[number.len()..]),
+        None if !number.is_empty() => (number.into(), &spaced[number.len()..]),
+        None => VALUES
+            .iter()
+            .find_map(|(own, value)| Some(((*value).into(), rest.strip_prefix(own)?)))
+            .unwrap_or((String::new(), rest)),
+    };
+    (format!("{keyword}{value}"), after)
 }
 
 /// What is in quotes is the user's own text, and stays.

@@ -10,12 +10,11 @@ import sys
 from decimal import Decimal
 from pathlib import Path
 
+import backtrail as bt
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-
-import backtrail as bt
 
 ROOT = Path(__file__).parents[3]
 ROADS = [("A", "C", 10), ("A", "B", 1), ("B", "C", 1)]
@@ -285,6 +284,7 @@ def test_errors_name_keywords():
         (lambda: bt.colouring([(0, 1)]).count(), "colours=K, or best=True"),
         (lambda: bt.graph("0 1 1\n1 0 1\n1 1 0"), 'format="matrix" or format="edges"'),
         (lambda: bt.graph("a b\n", goal="b"), "start="),
+        (lambda: bt.maze("+--+\n|  |\n+--+\n", moves=8), "only moves=4"),
         (lambda: bt.graph("a b\n", start="x --to"), '"x --to"'),
     ]:
         with pytest.raises(ValueError, match=re.escape(words)):

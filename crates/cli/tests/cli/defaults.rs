@@ -126,7 +126,7 @@ fn a_loop_leaves_no_colouring_and_is_refused_where_it_would_count() {
         );
         assert_eq!(run(&format!("solve colouring - --best {method}"), looped).code, 1);
     }
-    assert_eq!(out("why colouring - --colours 2", looped), "the edge from b to b\n");
+    assert!(run("why colouring - --colours 2", looped).err.contains("is a loop"));
     assert_eq!(out("count colouring - --colours 2 --ignore-loops", looped), "2\n");
     refused("count subgraphs any -", looped, "--ignore-loops");
     assert_eq!(out("count subgraphs any - --ignore-loops", looped), "4\n");

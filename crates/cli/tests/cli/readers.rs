@@ -121,6 +121,7 @@ fn a_count_between_the_corners_resumes_by_the_options_that_are_printed() {
     let command = format!("count maze {stored}/maze.txt --checkpoint '{}'", path.display());
     let refusal = run(&command, "");
     let options = refusal.err.lines().find_map(|line| line.split_once("for the corners, give "));
-    assert_eq!(refusal.code, 2);
-    assert_eq!(out(&format!("{command} {}", options.unwrap().1), ""), "8512\n");
+    let printed = refusal.err.lines().last().unwrap().strip_prefix("  backtrail ").unwrap();
+    assert!(refusal.code == 2 && printed.ends_with(options.unwrap().1), "{refusal:?}");
+    assert_eq!(out(printed, ""), "8512\n");
 }

@@ -191,7 +191,7 @@ impl Reader {
 
     fn weights(&mut self, line: Line) -> Result<(), InputError> {
         self.has_weights = true;
-        let advice = "to count each solution as 1, give --unweighted (in Python, weights=False)";
+        let advice = "to count each solution as 1, give --unweighted";
         if self.skips_weights { Ok(()) } else { Err(line.error(format!("{WEIGHTS}; {advice}"))) }
     }
 

@@ -106,10 +106,12 @@ fn doubtful_marks(file: &File) -> &'static [char] {
     };
     // Spreadsheets write semicolons where the decimal mark is a comma, and tabs anywhere.
     let may_be_continental = file.separator == ';' || file.separator == '\t' && is_uneven();
-    match () {
-        () if is_decimal(',') => &['.'],
-        () if may_be_continental && !is_decimal('.') => &['.', ','],
-        () => &[','],
+    if is_decimal(',') {
+        &['.']
+    } else if may_be_continental && !is_decimal('.') {
+        &['.', ',']
+    } else {
+        &[',']
     }
 }
 
@@ -136,7 +138,34 @@ fn read(text: &str, doubtful: &[char]) -> Result<Parts, String> {
             quoted(text)
         ));
     }
+    if let Some(parts) = short_decimal(text) {
+        return Ok(parts);
+    }
     let weight = text.replace(',', ".").replace('−', "-").parse();
     let weight = weight.map_err(|_| format!("the weight {} is not a number", quoted(text)))?;
     parts(&weight).ok_or_else(too_long)
+}
+
+/// The usual decimal, such as `12.50`, without the cost of a number of any length.
+fn short_decimal(text: &str) -> Option<Parts> {
+    let (whole, fraction) = text.split_once('.').filter(|_| (2..=18).contains(&text.len()))?;
+    let fraction = fraction.trim_end_matches('0');
+    let digit =
+        |units: i64, byte: u8| byte.is_ascii_digit().then(|| 10 * units + i64::from(byte - b'0'));
+    let units = whole.bytes().chain(fraction.bytes()).try_fold(0, digit)?;
+    Some((units.into(), fraction.len() as u32))
+}
+
+#[cfg(test)]
+#[test]
+fn short_decimals_are_read_as_any_is() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        let text: String = (0..rng.usize(..21))
+            .filter_map(|_| rng.choice("0000159.".chars().collect::<Vec<_>>()))
+            .collect();
+        let general = text.parse().ok().and_then(|it| parts(&it));
+        assert!(short_decimal(&text).is_none_or(|short| Some(short) == general), "{text}");
+    }
+    assert_eq!(short_decimal("12.50"), Some((125, 1)));
 }

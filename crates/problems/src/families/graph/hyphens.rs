@@ -46,20 +46,25 @@ pub(super) fn join_edges(text: &str) -> Result<bool, InputError> {
     let all = || rows(read::lines(text));
     let body = || all().skip(all().take(MOST_TITLES).take_while(is_title).count());
     let Some(first) = body().next() else { return Ok(false) };
-    if !body().all(|row| is_weighted(&row)) {
-        // `a-1 a-2` is an edge between two names.
-        let lengths = || body().map(|row| pairs(&row).map(|(pairs, _)| pairs.len()));
-        return Ok(lengths().all(|length| length.is_some()) && lengths().any(|it| it != Some(2)));
+    // In `user-1 4`, a name may hold the hyphen. But then none stands on both of its sides.
+    let mut sides = [HashSet::default(), HashSet::default()];
+    for row in body() {
+        if !is_weighted(&row) {
+            // `a-1 a-2` is an edge between two names.
+            let lengths = || body().map(|row| pairs(&row).map(|(pairs, _)| pairs.len()));
+            return Ok(lengths().all(|it| it.is_some()) && lengths().any(|it| it != Some(2)));
+        }
+        for [left, right] in pairs(&row).into_iter().flat_map(|(pairs, _)| pairs) {
+            if sides[1].contains(left) || sides[0].contains(right) {
+                return Ok(true);
+            }
+            sides[0].insert(left);
+            sides[1].insert(right);
+        }
     }
-    // In `user-1 4`, too, a name may hold the hyphen. But then none stands on both of its sides.
-    let edges: Option<Vec<_>> = body().map(|row| Some(pairs(&row)?.0[0])).collect();
-    let firsts: HashSet<_> = edges.iter().flatten().map(|edge| edge[0]).collect();
-    match edges.iter().flatten().any(|edge| firsts.contains(edge[1])) {
-        true => Ok(true),
-        false => Err(first.line.error(format!(
-            "{} may be an edge and its weight, or an edge to a numbered vertex; give --format arrows \
-             or --format edges",
-            quoted(first.text)
-        ))),
-    }
+    Err(first.line.error(format!(
+        "{} may be an edge and its weight, or an edge to a numbered vertex; give --format arrows or \
+         --format edges",
+        quoted(first.text)
+    )))
 }

@@ -194,7 +194,11 @@ fn instance(
     mut edges: Edges,
     options: &GraphOptions<usize>,
 ) -> Result<Instance, InputError> {
-    if edges.weights.is_some() {
+    let ways = if options.directed { 1 } else { 2 };
+    let arcs = edges.ends.iter().flat_map(|&(a, b)| [(a, b), (b, a)].into_iter().take(ways));
+    let graph = Graph::from_arcs(edges.names.len(), arcs);
+    let kept = (graph.size() - graph.vertices()) / ways;
+    if edges.weights.is_some() && kept < edges.ends.len() {
         // Where every edge is listed each way, two weights are for the two directions.
         let bundles = Bundles::new(&edges, options.directed);
         let is_mirrored = !options.undirected && bundles.are_mirrored(&edges);
@@ -226,12 +230,9 @@ fn instance(
         }
         (Some(start), _) => Ends::Between { start: start as u32, goals },
     };
-    let ways = if directed { 1 } else { 2 };
-    let arcs = edges.iter().flat_map(|&(from, to)| [(from, to), (to, from)].into_iter().take(ways));
     let max_length = options.max_length.and_then(|most| most.try_into().ok());
     let query = Query { ends, visit_all, max_length };
-    let graph = Graph::from_arcs(names.len(), arcs);
-    let reading = undirected::reading(kind, names.len(), graph.arcs().count() / ways, directed);
+    let reading = undirected::reading(kind, names.len(), kept, directed);
     let by_arc = |weights: ExactWeights| {
         // Arcs keep their order within each vertex.
         let (mut next, mut units) = (vec![0; names.len()], vec![0; edges.len() * ways]);

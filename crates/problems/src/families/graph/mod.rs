@@ -3,6 +3,7 @@
 mod adjacency;
 mod arrows;
 mod attributed;
+mod comments;
 mod dimacs;
 mod edge_list;
 mod edges;

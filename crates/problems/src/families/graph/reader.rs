@@ -4,8 +4,8 @@ use super::file::{Direction, File};
 use super::matrix::Matrix;
 use super::rows::{Row, rows};
 use super::{
-    GraphFormat, ReadOptions, adjacency, arrows, dimacs, edge_list, foreign, gml, graphml, hyphens,
-    json, matrix_market, names, pasted, steiner, table, totals, tsplib,
+    GraphFormat, ReadOptions, adjacency, arrows, comments, dimacs, edge_list, foreign, gml,
+    graphml, hyphens, json, matrix_market, names, pasted, steiner, table, totals, tsplib,
 };
 use crate::InputError;
 use crate::read;
@@ -63,6 +63,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<File, InputError
     if matches!(format, None | Some(GraphFormat::Edges | GraphFormat::Csv | GraphFormat::Matrix)) {
         file.separator = telling.map_or(' ', |row| row.separator);
     }
+    comments::check(text, &file)?;
     file.remarks.extend(totals);
     file.remarks.extend(names::check(&file, given.is_some())?);
     direct_by_comment(text, &mut file);

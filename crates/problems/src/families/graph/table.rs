@@ -72,15 +72,13 @@ pub(super) fn is_table(text: &str) -> Result<bool, InputError> {
 }
 
 /// The table from its header on, with comments emptied and each line ended by `\n`.
-fn tidied(text: &str, header: &Row, file: &mut File) -> Result<String, InputError> {
-    let separators = |text: &str| text.matches(header.separator).count();
-    let (mut table, mut doubtful) = (String::with_capacity(text.len() + 1), None);
+fn tidied(text: &str, header: &Row) -> Result<String, InputError> {
+    let mut table = String::with_capacity(text.len() + 1);
     for line in read::lines(text).skip(header.line.number - 1) {
         if line.text.len() > LONGEST_ROW {
             return Err(line.error(format!("this row is over {} MiB long", LONGEST_ROW >> 20)));
         } else if is_comment(line.text) {
-            let is_like_row = separators(line.text) == separators(header.line.text);
-            doubtful = doubtful.or(is_like_row.then_some(line.number));
+            // An empty line keeps the numbers of the others.
         } else if header.separator == ' ' {
             table.push_str(&Row::new(line).text.split_whitespace().collect::<Vec<_>>().join(" "));
         } else {
@@ -91,11 +89,6 @@ fn tidied(text: &str, header: &Row, file: &mut File) -> Result<String, InputErro
         }
         table.push('\n');
     }
-    file.remarks.extend(doubtful.map(|number| {
-        format!(
-            "line {number}: skipped as a comment; if it is an edge, put its first field in quotes"
-        )
-    }));
     Ok(table)
 }
 
@@ -152,7 +145,7 @@ pub(super) fn read(text: &str, weights: bool) -> Result<File, InputError> {
     };
     let titles = rows(read::lines(text).take(header.line.number - 1));
     titles.for_each(|title| file.skip_title(&title.line));
-    let table = tidied(text, &header, &mut file)?;
+    let table = tidied(text, &header)?;
     let mut reader = ReaderBuilder::new()
         .delimiter(header.separator as u8)
         .flexible(true)

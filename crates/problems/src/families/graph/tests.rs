@@ -231,12 +231,33 @@ fn what_is_ambiguous_is_refused_until_a_format_settles_it() {
 }
 
 #[test]
+fn a_comment_that_may_be_an_edge_is_refused() {
+    for text in [
+        "from,to,kind\n#a,b,x\nb,c,x\n",
+        "go #rust\n#rust c\n",
+        "go,%d\n%d,c\n",
+        "go -> #rust\n#rust -> c\n",
+    ] {
+        let error = read(text, None).unwrap_err();
+        assert!(error.line() == Some(2) && error.to_string().contains("in quotes"), "{error}");
+    }
+    for (text, expected) in [
+        ("from,to,kind\n\"#a\",b,x\nb,c,x\n", "3 vertices, 2 edges"),
+        ("go #rust\n\"#rust\" c\n", "3 vertices, 2 edges"),
+        ("from,to,kind\n# a,b,x\nb,c,x\n", "2 vertices, 1 edge"),
+        ("#version,1\nfrom,to,kind\n#c,a,x\nb,c,x\n", "2 vertices, 1 edge"),
+        ("#nodes #edges\n#1 2\n2 3\n", "2 vertices, 1 edge"),
+    ] {
+        assert!(read(text, None).unwrap().reading().contains(expected), "{text}");
+    }
+}
+
+#[test]
 fn doubts_get_a_remark() {
     for (text, remark) in [
         (&format!("p edge 2 200\n{}", "e 1 2\n".repeat(100))[..], "counted from both ends"),
         ("# Directed graph\n0 1\n", "line 1: this calls the graph directed"),
         ("Anna,Ben\nanna,Ben\n", "\"Anna\" and \"anna\""),
-        ("from,to,kind\n#a,b,x\nb,c,x\n", "line 2: skipped as a comment"),
     ] {
         let remarks = read(text, None).unwrap().remarks();
         assert!(remarks.iter().any(|made| made.contains(remark)), "{text}: {remarks:?}");

@@ -1,4 +1,6 @@
+import contextlib
 import dataclasses
+from functools import partial
 
 import backtrail as bt
 import numpy
@@ -40,6 +42,21 @@ def test_every_verb():
     )
     assert search.estimate().exact in (4, None)
     assert problem.columns == []
+
+
+@pytest.mark.parametrize("max_nodes", [None, 1, 300, 5000, 20_000])
+@pytest.mark.parametrize("key", [None, lambda it: tuple(it.columns)])
+def test_every_verb_leaves_the_problem_at_its_root_even_if_it_is_stopped(max_nodes, key):
+    problem = Queens(8)
+    problem.cost = lambda: problem.columns[3]
+    search = bt.search(problem, key=key)
+    verbs = [search.solve, search.count, search.unique, search.estimate, search.optimum]
+    verbs += [partial(search.sample, 3), partial(search.solve, seed=5), search.trace]
+    for verb in verbs:
+        for best in (False, True):
+            with contextlib.suppress(bt.Stopped, ValueError):
+                verb(max_nodes=max_nodes, best=best)
+            assert problem.columns == [], verb
 
 
 def test_a_listing_is_lazy_and_restores_the_problem():

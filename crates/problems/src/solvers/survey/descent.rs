@@ -8,8 +8,9 @@ use super::{Draws, minus};
 
 pub(crate) type Key<P> = fn(&P, &mut Vec<u64>);
 
-struct Descent<P> {
+struct Descent<P: Problem> {
     problem: P,
+    made: Vec<P::Move>,
     key: Option<Key<P>>,
     memo: Memo,
     meter: Meter,
@@ -18,7 +19,25 @@ struct Descent<P> {
 /// A node's moves that are still to come.
 type Rest<P> = <<P as Problem>::Moves as IntoIterator>::IntoIter;
 
+/// A caller's clones may share one object, which must be left at its root.
+impl<P: Problem> Drop for Descent<P> {
+    fn drop(&mut self) {
+        self.made.drain(..).rev().for_each(|m| self.problem.undo(m));
+    }
+}
+
 impl<P: Problem> Descent<P> {
+    fn make(&mut self, m: P::Move) -> bool {
+        let is_made = self.problem.make(m);
+        self.made.extend(is_made.then_some(m));
+        is_made
+    }
+
+    /// At the root, it does nothing.
+    fn undo(&mut self) {
+        self.made.pop().into_iter().for_each(|m| self.problem.undo(m));
+    }
+
     /// A node's count if it is known, and else its moves, its own solution and its key.
     fn enter(&mut self) -> Result<(Rest<P>, Count, Vec<u64>), Count> {
         let mut key = Vec::new();
@@ -43,26 +62,26 @@ impl<P: Problem> Descent<P> {
             if !self.meter.tick(1) {
                 self.meter.run().check()?;
             }
-            let (below, m) = match node.0.next() {
-                Some(m) if !self.problem.make(m) => continue,
-                Some(m) => match self.enter() {
+            let below = match node.0.next() {
+                Some(m) if !self.make(m) => continue,
+                Some(_) => match self.enter() {
                     Ok(child) => {
-                        ancestors.push((std::mem::replace(&mut node, child), m));
+                        ancestors.push(std::mem::replace(&mut node, child));
                         continue;
                     }
-                    Err(known) => (known, m),
+                    Err(known) => known,
                 },
                 None => {
                     if !node.2.is_empty() {
                         self.memo.insert(&node.2, &node.1);
                     }
-                    let Some((parent, m)) = ancestors.pop() else {
+                    let Some(parent) = ancestors.pop() else {
                         return self.meter.run().check().map(|()| node.1);
                     };
-                    (std::mem::replace(&mut node, parent).1, m)
+                    std::mem::replace(&mut node, parent).1
                 }
             };
-            self.problem.undo(m);
+            self.undo();
             node.1 += below;
         }
     }
@@ -76,42 +95,43 @@ pub(crate) fn sample<P: Problem>(
     run: &Run,
 ) -> Result<Vec<P::Solution>, Reason> {
     problem.attach(run.stop_handle());
-    let mut descent = Descent { problem, key, memo: Memo::new(run), meter: Meter::new(run) };
+    let mut descent =
+        Descent { problem, made: Vec::new(), key, memo: Memo::new(run), meter: Meter::new(run) };
     let total = descent.count()?;
     let mut ranks: Vec<_> = (0..if total.is_zero() { 0 } else { samples })
         .map(|at| (draws.below(&total), at))
         .collect();
     ranks.sort_unstable_by(|a, b| b.cmp(a));
-    // The solutions that are behind, and for each node of the path its moves and the one to it.
+    // The solutions that are behind, and for each node of the path its moves that are to come.
     let (mut passed, mut found, mut path) = (Count::ZERO, Vec::new(), Vec::new());
-    let mut entered = Some(None);
+    let mut has_entered = true;
     while let Some((rank, _)) = ranks.last() {
-        if let Some(made) = entered.take() {
+        if std::mem::take(&mut has_entered) {
             if descent.problem.is_solution() {
                 while let Some((_, at)) = ranks.pop_if(|rank| rank.0 == passed) {
                     found.push((at, descent.problem.solution()));
                 }
                 passed += 1;
             }
-            path.push((descent.problem.moves().into_iter(), made));
+            path.push(descent.problem.moves().into_iter());
             continue;
         }
-        let Some((rest, made)) = path.last_mut() else {
+        let Some(rest) = path.last_mut() else {
             return Err(Reason::failed("equal keys have unequal counts"));
         };
         match rest.next() {
-            Some(m) if descent.problem.make(m) => {
+            Some(m) if descent.make(m) => {
                 let below = descent.count()?;
                 if minus(rank, &passed) < below {
-                    entered = Some(Some(m));
+                    has_entered = true;
                 } else {
                     passed += below;
-                    descent.problem.undo(m);
+                    descent.undo();
                 }
             }
             Some(_) => {}
             None => {
-                made.iter().for_each(|&m| descent.problem.undo(m));
+                descent.undo();
                 path.pop();
             }
         }

@@ -138,6 +138,11 @@ def test_a_multigraph_has_the_spanning_trees_that_networkx_counts(seed):
     assert merged.count() == round(nx.number_of_spanning_trees(nx.Graph(graph)))
 
 
+def test_graphml_keeps_the_edges_of_a_multigraph(tmp_path):
+    nx.write_graphml(nx.MultiGraph(["ab", "ab", "bc", "ac"]), tmp_path / "links.graphml")
+    assert bt.subgraphs("trees", tmp_path / "links.graphml", visit_all=True).count() == 5
+
+
 def test_repeats_loops_and_a_lone_vertex():
     with pytest.raises(ValueError, match='parallel="keep" if each'):
         bt.subgraphs("trees", [(0, 1), (0, 1)])
@@ -311,3 +316,90 @@ def test_a_count_under_a_former_default_names_the_keywords_that_resume_it(tmp_pa
     assert (
         bt.graph(stored / "weighted.txt", weights=False).count(longest=True, checkpoint=path) == 276
     )
+
+
+def test_pandas_compares_no_expressions():
+    m = bt.Model()
+    frame = pd.DataFrame([[m.int(0, 2), m.int(0, 2)]])
+    for compare in (lambda it: it == 2, lambda it: it != 2):
+        for table in (frame, frame.sum(axis=1)):
+            with pytest.raises(ValueError, match="pandas cannot compare"):
+                compare(table)
+    m.add([it == 2 for it in frame.sum(axis=1)])
+    assert m.count() == 3
+
+
+def test_a_series_goes_by_its_labels():
+    m = bt.Model()
+    x, who = m.int(0, 1), m.choice(["p", "q"])
+    table = pd.DataFrame({"q": [1, 2], "p": [3, 4]}, index=[1, 0])
+    m.minimize(bt.element(table, x, who) + bt.element(pd.Series({1: 10, 0: 20}), x))
+    assert (m.solve()[x], m.solve()[who], m.optimum()) == (1, "q", 11)
+    with pytest.raises(TypeError, match="labels from 0"):
+        bt.element(pd.Series({1: 30, 2: 20}), x)
+    options = {"p": ["x"], "q": ["y"], "r": ["x", "y"]}
+    costs = pd.Series({"r": 1, "q": 5, "p": 7})
+    assert bt.cover(options, costs=costs).optimum() == 1
+    assert bt.cover(pd.Series(options), costs=costs).optimum() == 1
+    assert bt.cover([*options.values()], costs=costs).optimum() == 6
+    with pytest.raises(ValueError, match="by place or by label"):
+        bt.cover([*options.values()], costs=pd.Series([1, 5, 7], index=[2, 1, 0]))
+
+
+def test_short_rows_and_alike_names_of_a_cover():
+    assert bt.cover([[True, False], [False, True]]).count() == 1
+    assert bt.cover([[1, 0], [0, 1], [1, 1]]).count() == 2
+    assert sum(bt.cover([["a b"], ["a", "b"]]).marginals().values()) == 2
+
+
+SQUARE = [[0, 1, 10], [1, 0, 1], [10, 1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("roads", "ends"),
+    [
+        ({"A": [("B", 1), ("C", 10)], "B": [("C", 1)], "C": []}, "AC"),
+        (pd.DataFrame(ROADS, columns=["source", "target", "km"]).set_index("source"), "AC"),
+        (pd.DataFrame(SQUARE, index=[*"ABC"], columns=[*"ABC"])[[*"CAB"]], "AC"),
+        (np.array(SQUARE), (0, 2)),
+    ],
+)
+def test_other_spellings_of_a_graph_with_weights(roads, ends):
+    routes = bt.graph(roads, start=ends[0], goal=ends[1], directed=False)
+    assert (routes.count(), routes.optimum()) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    ("graph", "cause"),
+    [
+        ({0: [(1, 4)], 1: [(0, 4)]}, "vertices with weights"),
+        ({"a": [(4, "b")], "b": [(4, "a")]}, "vertices with weights"),
+        (nx.MultiGraph([(0, 1), (0, 1)]).adj, "MultiGraph"),
+        (pd.DataFrame(SQUARE, columns=[*"abc"]), "matrix"),
+        (pd.DataFrame({"city": [*"ab"], "x": [0, 3], "y": [1, 7]}), "which hold the ends"),
+    ],
+)
+def test_what_may_be_another_graph_is_refused(graph, cause):
+    with pytest.raises(ValueError, match=cause):
+        bt.colouring(graph, 3)
+
+
+def test_directions_and_attributes_are_not_passed_over():
+    typed = pd.DataFrame({"Source": ["a"], "Target": ["b"], "Type": ["Directed"]})
+    for arcs in (typed, nx.DiGraph([("a", "b")]).edges.keys()):
+        assert bt.graph(arcs, start="b").count() == 0
+    roads = nx.Graph()
+    roads.add_weighted_edges_from(ROADS, weight="length")
+    assert bt.graph(roads, start="A", goal="C").optimum() == 2
+    roads.add_weighted_edges_from(ROADS, weight="cost")
+    assert bt.graph(roads, start="A", goal="C").count() == 2
+    with pytest.raises(ValueError, match="names the attribute"):
+        bt.graph(roads, start="A", goal="C").optimum()
+
+
+def test_marginals_hold_conditions_and_given_takes_a_list():
+    m = bt.Model()
+    b, x = m.bool(), m.int(0, 2)
+    m.add(x != 1)
+    assert b in m.marginals() and (x == 1) not in m.marginals()
+    assert m.given([b, x == 2]).count() == 1

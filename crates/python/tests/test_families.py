@@ -219,7 +219,7 @@ def test_a_board_may_be_drawn_in_rows():
         (lambda x: bt.queens(4).given(x < 1), "a variable's value"),
         (lambda _: bt.queens(4).count(histogram=True), r"use histogram\(\)"),
         (lambda _: bt.colouring([(1, 2)], ["red", "blue"]), "their number"),
-        (lambda _: bt.pack((2, 3), {"L": "##\n#."}), "as one text"),
+        (lambda _: bt.pack((2, 3), ["##", "#."]), "one text"),
     ],
 )
 def test_a_likely_slip_is_named(call, message):

@@ -9,7 +9,7 @@ from typing import Any, SupportsIndex
 
 from ._choices import Choice, alike, coded, mentioning
 from ._expressions import Expr, Operand, Truth, listed
-from ._tables import rows_of
+from ._tables import by_label, is_frame, is_series, rows_of
 
 
 def apply(
@@ -64,7 +64,7 @@ def element(items: Iterable[Any], index: Operand, column: Operand | None = None)
     steps = next((it._steps for it in indexes if isinstance(it, Expr)), None)
     if steps is None:
         raise TypeError("an element needs an index that is an expression")
-    flat, width = _along(rows_of(items), index), None
+    flat, width = _along(items, index), None
     if column is not None:
         rows = [_along(row, column) for row in flat]
         flat, width = [item for row in rows for item in row], len(rows[0]) if rows else 0
@@ -86,9 +86,13 @@ def element(items: Iterable[Any], index: Operand, column: Operand | None = None)
 
 def _along(items: Iterable[Any], index: Operand) -> list[Any]:
     """The items by position. For a choice, that is its code above its least."""
+    if is_frame(items) or is_series(items):
+        labelled = by_label(items)
+        has_numbers = any(isinstance(label, SupportsIndex) for label in labelled)
+        items = labelled if has_numbers or isinstance(index, Choice) else labelled.values()
     if not isinstance(index, Choice):
         if isinstance(items, Mapping) and set(items) != set(range(len(items))):
-            raise TypeError("an index that is a number needs a list, or a dict with keys from 0")
+            raise TypeError("an index that is a number needs a list, or keys or labels from 0")
         return [items[at] for at in range(len(items))] if isinstance(items, Mapping) else [*items]
     if not isinstance(items, Mapping):
         raise TypeError("an index that is a choice needs a dict")

@@ -10,7 +10,7 @@ from ._edges import exact
 from ._family import Family, Source, as_data, as_members, is_source, labels, text_of
 from ._instance import Instance
 from ._results import SolutionList
-from ._tables import is_frame, rows_of
+from ._tables import by_label, is_frame, is_series, rows_of
 
 
 def cover(
@@ -64,14 +64,22 @@ def cover(
         [(names[item], tuple(n) if isinstance(n, Iterable) else (n, n)) for item, n in times],
         [names[item] for item in secondary],
         [[(names[i], None if c is None else colours[c]) for i, c in row] for row in rows],
-        None if costs is None else [*map(exact, _costs(costs, given))],
+        None if costs is None else [*map(exact, _costs(costs, options, given))],
     )
 
 
-def _costs(costs: Any, options: Any) -> Iterable[object]:
+def _costs(costs: Any, options: Any, given: Any) -> Iterable[object]:
+    keys = list(given if isinstance(given, Mapping) else range(len(given)))
+    is_labelled = is_frame(options) or is_series(options)
+    if is_labelled and (is_series(costs) or isinstance(costs, Mapping)):
+        keys = list(options.index)
+    if is_series(costs) and list(costs.index) != keys:
+        if is_labelled or isinstance(options, Mapping):
+            costs = by_label(costs)
+        elif set(costs.index) == set(keys):
+            raise ValueError("these costs may go by place or by label; give a list or a dict")
     if not isinstance(costs, Mapping):
         return list(costs)
-    keys = options if isinstance(options, Mapping) else range(len(options))
     if lacking := [key for key in keys if key not in costs]:
         raise ValueError(f"the option {lacking[0]!r} has no cost")
     return [costs[key] for key in keys]
@@ -84,8 +92,10 @@ def _matrix(options: Any) -> tuple[list[Hashable], dict[Hashable, list[Hashable]
         return None
     rows = rows_of(options)
     width = len(rows[0]) if len(rows) and isinstance(rows[0], Sized) else 0
-    # As a list of items, a row of three or more would repeat one.
-    if width < (1 if is_array else 3) or not all(_is_row(row, width) for row in rows):
+    if not width or not all(_is_row(row, width) for row in rows):
+        return None
+    # Short rows of 0 and 1 are lists of items, unless one would repeat an item.
+    if not is_array and not any(type(row[0]) is bool or len({*row}) < width for row in rows):
         return None
     index: Any = range(len(rows))
     columns: Any = range(width)

@@ -14,6 +14,8 @@ def literals(decision: Any, *, holds: bool = True) -> list[Literal]:
         return _of_condition(decision._steps, decision._number, holds)
     if isinstance(decision, dict):
         return [(f"{written(it)}={_value(it, value)}", holds) for it, value in decision.items()]
+    if isinstance(decision, list) and all(isinstance(it, Expr) for it in decision):
+        return [it for part in decision for it in literals(part, holds=holds)]
     return [(written(decision), holds)]
 
 

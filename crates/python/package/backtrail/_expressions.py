@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
@@ -128,6 +129,9 @@ class Expr:
     __rtruediv__ = __truediv__
 
     def __bool__(self) -> NoReturn:
+        # pandas would take a TypeError to mean that the two sides of `==` differ.
+        if sys._getframe(1).f_globals.get("__name__", "").startswith("pandas."):
+            raise ValueError("pandas cannot compare expressions; write [it == 1 for it in series]")
         raise TypeError(
             "an expression has no truth value until it is solved: use & | ~ for and, or, not; "
             "(a < b) & (b < c) for a < b < c; one_of for in; minimum and maximum for min and max"

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from . import _native
-from ._edges import Edges, Weights, edges_of
+from ._edges import Edges, Weights
 from ._family import Source, is_source, path_of, text_of
+from ._graph_objects import edges_of
 
 
 def reading(

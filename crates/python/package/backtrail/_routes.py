@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, Literal
 
 from . import _native
-from ._edges import edges_of
 from ._family import Cell, Family, Source, as_cells, as_data, as_members, is_source, text_of
+from ._graph_objects import edges_of
 from ._graphs import reading
 from ._instance import Instance
 from ._results import SolutionList

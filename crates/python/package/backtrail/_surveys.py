@@ -36,17 +36,23 @@ class Marginals(_Pictured, dict[str, int]):
         self.total, self._of, self._drawn = total, of, drawn
 
     def __getitem__(self, decision: Any) -> int:
-        if isinstance(decision, str) and decision in self:
+        if isinstance(decision, str) and super().__contains__(decision):
             return super().__getitem__(decision)
         named = literals(decision)
         if len(named) != 1:
             raise TypeError("a marginal is of one decision; for several, count what is given()")
         ((name, holds),) = named
-        known = name if name in self else self._of.decision(name)
+        known = name if super().__contains__(name) else self._of.decision(name)
         if known is None:
             raise KeyError(decision)
         count = super().get(known, 0)
         return count if holds else self.total - count
+
+    def __contains__(self, decision: object) -> bool:
+        """Whether some solution makes the decision."""
+        if isinstance(decision, str):
+            return super().__contains__(decision)
+        return bool(self.get(decision))
 
     def get(self, decision: Any, default: Any = None, /) -> Any:
         try:

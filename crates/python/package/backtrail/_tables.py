@@ -8,6 +8,18 @@ def is_frame(thing: object) -> bool:
     return hasattr(thing, "columns") and hasattr(thing, "to_numpy")
 
 
+def is_series(thing: object) -> bool:
+    return hasattr(thing, "iloc") and not is_frame(thing)
+
+
+def by_label(table: Any) -> dict[Any, Any]:
+    """A series' values or a data frame's rows, each under its label. A row is a series."""
+    if len(set(table.index)) < len(table):
+        raise ValueError("two rows have one label")
+    rows = table.astype(object).iterrows() if is_frame(table) else table.items()
+    return dict(rows)
+
+
 def columns_of(frame: Any) -> list[list[Any]]:
     """A data frame's columns as plain values, each of its own type, and None for an empty cell."""
     columns = (frame.iloc[:, at] for at in range(len(frame.columns)))

@@ -122,6 +122,6 @@ fn a_count_between_the_corners_resumes_by_the_options_that_are_printed() {
     let refusal = run(&command, "");
     let options = refusal.err.lines().find_map(|line| line.split_once("for the corners, give "));
     let printed = refusal.err.lines().last().unwrap().strip_prefix("  backtrail ").unwrap();
-    assert!(refusal.code == 2 && printed.ends_with(options.unwrap().1), "{refusal:?}");
-    assert_eq!(out(printed, ""), "8512\n");
+    assert_eq!((refusal.code, out(printed, "")), (2, "8512\n".into()));
+    assert_eq!(out(&format!("{command} {}", options.unwrap().1), ""), "8512\n");
 }

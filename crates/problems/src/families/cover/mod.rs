@@ -76,11 +76,11 @@ impl Cover {
     fn twins(&self) -> &[u32] {
         self.twins.get_or_init(|| {
             let mut seen = HashMap::<_, u32>::default();
-            let earlier = |row| {
-                let earlier = seen.entry(row).or_default();
+            let earlier = |option| {
+                let earlier = seen.entry(self.matrix.text(option)).or_default();
                 std::mem::replace(earlier, *earlier + 1)
             };
-            self.matrix.options.iter().map(earlier).collect()
+            (0..self.matrix.options.len() as u32).map(earlier).collect()
         })
     }
 

@@ -22,8 +22,16 @@ pub(super) struct Attributed<'a> {
     labels: Vec<[Option<String>; 2]>,
     /// For each edge, whether it leads one way, if it says so itself.
     one_way: Vec<Option<bool>>,
-    /// The attributes that are called as weights are.
+    /// The attributes that may be the weights.
     weights: IndexMap<String, Weights>,
+}
+
+/// Whether an attribute's numbers name or date an edge or its ends, and measure nothing.
+fn is_label(name: &str) -> bool {
+    let names = ["source", "target", "label", "name", "type", "directed"];
+    names.iter().any(|it| name.eq_ignore_ascii_case(it))
+        || header::is_identifier(name)
+        || header::is_date(name)
 }
 
 impl<'a> Attributed<'a> {
@@ -86,7 +94,7 @@ impl<'a> Attributed<'a> {
     /// An attribute of the last edge. If it is given twice, the first stands.
     pub(super) fn attribute(&mut self, name: &str, value: &str) {
         let is_weight = name.eq_ignore_ascii_case("weight") && !value.is_empty()
-            || header::is_weight(name) && number(value).is_some();
+            || !is_label(name) && number(value).is_some();
         if let Some(edge) = self.file.edges.len().checked_sub(1).filter(|_| is_weight) {
             let weights = self.weights.entry(name.to_lowercase()).or_default();
             if weights.last_edge() != Some(edge) {
@@ -107,6 +115,9 @@ impl<'a> Attributed<'a> {
         });
         if let Some(labels) = kinds.find(|all| HashSet::from_iter(all).len() == all.len()) {
             file.names = labels;
+        }
+        if weights.keys().any(|name| header::is_weight(name)) {
+            weights.retain(|name, _| header::is_weight(name));
         }
         let names = Vec::from_iter(weights.keys().map(|name| quoted(name)));
         if let Some(own) = weights.swap_remove("weight") {

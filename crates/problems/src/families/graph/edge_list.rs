@@ -89,6 +89,10 @@ pub(super) fn read(
         )?;
     }
     file.has_default_weight = first.fields.get(2).is_some_and(|data| data.starts_with('{'));
+    if file.has_default_weight && file.weights.last_edge().is_none() && has_figure(&first) {
+        let cause = "an attribute with another name may hold the weights; call it weight";
+        file.weight_fault = Some(first.line.error(cause));
+    }
     file.names = names.into_list();
     if is_sure || sizes.is_some() {
         return Sizes::apply(sizes, file);
@@ -111,6 +115,13 @@ pub(super) fn read(
     }
     question_title(&first, &mut file);
     Ok(file)
+}
+
+/// Whether what networkx wrote in braces has an attribute that is a number.
+fn has_figure(row: &Row) -> bool {
+    let data = row.text.rsplit_once('{').map_or("", |(_, data)| data);
+    let mut values = data.split([',', '}']).filter_map(|entry| entry.split_once(':'));
+    values.any(|(_, value)| number(value.trim()).is_some())
 }
 
 /// Whether it starts as KONECT's files do, whose rows are edges with perhaps a weight and a time.

@@ -10,6 +10,9 @@ use super::file::File;
 use crate::InputError;
 use crate::read::Line;
 
+/// Each edge takes each default, so this bounds the work.
+const MOST_DEFAULTS: usize = 16;
+
 /// The attributes of edges.
 #[derive(Default)]
 struct Keys {
@@ -64,14 +67,18 @@ pub(super) fn read(text: &str) -> Result<File, InputError> {
             "edge" => {
                 let is_one_way = find("directed")?.map(|it| matches!(&it[..], "true" | "1"));
                 graph.edge(&line, [&get("source")?, &get("target")?], is_one_way)?;
+                // Edges with ids of their own are separate, as networkx writes a MultiGraph's.
+                graph.file.is_multigraph |= is_directed == Some(false) && find("id")?.is_some();
                 is_in_edge = true;
             }
             tag @ ("data" | "default") => {
                 let value = reader.read_text(element.name()).map_err(malformed)?;
                 let value = value.trim();
                 if tag == "default" {
-                    let name = keys.open.take().filter(|name| super::header::is_weight(name));
+                    let name = keys.open.take();
                     keys.defaults.retain(|(known, _)| Some(known) != name.as_ref());
+                    let has_room = keys.defaults.len() < MOST_DEFAULTS;
+                    let name = name.filter(|name| has_room || super::header::is_weight(name));
                     keys.defaults.extend(name.map(|name| (name, value.into())));
                 } else if is_in_edge {
                     let key = get("key")?;

@@ -11,6 +11,7 @@ mod exact;
 mod file;
 mod foreign;
 mod format;
+mod glued;
 mod gml;
 mod graphml;
 mod header;

@@ -4,7 +4,7 @@ use super::file::{Direction, File};
 use super::matrix::Matrix;
 use super::rows::{Row, rows};
 use super::{
-    GraphFormat, ReadOptions, adjacency, arrows, comments, dimacs, edge_list, foreign, gml,
+    GraphFormat, ReadOptions, adjacency, arrows, comments, dimacs, edge_list, foreign, glued, gml,
     graphml, hyphens, json, matrix_market, names, pasted, steiner, table, totals, tsplib,
 };
 use crate::InputError;
@@ -60,8 +60,9 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<File, InputError
         Some(GraphFormat::Tsplib) => tsplib::read(text)?,
         Some(_) => edge_list::read(text, format, weights)?,
     };
-    if matches!(format, None | Some(GraphFormat::Edges | GraphFormat::Csv | GraphFormat::Matrix)) {
-        file.separator = telling.map_or(' ', |row| row.separator);
+    file.separator = telling.map_or(' ', |row| row.separator);
+    if given.is_none() && matches!(file.kind, "edge list" | "arrows") {
+        glued::check(&file)?;
     }
     comments::check(text, &file)?;
     file.remarks.extend(totals);
@@ -134,10 +135,17 @@ fn direct_by_comment(text: &str, file: &mut File) {
 
 /// Not of films that were directed, nor of a graph that is not.
 fn says_directed(line: &Line) -> bool {
-    let words = line.text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let has = |wanted: &[&str]| {
-        words.clone().any(|word| wanted.iter().any(|w| word.eq_ignore_ascii_case(w)))
+    let text = line.text.to_lowercase();
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words: Vec<_> = [""].into_iter().chain(words).chain([""]).collect();
+    let is_claim = |three: &[&str]| {
+        matches!(three[1], "directed" | "digraph" | "asym")
+            && !matches!(three[0], "bi" | "force" | "self")
+            && three[2] != "0"
     };
-    has(&["directed", "digraph", "asym"])
-        && !has(&["not", "non", "un", "no", "false", "undirected", "by", "at"])
+    let denies = |word: &&str| {
+        ["not", "non", "un", "no", "false", "undirected", "by", "at"].contains(word)
+            || word.starts_with("symmetri")
+    };
+    words.windows(3).any(is_claim) && !words.iter().any(denies)
 }

@@ -6,7 +6,7 @@ use super::file::{File, MOST_TITLES};
 use super::header;
 use super::names::Names;
 use super::rows::{Row, is_comment, rows, unquoted, without_comment};
-use super::weights::number;
+use super::weights::is_quantity;
 use crate::InputError;
 use crate::read;
 use crate::read::{Line, quoted};
@@ -130,8 +130,10 @@ impl Columns {
 #[doc(hidden)]
 pub fn edge_columns(headings: &[&str], numeric: &[bool]) -> Option<([usize; 2], Vec<usize>)> {
     let is_first = |heading| !header::is_identifier(heading) && !header::is_date(heading);
-    let is_plain =
-        matches!(*headings, [_, _]) || matches!(*headings, [first, _, _] if is_first(first));
+    let is_plain = match *headings {
+        [first, a, b] => is_first(first) && ![a, b].into_iter().all(header::is_coordinate),
+        _ => headings.len() == 2,
+    };
     let columns =
         Columns::new(headings).filter(|_| is_plain || header::ends(headings).is_some())?;
     let may_weigh = |at| numeric.get(at) == Some(&true) && !header::is_date(headings[at]);
@@ -166,7 +168,7 @@ pub(super) fn read(text: &str, weights: bool) -> Result<File, InputError> {
     let top: Vec<_> = top.into_records().take(TELLING_ROWS).flatten().collect();
     let claimants = columns.weights(&headings, |column| {
         let is_figure = |cell: &str| {
-            number(cell).is_some() || cell.contains(char::is_numeric) && !cell.contains(is_foreign)
+            is_quantity(cell) || cell.contains(char::is_numeric) && !cell.contains(is_foreign)
         };
         top.iter().filter_map(|row| row.get(column)).map(unquoted).any(is_figure)
             && (weights || !header::is_date(headings[column]))

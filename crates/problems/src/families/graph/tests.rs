@@ -29,7 +29,9 @@ fn edges(text: &str, mut options: GraphOptions) -> String {
     written.join(" ")
 }
 
-const PAW: [&str; 48] = [
+const PAW: [&str; 50] = [
+    "1-2 (4)\n1-3 (5)\n2-3 (7)\n3-4 (1)\n",
+    "1-2 4km\n1-3 5km\n2-3 7km\n3-4 1km\n",
     "1-2 4\n1-3 5\n2-3 7\n3-4 1\n",
     "Roads\n1-2\n1-3\n2–3\n3--4\n",
     "1-2 1-3 2-3 3-4\n",
@@ -108,6 +110,8 @@ fn names_are_kept_whole() {
         ("id,from,to\n1,a;b,c\n", "a;b-c"),
         ("id,from,to\n1,Gate # 1,c # new\n", "Gate # 1-c"),
         ("p->next,q\nq,r\n", "p->next-q q-r"),
+        ("Ann,Room 1\nBen,Room 1\n", "Ann-Room 1 Ben-Room 1"),
+        ("Room 1,Room 2\n", "Room 1-Room 2"),
         ("db:a db:b\n", "db:a-db:b"),
         ("1,1 1,2 3\n1,2 -2,2 5\n", "-2,2-1,2 1,1-1,2"),
         ("1,1-1,2 1,2-2,2 2,2-3,3\n", "1,1-1,2 1,2-2,2 2,2-3,3"),
@@ -206,6 +210,13 @@ fn what_is_ambiguous_is_refused_until_a_format_settles_it() {
         ("a: b[3], c[4]\nb: c[1.5]\n", "adjacency", "5 vertices, 3 edges"),
         ("a: b 3, c 4\nb: c 1, d 2\n", "adjacency", "6 vertices, 4 edges"),
         ("city,x,y\nA,0,0\nB,3,4\n", "edges", "4 vertices, 2 edges"),
+        ("A-B B-C\n", "arrows", "3 vertices, 2 edges"),
+        ("A-B, B-C\nA-C, C-D\n", "edges", "4 vertices, 2 edges"),
+        ("A-B=4\nB-C=2\n", "arrows", "4 vertices, 2 edges"),
+        ("A,B 4\nB,C 2\n", "edges", "4 vertices, 2 edges"),
+        ("A B: 4\nB C: 2\n", "edges", "4 vertices, 2 edges"),
+        ("A B(4)\nB C(2)\n", "edges", "4 vertices, 2 edges"),
+        ("(A,B) 4\n(B,C) 2\n", "edges", "4 vertices, 2 edges"),
         ("user-1 4\nuser-2 4\n", "edges", "3 vertices, 2 edges"),
         ("A-B 4\nA-C 5\n", "arrows", "3 vertices, 2 edges"),
         ("A-B 4\nB-Saint-Denis 4\n", "edges", "3 vertices, 2 edges"),
@@ -267,6 +278,10 @@ fn doubts_get_a_remark() {
         "# not directed\nAnna Ben {}\n",
         "a: b\nb: a\n",
         "# Directed graph\n0 1\n1 0\n",
+        "# directed=0\n0 1\n",
+        "# bi-directed graph\n0 1\n",
+        "# for a force-directed layout\n0 1\n",
+        "# Directed graph, symmetrized\n0 1\n",
         "# Films directed by\n0 1\n",
     ] {
         assert_eq!(read(text, None).unwrap().remarks(), [""; 0], "{text}");
@@ -385,7 +400,9 @@ fn an_optimum_goes_by_the_weights_that_a_file_has() {
         ("a\tb\t1.200\nb\tc\t3.000", "4.2"),
         ("a b 1.200\nb c 9", "10.2"),
         (xml, "4.5"),
-        (&format!("{gml} value 3 ] ]"), "3"),
+        (&format!("{gml} value 3 lanes 2 ] ]"), "3"),
+        (&format!("{gml} id 7 year 2001 minutes 3 ] ]"), "3"),
+        (&xml.replace("'weight'", "'minutes'"), "4.5"),
         (&format!("{gml} value 3 weight 0.1 ] ]"), "0.1"),
         (
             r#"{"nodes": [{"id": "a"}, {"id": "c"}], "edges": [{"source": "a", "target": "c", "weight": 0.10000000000000000001}]}"#,
@@ -403,6 +420,10 @@ fn an_optimum_goes_by_the_weights_that_a_file_has() {
         ("from,to,km\na,b,\nb,c,900", "line 2: this edge has no weight"),
         ("from,to,weight\na,b,4\nb,c,", "line 3: this edge has no weight"),
         ("a c 5\nc a 3", "--directed"),
+        ("a-b;1.200\nb-c;900", "line 1: the mark"),
+        ("a-b 4km\nb-c 900m", "line 1: the weight"),
+        ("from,to,way\na,b,1 km\nb,c,900 m", "line 2: the weight"),
+        ("a c {'minutes': 3}", "call it weight"),
         (&format!("{gml} value 3 cost 1 ] ]"), "may be the weights"),
     ] {
         let refusal = least(text);

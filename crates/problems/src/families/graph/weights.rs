@@ -20,6 +20,12 @@ pub(super) fn number(text: &str) -> Option<f64> {
     text.parse().ok().or_else(|| text.contains([',', '−']).then(respelled)?)
 }
 
+/// Whether it is a number, perhaps with a unit, as in `4km` and `12 min`.
+pub(super) fn is_quantity(text: &str) -> bool {
+    let figure = text.trim_end_matches(char::is_alphabetic);
+    text.len() - figure.len() <= 5 && number(figure.trim_end()).or_else(|| number(text)).is_some()
+}
+
 /// In the order of their edges, some of which may have none. The texts share one string.
 #[derive(Debug, Default)]
 pub(super) struct Weights {

@@ -97,7 +97,10 @@ impl Readings {
         let fills =
             |pieces| !options.repeat && area(pieces) + options.holes as usize == board.0.len();
         let are_whole = with_zero.iter().all(|piece| piece.parts_at.is_none());
+        // In a list of flat pieces, the empty corners of one may lie above those of the next.
+        let is_layered = with_zero.iter().any(|piece| piece.joins_layers_at.is_some());
+        let is_likely = with_zero.len() > 2 && !(is_layered && board.sides()[0] == 1);
         options.copies.iter().any(|(name, _)| name == "0")
-            || (are_whole && (fills(with_zero) || (with_zero.len() > 2 && !fills(&self.by_letter))))
+            || (are_whole && (fills(with_zero) || (is_likely && !fills(&self.by_letter))))
     }
 }

@@ -291,6 +291,10 @@ fn pieces_are_told_apart_without_letters_of_their_own() {
         count("2x4", "LL\nL\n\nII\n\nL\nLL", |_| ()),
         count("2x4", "AA.II.B\nA.....BB", |_| ())
     );
+    assert_eq!(
+        count("2x3", "11\n10\n\n22\n20", |it| it.repeat = true),
+        count("2x3", "AA\nA.\n\nBB\nB.", |it| it.repeat = true)
+    );
     assert_eq!(count("2x6", "1 1 0\n0 1 0", |it| it.repeat = true), 4);
 }
 

@@ -125,3 +125,13 @@ fn a_count_between_the_corners_resumes_by_the_options_that_are_printed() {
     assert_eq!((refusal.code, out(printed, "")), (2, "8512\n".into()));
     assert_eq!(out(&format!("{command} {}", options.unwrap().1), ""), "8512\n");
 }
+
+#[test]
+fn whole_floats_are_cells() {
+    let clues = "1.0,2.0,,\n3.0,4.0,,\n,,,1.0\n,1.0,,\n";
+    let plain = out("count sudoku -", "12..\n34..\n...1\n.1..\n");
+    assert_eq!(out("count sudoku -", clues), plain);
+    let saved = |rows: &str| rows.replace(' ', ".000e+00 ");
+    assert_eq!(out("count sudoku -", saved("1 2 0 0 \n3 4 0 0 \n0 0 0 1 \n0 1 0 0 \n")), plain);
+    assert_eq!(out("count cover -", saved("1 0 0 \n0 1 1 \n1 1 1 \n")), "2\n");
+}

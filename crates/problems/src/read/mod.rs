@@ -2,11 +2,13 @@
 
 pub(crate) mod array;
 mod bytes;
+mod floats;
 mod grid;
 mod labels;
 mod place;
 
 pub use self::bytes::{MOST_INPUT_BYTES, decode};
+pub(crate) use self::floats::without_floats;
 pub(crate) use self::grid::{Grid, characters, check_titles, fields, skip_title};
 pub(crate) use self::labels::without_labels;
 pub use self::place::{Cell, Size};

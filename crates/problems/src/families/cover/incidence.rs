@@ -21,6 +21,7 @@ fn are_bits(cells: &[&str]) -> bool {
 
 /// `None` if the text does not look like a matrix.
 pub(super) fn read(text: &str) -> Result<Option<Instance>, InputError> {
+    let text = &*read::without_floats(text);
     let pasted = array::rows(text, |row| are_bits(&fields(row))).ok().flatten().unwrap_or_default();
     if !pasted.is_empty() {
         return matrix(pasted.iter().map(|(number, text)| Line { number: *number, text }));

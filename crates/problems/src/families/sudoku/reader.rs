@@ -36,6 +36,7 @@ pub(super) fn read(
     if let Some(size) = size.filter(|size| !SIDES.contains(size)) {
         return Err(InputError::new(format!("a sudoku's size is 4, 6, 9, 16 or 25, not {size}")));
     }
+    let text = &*read::without_floats(text);
     let text = &*without_labels(text, |Size { rows, columns }, _| {
         rows::is_size(columns) && (columns > 25 || rows % columns == 0)
     });

@@ -8,7 +8,7 @@ from . import _native
 from ._family import Family, labels
 from ._instance import Instance
 from ._results import SolutionList
-from ._tables import is_frame
+from ._tables import refuse_frame
 
 
 def _as_items(items: Mapping[str, Hashable], found: _native.Found) -> SolutionList[Any]:
@@ -20,8 +20,7 @@ def _arranged(
 ) -> Instance[SolutionList[Any]]:
     if not isinstance(items, Iterable):
         return Family(partial(_as_items, {}), _native.arrangements, items, ordered, k)
-    if is_frame(items):
-        raise TypeError("a data frame yields the names of its columns; give a column or a row")
+    refuse_frame(items)
     items = list(items)
     names = labels(items)
     show = partial(_as_items, {name: item for item, name in names.items()})

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
-from ._tables import is_frame
+from ._tables import refuse_frame
 
 Step: TypeAlias = tuple[str, list[int], object]
 
@@ -202,8 +202,7 @@ class Truth(int):
 
 def listed(items: Iterable[Any]) -> list[Any]:
     """The items, unless they are the keys of a dict or a data frame whose values were meant."""
-    if is_frame(items):
-        raise TypeError("a data frame yields the names of its columns; give a column or a row")
+    refuse_frame(items)
     if isinstance(items, Mapping) and any(
         isinstance(value, Expr) and not isinstance(key, Expr) for key, value in items.items()
     ):

@@ -121,9 +121,14 @@ def _direction(kinds: list[Any]) -> bool | None:
 
 def _is_matrix(rows: list[list[Any]]) -> bool:
     """Whether a square cannot be a list of edges, or as one would give two twice over."""
+    if len(rows) != 3:
+        return len(rows) > 3
     is_symmetric = rows == [[*column] for column in zip(*rows, strict=False)]
-    is_hollow = all(row[at] == 0 for at, row in enumerate(rows))
-    return len(rows) > 3 or (len(rows) == 3 and is_symmetric and is_hollow)
+    return is_symmetric and _is_hollow(rows)
+
+
+def _is_hollow(rows: list[list[Any]]) -> bool:
+    return all(row[at] == 0 for at, row in enumerate(rows))
 
 
 def _of_matrix(rows: list[list[Any]], vertices: Collection[Hashable]) -> Edges:
@@ -146,7 +151,7 @@ def _refuse_small_matrix(rows: Any) -> None:
     is_square = isinstance(rows, list) and len(rows) == 3
     if is_square and all(type(it) is list and len(it) == 3 for it in rows):
         is_binary = all(entry in (0, 1) for row in rows for entry in row)
-        if is_binary or all(row[at] == 0 for at, row in enumerate(rows)):
+        if is_binary or _is_hollow(rows):
             raise ValueError(
                 "these rows may be a matrix of distances; write each edge as a tuple (a, b, weight)"
             )

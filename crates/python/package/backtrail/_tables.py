@@ -12,6 +12,11 @@ def is_series(thing: object) -> bool:
     return hasattr(thing, "iloc") and not is_frame(thing)
 
 
+def refuse_frame(items: object) -> None:
+    if is_frame(items):
+        raise TypeError("a data frame yields the names of its columns; give a column or a row")
+
+
 def by_label(table: Any) -> dict[Any, Any]:
     """A series' values or a data frame's rows, each under its label. A row is a series."""
     if len(set(table.index)) < len(table):

@@ -22,11 +22,11 @@ pub(super) fn check(text: &str, file: &File) -> Result<(), InputError> {
     }
     let names: HashSet<&str> = file.names.iter().map(String::as_str).collect();
     let top = rows(read::lines(text)).next().map_or(0, |row| row.line.number);
-    for line in read::lines(text) {
-        let text = line.text.trim_start();
-        let row = Row::new(Line { text: if starts_name(text) { &text[1..] } else { "" }, ..line });
+    for line in read::lines(text).filter(|line| starts_name(line.text.trim_start())) {
+        let (mark, text) = line.text.trim_start().split_at(1);
+        let row = Row::new(Line { text, ..line });
         let [first, _, ..] = row.fields[..] else { continue };
-        let marked = format!("{}{first}", &text[..1]);
+        let marked = format!("{mark}{first}");
         let is_row = file.kind == "table"
             && row.separator == file.separator
             && row.separator != ' '

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::ReadOptions;
 use super::weights::Weights;
 use crate::InputError;
 use crate::read::{Line, quoted};
@@ -77,6 +78,15 @@ impl File {
         }
         self.edges.push((from, to));
         Ok(())
+    }
+
+    pub(super) fn has_arcs(&self) -> bool {
+        matches!(self.direction, Direction::Directed | Direction::Noted)
+    }
+
+    /// Whether the least total weight is asked for, by the `options` or by the format.
+    pub(super) fn has_objective(&self, options: &ReadOptions) -> bool {
+        options.weights || self.states_objective && !options.unweighted
     }
 
     pub(super) fn line_of(&self, edge: usize) -> usize {

@@ -40,8 +40,19 @@ pub(super) fn pairs<'a>(row: &Row<'a>) -> Option<(Vec<[&'a str; 2]>, Option<&'a 
     }
 }
 
+/// Whether some name stands left of one hyphen and right of another. In `user-1 4`, none does.
+fn are_chained<'a>(rows: impl Iterator<Item = Row<'a>>) -> bool {
+    let (mut lefts, mut rights) = (HashSet::default(), HashSet::default());
+    rows.filter_map(|row| pairs(&row)).flat_map(|(pairs, _)| pairs).any(|[left, right]| {
+        let is_shared = rights.contains(left) || lefts.contains(right);
+        lefts.insert(left);
+        rights.insert(right);
+        is_shared
+    })
+}
+
 /// Whether the whole file is such edges, and no list of edges between names that hold hyphens.
-pub(super) fn join_edges<'a>(text: &'a str) -> Result<bool, InputError> {
+pub(super) fn join_edges(text: &str) -> Result<bool, InputError> {
     let is_weighted = |row: &Row| {
         let has_dash = |name: &str| name.trim_start_matches('-').contains(outside(true, is_dash));
         matches!(fields(row).take(3).collect::<Vec<_>>()[..], [edge, last]
@@ -51,35 +62,25 @@ pub(super) fn join_edges<'a>(text: &'a str) -> Result<bool, InputError> {
     let all = || rows(read::lines(text));
     let body = || all().skip(all().take(MOST_TITLES).take_while(is_title).count());
     let Some(first) = body().next() else { return Ok(false) };
-    // In `user-1 4`, a name may hold the hyphen. But then none stands on both of its sides.
-    let mut sides = [HashSet::default(), HashSet::default()];
-    let mut is_on_both_sides = |row: &Row<'a>| {
-        pairs(row).into_iter().flat_map(|(pairs, _)| pairs).any(|[left, right]| {
-            let is_shared = sides[1].contains(left) || sides[0].contains(right);
-            sides[0].insert(left);
-            sides[1].insert(right);
-            is_shared
-        })
-    };
-    let mut reading = "an edge and its weight, or an edge to a numbered vertex";
-    for row in body() {
-        if !is_weighted(&row) {
-            // `a-1 a-2` is an edge between two names, and some name is usually on two edges.
-            let lengths = || body().map(|row| pairs(&row).map(|(pairs, _)| pairs.len()));
-            let (are_pairs, mut seen) = (lengths().all(|it| it.is_some()), HashSet::default());
-            if !are_pairs || lengths().any(|it| it != Some(2)) {
-                return Ok(are_pairs);
-            } else if !body().flat_map(|row| fields(&row)).all(|field| seen.insert(field))
-                || !body().any(|row| is_on_both_sides(&row))
-            {
-                return Ok(false);
-            }
-            reading = "two edges, or one between two names with hyphens";
-            break;
-        } else if is_on_both_sides(&row) {
-            return Ok(true);
-        }
+    if are_chained(body().take_while(is_weighted)) {
+        return Ok(true);
     }
+    let reading = if body().all(|row| is_weighted(&row)) {
+        "an edge and its weight, or an edge to a numbered vertex"
+    } else {
+        let lengths = || body().map(|row| pairs(&row).map(|(pairs, _)| pairs.len()));
+        let are_pairs = lengths().all(|it| it.is_some());
+        if !are_pairs || lengths().any(|it| it != Some(2)) {
+            return Ok(are_pairs);
+        }
+        // `a-1 a-2` is an edge between two names, and some name is usually on two edges.
+        let mut seen = HashSet::default();
+        let has_repeat = body().flat_map(|row| fields(&row)).any(|field| !seen.insert(field));
+        if has_repeat || !are_chained(body()) {
+            return Ok(false);
+        }
+        "two edges, or one between two names with hyphens"
+    };
     Err(first.line.error(format!(
         "{} may be {reading}; give --format arrows or --format edges",
         quoted(first.text)

@@ -42,7 +42,6 @@ use serde_json::Value;
 
 use self::edges::{Edges, check_vertex};
 pub(crate) use self::exact::ExactWeights;
-use self::file::Direction;
 pub use self::format::GraphFormat;
 use self::parallel::Bundles;
 pub use self::parallel::Parallel;
@@ -119,16 +118,15 @@ pub fn graph(text: &str, options: &GraphOptions) -> Result<Instance, InputError>
     if let Some(doubt) = file.direction_doubt.take().filter(|_| !is_settled) {
         return Err(doubt);
     }
-    let has_arcs = matches!(file.direction, Direction::Directed | Direction::Noted);
     let options = GraphOptions {
         from: from.or(file.ends.map(|(start, _)| start)),
         to: file.ends.map(|(_, goal)| goal).filter(|_| goals.is_empty()),
         also_to: goals,
         max_length: options.max_length.or(file.max_length),
-        directed: options.directed || (!is_settled && has_arcs),
+        directed: options.directed || (!is_settled && file.has_arcs()),
         undirected: options.undirected,
         visit_all: options.visit_all,
-        weights: options.weights || file.states_objective && !options.unweighted,
+        weights: file.has_objective(&reading),
         ..GraphOptions::default()
     };
     // An edge that is named is no title, and one that no route can use does no harm.

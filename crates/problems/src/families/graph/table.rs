@@ -148,10 +148,9 @@ pub(super) fn read(text: &str, weights: bool) -> Result<File, InputError> {
     let titles = rows(read::lines(text).take(header.line.number - 1));
     titles.for_each(|title| file.skip_title(&title.line));
     let table = tidied(text, &header)?;
-    let mut reader = ReaderBuilder::new()
-        .delimiter(header.separator as u8)
-        .flexible(true)
-        .from_reader(table.as_bytes());
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(header.separator as u8).flexible(true);
+    let mut reader = builder.from_reader(table.as_bytes());
     let unreadable = |error: csv::Error| InputError::new(error.to_string());
 
     let headings = reader.headers().map_err(unreadable)?.clone();
@@ -163,9 +162,8 @@ pub(super) fn read(text: &str, weights: bool) -> Result<File, InputError> {
     file.remarks
         .push(format!("line {at}: the ends of an edge are the columns {source} and {target}"));
     // A column that is not called a weight must have a figure near its top, however that is written.
-    let mut top = ReaderBuilder::new();
-    let top = top.delimiter(header.separator as u8).flexible(true).from_reader(table.as_bytes());
-    let top: Vec<_> = top.into_records().take(TELLING_ROWS).flatten().collect();
+    let top = builder.from_reader(table.as_bytes()).into_records();
+    let top: Vec<_> = top.take(TELLING_ROWS).flatten().collect();
     let claimants = columns.weights(&headings, |column| {
         let is_figure = |cell: &str| {
             is_quantity(cell) || cell.contains(char::is_numeric) && !cell.contains(is_foreign)

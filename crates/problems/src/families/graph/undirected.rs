@@ -85,11 +85,10 @@ impl NamedGraph {
             file.remarks.push("ignored the \"t\" and \"l\" lines, which ask for routes".into());
         }
         let parallel = options.parallel.or(file.is_multigraph.then_some(Parallel::Keep));
-        let has_arcs = matches!(file.direction, Direction::Directed | Direction::Noted);
         let (edges, options) =
             (Edges::of_file(&mut file, options)?, ReadOptions { parallel, ..*options });
-        let graph = Self::new(file.kind, edges, &options, file.is_mirrored || has_arcs)?;
-        let states_objective = options.weights || file.states_objective && !options.unweighted;
+        let graph = Self::new(file.kind, edges, &options, file.is_mirrored || file.has_arcs())?;
+        let states_objective = file.has_objective(&options);
         Ok(Self { remarks: file.remarks, terminals: file.terminals, states_objective, ..graph })
     }
 

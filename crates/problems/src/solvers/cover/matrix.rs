@@ -16,7 +16,7 @@ impl Bounds {
 }
 
 /// An item as one option has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Use {
     pub(crate) item: u32,
     /// 0 for none.

@@ -18,30 +18,25 @@ struct Manual;
 
 mod compat;
 mod error;
-mod estimate;
 mod families;
 mod family;
-mod graph;
-mod names;
-mod prefetch;
+pub mod paths;
 mod printer;
-mod read;
 mod show;
-mod solvers;
-mod stop_check;
 #[cfg(test)]
 mod testing;
 mod verbs;
-mod word;
 
-pub use error::{Error, InputError};
-pub use estimate::Estimate;
+pub use backtrail::InputError;
+pub use backtrail_formats::read::{Cell, MOST_INPUT_BYTES, Size, decode};
+pub use backtrail_solver::Estimate;
+pub use error::Error;
 pub use families::{
-    arrange, cnf, colouring, cover, flatzinc, model, pack, queens, rooks, routes as paths,
-    subgraphs,
+    arrange, cnf, colouring, cover, flatzinc, model, pack, queens, rooks, subgraphs,
 };
 pub use family::{Goal, Incumbent, Instance, Job, Method, MethodId};
 pub use printer::Printer;
-pub use read::{Cell, MOST_INPUT_BYTES, Size, decode};
 pub use show::Style;
 pub use verbs::{Conflict, Marginals, Verdict, minimal_conflict};
+
+backtrail_solver::small_in_tests!();

@@ -2,8 +2,10 @@
 
 use std::io::Write;
 
+use backtrail::InputError;
+
 use crate::family::Family;
-use crate::{InputError, Instance, Style};
+use crate::{Instance, Style};
 
 /// Turns the solutions of one instance into text. See [`Instance::printer`].
 pub struct Printer<'a> {

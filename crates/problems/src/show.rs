@@ -2,9 +2,8 @@
 
 use std::str::FromStr;
 
+use backtrail::InputError;
 use backtrail_view::{Layout, Picture, Scene, Tone};
-
-use crate::InputError;
 
 /// How a solution is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 
 use backtrail::{Count, Reason, Run, Shard, Stopped};
+use backtrail_formats::Decimal;
+use backtrail_solver::variables;
 use backtrail_view::{Event, Tracer};
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::family::Decimal;
-use crate::solvers::variables;
 use crate::{Error, Instance, Job, Method};
 
 /// Seeded property tests that leave no files behind.

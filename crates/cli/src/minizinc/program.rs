@@ -62,7 +62,7 @@ pub(crate) fn load(
         let full = full()?;
         let is_bound = pinned != Pinned::Nothing && full.0.has_whole_globals();
         let differs = |(base, _): &(Program, String)| match pinned {
-            Pinned::Order => !base.lists_like(&full.0),
+            Pinned::Order => true,
             _ => !base.has_outputs_of(&full.0),
         };
         if is_bound { base()?.filter(differs) } else { None }.unwrap_or(full)

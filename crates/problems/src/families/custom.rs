@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use backtrail::{Decision, Keyed, Objective, Optimal, Outcome, Problem, Reason, Run, Stop};
+use backtrail::{
+    Decision, InputError, Keyed, Objective, Optimal, Outcome, Problem, Reason, Run, Stop,
+};
+use backtrail_circuit::descent::Key;
+use backtrail_circuit::{Draws, Histogram, descent};
+use backtrail_solver::Solution;
 use backtrail_view::{Depict, Layout, Mark, Scene, Tone, Tracer};
 use serde_json::Value;
 
 use crate::family::methods::{Memoised, Walked};
-use crate::family::{
-    Counting, Decisions, Family, Offered, Optimising, Scope, Solution, Survey, Tree,
-};
-use crate::solvers::survey::descent::{self, Key};
-use crate::solvers::survey::{Draws, Histogram};
-use crate::{Goal, InputError, Instance, Job, Style, show};
+use crate::family::{Counting, Decisions, Family, Offered, Optimising, Scope, Survey, Tree};
+use crate::{Goal, Instance, Job, Style, show};
 
 const MEMO: &str = "memo";
 

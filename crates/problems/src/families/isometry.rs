@@ -1,7 +1,7 @@
 //! The rotations and reflections of a board, flat or solid.
 
-use crate::Size;
-use crate::solvers::symmetry::Element;
+use backtrail_formats::read::Size;
+use backtrail_solver::symmetry::Element;
 
 /// A layer, a row and a column.
 pub(crate) type Point = [i32; 3];

@@ -7,13 +7,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use backtrail::{Outcome, Reason};
+use backtrail::{InputError, Outcome, Reason};
+use backtrail_solver::Solution;
+use backtrail_solver::word::mix;
 use backtrail_view::Tracer;
 
 use super::filtered::{Filter, Filtered, shown_as_whole};
-use super::{Counting, Family, Finding, Listing, Offered, Solution, Symmetries, Tree};
-use crate::word::mix;
-use crate::{InputError, Job};
+use super::{Counting, Family, Finding, Listing, Offered, Symmetries, Tree};
+use crate::Job;
 
 pub(crate) struct Classes {
     whole: Arc<dyn Family>,

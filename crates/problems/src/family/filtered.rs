@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 
 use backtrail::{Checkpoint, Count, Outcome};
+use backtrail_solver::Estimate;
 
 use super::{Counting, Keeps, Listing, Reader, Tree};
-use crate::{Estimate, Job};
+use crate::Job;
 
 /// The methods of a family that are those of its field `whole`.
 macro_rules! shown_as_whole {
@@ -128,7 +129,7 @@ impl Counting for Filtered<'_> {
     }
 
     fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
-        Estimate::by_trial(job, |trial| {
+        Estimate::by_trial(&job.run, |trial| {
             let mut job = job.clone();
             job.run = trial.clone();
             self.count(&job, None).map_err(|stopped| stopped.with(()))

@@ -3,9 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use backtrail_formats::Decimal;
 use parking_lot::Mutex;
-
-use super::Decimal;
 
 /// The best solution that an optimisation has found so far. See [`Job::best_so_far`](crate::Job::best_so_far).
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,14 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
-use backtrail::{Decision, Label};
+use backtrail::{Decision, InputError, Label};
+use backtrail_formats::Decimal;
+use backtrail_formats::read::quoted;
 use backtrail_view::Scene;
 use serde_json::Value;
 
-use super::{Classes, Decimal, Family, Symmetries, restricted};
-use crate::read::quoted;
+use super::{Classes, Family, Symmetries, restricted};
+use crate::Goal;
 use crate::verbs::Factor;
-use crate::{Goal, InputError};
 
 /// What the label of a checkpoint of classes ends with.
 pub(crate) const DISTINCT: &str = ", distinct";

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use backtrail::{Problem, Run, Search, Shard, Threads};
+use backtrail_solver::Resources;
+use backtrail_solver::cut::Cut;
 use parking_lot::Mutex;
 
 use super::incumbent::{Incumbent, Record};
 use super::method_id::MethodId;
 use super::methods::BACKTRACK;
-use crate::solvers::Resources;
-use crate::solvers::cut::Cut;
 
 /// Which way to the answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,9 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use backtrail::Label;
-
-use crate::InputError;
+use backtrail::{InputError, Label};
 
 /// A method's name and its revision, written `parts@2`. Without a revision it means the latest.
 ///

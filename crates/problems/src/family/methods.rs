@@ -1,9 +1,10 @@
 //! Ready-made methods: a search tree, a tuned counter and a formula, each as the verbs want it.
 
 use backtrail::{Checkpoint, Count, Counter, Keyed, Outcome, Problem, Run, Search, Threads};
+use backtrail_solver::{Estimate, Solution};
 
-use super::{Counting, Keeps, Listing, Offered, Reader, Solution, Tree, shuffled};
-use crate::{Estimate, Job};
+use super::{Counting, Keeps, Listing, Offered, Reader, Tree, shuffled};
+use crate::Job;
 
 /// The name of every family's plain search.
 pub(crate) const BACKTRACK: &str = "backtrack";
@@ -142,7 +143,7 @@ impl<P: Keyed + Clone + Send> Counting for Memoised<P> {
 
     /// Probes cannot see what the table will save.
     fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
-        Estimate::by_trial(job, |trial| {
+        Estimate::by_trial(&job.run, |trial| {
             let mut search = job.part_of(Search::within(self.problem, trial));
             search.count_memoised().map_err(|stopped| stopped.with(()))
         })
@@ -172,7 +173,7 @@ impl<F: FnOnce(&Run) -> Outcome<Count>> Counting for Formula<F> {
     }
 
     fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
-        Estimate::by_trial(job, self.compute)
+        Estimate::by_trial(&job.run, self.compute)
     }
 }
 

@@ -4,13 +4,13 @@
 //! faster way to the same answers, and is tested against the plain search.
 
 mod classes;
-mod decimal;
 mod filtered;
 mod incumbent;
 mod instance;
 mod job;
 mod method_id;
 pub(crate) mod methods;
+mod narrated;
 mod restricted;
 mod shuffled;
 mod survey;
@@ -19,28 +19,29 @@ pub(crate) mod symmetry;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use backtrail::{Checkpoint, Count, Decision, Outcome, Shard};
+use backtrail::{Checkpoint, Count, Decision, InputError, Outcome, Shard};
+use backtrail_circuit::Histogram;
+use backtrail_formats::Decimal;
+use backtrail_solver::cut::Cut;
+use backtrail_solver::symmetry::{Element, Group};
+use backtrail_solver::{Estimate, Solution};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
 pub(crate) use self::classes::Classes;
-pub use self::decimal::Decimal;
 pub(crate) use self::filtered::shown_as_whole;
 pub use self::incumbent::Incumbent;
 pub use self::instance::Instance;
 pub(crate) use self::instance::{DISTINCT, Objective, Optimised};
 pub use self::job::{Goal, Job, Method};
 pub use self::method_id::MethodId;
+pub(crate) use self::narrated::{Narrated, Narrator};
 pub(crate) use self::restricted::restricted;
 pub(crate) use self::survey::{
     Offered, Premise, Premises, Restriction, Scope, Survey, Tally, one_bar,
 };
 pub(crate) use self::symmetry::{Points, Symmetries};
-pub(crate) use crate::solvers::Solution;
-use crate::solvers::cut::Cut;
-use crate::solvers::survey::Histogram;
-use crate::solvers::symmetry::{Element, Group};
-use crate::{Error, Estimate, InputError, Style};
+use crate::{Error, Style};
 
 /// The revision from which the shards of models and covers are [cut](Family::cut) on what was declared.
 pub(crate) const DECLARED_CUT: u32 = 2;
@@ -174,7 +175,7 @@ pub(crate) trait Family: Send + Sync {
         Ok(None)
     }
 
-    /// An [anchor](crate::solvers::symmetry::anchor) that the whole group maps to itself, and the family
+    /// An [anchor](backtrail_solver::symmetry::anchor) that the whole group maps to itself, and the family
     /// with only the least member of each of its orbits.
     fn confined(&self, _group: &Group) -> Option<(Vec<u32>, Arc<dyn Family>)> {
         None

@@ -4,17 +4,17 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use backtrail::{Decision, Outcome, Reason};
+use backtrail::{Decision, InputError, Outcome, Reason};
+use backtrail_circuit::Draws;
+use backtrail_solver::Solution;
 use backtrail_view::Tracer;
 
 use super::filtered::{Filter, Filtered, shown_as_whole};
 use super::methods::Formula;
 use super::{
-    Counting, Family, Finding, Listing, Offered, Optimising, Restriction, Scope, Solution, Survey,
-    Tree,
+    Counting, Family, Finding, Listing, Offered, Optimising, Restriction, Scope, Survey, Tree,
 };
-use crate::solvers::survey::Draws;
-use crate::{Goal, InputError, Job};
+use crate::{Goal, Job};
 
 /// So many of the whole's solutions are looked through before a survey is made to find one.
 const GLANCE: usize = if cfg!(test) { 2 } else { 1 << 12 };

@@ -1,8 +1,7 @@
 //! A varied solution of any search: short runs with the moves in random orders.
 
 use backtrail::{Meter, Problem, Reason, Run};
-
-use crate::solvers::survey::Draws;
+use backtrail_circuit::Draws;
 
 /// The dead ends that the first run may meet, and the number of runs. Each may meet a quarter more.
 const FIRST_PATIENCE: u64 = if cfg!(test) { 2 } else { 64 };

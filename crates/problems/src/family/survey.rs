@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use backtrail::{Count, Decision, Outcome, Run};
+use backtrail_circuit::{Draws, Histogram};
+use backtrail_solver::{Solution, variables};
 
-use super::{Family, Solution};
+use super::Family;
 use crate::Job;
-use crate::solvers::survey::{Draws, Histogram};
-use crate::solvers::variables;
 
 /// The number of solutions, and for decisions in any order, perhaps repeated, how many make each.
 pub(crate) type Tally = (Count, Vec<(Decision, Count)>);

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use backtrail::Decision;
+use backtrail_solver::Solution;
+use backtrail_solver::symmetry::{Element, Group};
+use backtrail_solver::variables::Variable;
 use indexmap::{IndexMap, IndexSet};
-
-use super::Solution;
-use crate::solvers::symmetry::{Element, Group};
-use crate::solvers::variables::Variable;
 
 /// What the points are that a group permutes.
 #[derive(Clone, Debug)]

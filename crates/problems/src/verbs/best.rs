@@ -1,9 +1,10 @@
 //! Keeping to the optimal solutions, for any verb.
 
-use backtrail::Summary;
+use backtrail::{InputError, Summary};
+use backtrail_formats::Decimal;
 
-use crate::family::{Decimal, Optimised, Optimising, restricted};
-use crate::{Error, Goal, InputError, Instance, Job, Method};
+use crate::family::{Optimised, Optimising, restricted};
+use crate::{Error, Goal, Instance, Job, Method};
 
 impl Instance {
     /// Whether its input states an objective: a model's, the costs of a cover or of your own problem,

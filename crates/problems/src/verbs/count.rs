@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use backtrail::{Checkpoint, Count, Summary};
+use backtrail::{Checkpoint, Count, InputError, Summary};
 
 use crate::family::Counting;
 use crate::family::methods::{BACKTRACK, Formula, ORBITS};
-use crate::{Error, InputError, Instance, Job, Method, MethodId};
+use crate::{Error, Instance, Job, Method, MethodId};
 
 /// The method of an instance that is seen to have no solution.
 pub(super) const INSPECTION: &str = "inspection";

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use backtrail::InputError;
+use backtrail_formats::read::quoted;
+use backtrail_solver::symmetry::{Element, Group};
+use backtrail_solver::variables::Variable;
 use indexmap::IndexSet;
 
 use crate::family::{Points, Symmetries};
-use crate::read::quoted;
-use crate::solvers::symmetry::{Element, Group};
-use crate::solvers::variables::Variable;
-use crate::{Error, InputError, Instance, Job};
+use crate::{Error, Instance, Job};
 
 const MOST_DECISIONS: usize = 1 << 22;
 const MOST_SYMMETRIES: usize = 50_000;

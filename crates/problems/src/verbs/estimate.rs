@@ -1,7 +1,10 @@
 //! Estimating a count.
 
+use backtrail::InputError;
+use backtrail_solver::Estimate;
+
 use super::refuse_unused;
-use crate::{Error, Estimate, InputError, Instance, Job, Method};
+use crate::{Error, Instance, Job, Method};
 
 impl Instance {
     /// What [`count`](Self::count) would take, from about a second of seeded random probes.
@@ -16,6 +19,8 @@ impl Instance {
         }
         let (counting, job) = self.counting(job)?;
         let (method, _) = counting.method();
-        Ok(Estimate { method, ..counting.estimate(&job, seed)? })
+        let mut estimate = counting.estimate(&job, seed)?;
+        estimate.method = method;
+        Ok(estimate)
     }
 }

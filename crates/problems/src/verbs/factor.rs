@@ -7,9 +7,10 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use backtrail::{Checkpoint, Count, Figure, Label, Summary};
+use backtrail::{Checkpoint, Count, Figure, InputError, Label, Summary};
+use backtrail_solver::Estimate;
 
-use crate::{Error, Estimate, InputError, Instance, Job, Marginals, Verdict};
+use crate::{Error, Instance, Job, Marginals, Verdict};
 
 /// How many solutions each one stands for: 2 or more.
 pub(crate) struct Factor {

@@ -1,10 +1,10 @@
 //! The decisions that every solution makes, from witnesses alone.
 
 use backtrail::Decision;
+use backtrail_solver::Solution;
 use foldhash::HashSet;
 
 use super::marginals::Made;
-use crate::family::Solution;
 use crate::{Error, Instance, Job};
 
 impl Instance {

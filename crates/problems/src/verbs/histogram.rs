@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use backtrail::Count;
+use backtrail_circuit::Histogram;
+use backtrail_formats::Decimal;
 
-use crate::family::Decimal;
-use crate::solvers::survey::Histogram;
 use crate::{Error, Instance, Job};
 
 impl Instance {

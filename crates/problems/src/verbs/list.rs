@@ -120,7 +120,7 @@ impl Instance {
         }
         if job.shard.is_some() {
             let why = "two methods cut their work differently, so a shard cannot be verified";
-            return Err(crate::InputError::new(why).into());
+            return Err(backtrail::InputError::new(why).into());
         }
 
         job.note("verified by", BACKTRACK);

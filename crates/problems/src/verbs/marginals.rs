@@ -1,11 +1,11 @@
 //! How many solutions make each decision.
 
 use backtrail::{Count, Decision, Reservation};
+use backtrail_circuit::minus;
+use backtrail_solver::variables::Variable;
 use foldhash::HashMap;
 
 use crate::family::{Family, Tally};
-use crate::solvers::survey::minus;
-use crate::solvers::variables::Variable;
 use crate::{Error, Instance, Job};
 
 /// What a tally takes for each decision, in its table and in the answer.

@@ -22,7 +22,7 @@ mod why;
 
 use std::ops::ControlFlow;
 
-use backtrail::Count;
+use backtrail::{Count, InputError};
 
 pub(crate) use self::factor::Factor;
 pub use self::marginals::Marginals;
@@ -30,7 +30,7 @@ pub use self::solve::Verdict;
 pub use self::why::{Conflict, minimal_conflict};
 use crate::family::methods::BACKTRACK;
 use crate::family::{Offered, Scope, Survey};
-use crate::{Error, InputError, Instance, Job, Method, MethodId};
+use crate::{Error, Instance, Job, Method, MethodId};
 
 /// Up to so many solutions are listed sooner than they are surveyed, or counted again and again.
 const FEW: u64 = if cfg!(test) { 3 } else { 1 << 15 };

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use backtrail::{Count, Decision};
+use backtrail_circuit::big;
+use backtrail_formats::Decimal;
 use backtrail_view::{Bar, Fill, Layout, Mark, Scene, Tone, bar_chart};
 use num_traits::ToPrimitive;
 
 use super::{Conflict, Marginals};
 use crate::Instance;
-use crate::family::Decimal;
-use crate::solvers::survey::big;
 
 const HOTTEST: Fill = Fill::Heat(u8::MAX);
 

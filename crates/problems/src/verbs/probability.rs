@@ -1,8 +1,10 @@
 //! The chance of a solution, which stands in place of a count.
 
-use crate::family::Decimal;
+use backtrail::InputError;
+use backtrail_formats::Decimal;
+
 use crate::family::methods::BACKTRACK;
-use crate::{Error, InputError, Instance, Job, Method};
+use crate::{Error, Instance, Job, Method};
 
 impl Instance {
     /// Whether it was given chances, so that it has a [`probability`](Self::probability) in place of

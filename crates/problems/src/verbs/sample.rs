@@ -5,12 +5,12 @@
 
 use std::ops::ControlFlow;
 
-use backtrail::{Count, Reservation};
+use backtrail::{Count, InputError, Reservation};
+use backtrail_circuit::{Draws, gathered, minus};
+use backtrail_solver::Solution;
 
 use super::FEW;
-use crate::family::Solution;
-use crate::solvers::survey::{Draws, gathered, minus};
-use crate::{Error, InputError, Instance, Job, Method};
+use crate::{Error, Instance, Job, Method};
 
 /// Each sample's rank among some solutions, and its number. The ranks ascend.
 type Ranks = Vec<(Count, usize)>;

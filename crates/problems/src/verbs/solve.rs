@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use backtrail_solver::Solution;
+
 use super::refuse_unused;
+use crate::family::Finding;
 use crate::family::methods::BACKTRACK;
-use crate::family::{Finding, Solution};
 use crate::{Error, Instance, Job, Method};
 
 /// How many solutions there are, up to two, with the witnesses.

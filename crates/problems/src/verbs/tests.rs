@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use backtrail::{Count, Decision, Run};
+use backtrail_formats::read::{Cell, Size};
+use backtrail_solver::variables::holds;
 use fastrand::Rng;
 
 use crate::model::equation::Equation;
@@ -10,10 +12,9 @@ use crate::model::fill::Fill;
 use crate::model::sudoku;
 use crate::paths::NamedGraph;
 use crate::queens::Queens;
-use crate::solvers::variables::holds;
 use crate::subgraphs::{Kind, SubgraphOptions, subgraphs};
 use crate::testing::{job, listed};
-use crate::{Cell, Goal, Instance, Job, Method, Size, arrange, cnf, cover, rooks};
+use crate::{Goal, Instance, Job, Method, arrange, cnf, cover, rooks};
 
 /// Every family's random tests come through here. Some instances are also restricted.
 pub(crate) fn assert_surveys(instance: &Instance, all: &[Vec<i64>]) {

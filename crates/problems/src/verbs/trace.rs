@@ -1,8 +1,9 @@
 //! Following the plain search.
 
+use backtrail::InputError;
 use backtrail_view::Tracer;
 
-use crate::{Error, InputError, Instance};
+use crate::{Error, Instance};
 
 impl Instance {
     /// A heading for its trace, which says if only the [best](Self::best) solutions are sought.

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use backtrail_circuit::Draws;
+use backtrail_solver::{Solution, variables};
+
 use super::refuse_unused;
-use crate::family::Solution;
-use crate::solvers::survey::Draws;
-use crate::solvers::variables;
 use crate::{Error, Instance, Job};
 
 /// A solution that only the solvers can find is steered by up to so many random decisions, which are

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use backtrail::Decision;
+use backtrail::{Decision, InputError};
 
 use crate::family::{Family, Premise, restricted};
-use crate::{Error, InputError, Instance, Job};
+use crate::{Error, Instance, Job};
 
 /// Givens or constraints that cannot all hold, though they can without any one of them.
 #[derive(Clone, Debug, PartialEq, Eq)]

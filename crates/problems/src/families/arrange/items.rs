@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
+use backtrail::InputError;
+use backtrail_formats::read::quoted;
 use serde_json::Value;
-
-use crate::InputError;
-use crate::read::quoted;
 
 const MOST_ITEMS: usize = 100_000;
 

@@ -13,6 +13,9 @@ mod survey;
 mod tests;
 
 use backtrail::{Decision, Outcome};
+use backtrail_circuit::Draws;
+use backtrail_solver::Solution;
+use backtrail_solver::variables::Variable;
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone, Tracer};
 use serde_json::Value;
 
@@ -21,11 +24,8 @@ use self::search::Choosing;
 use self::successor::Successors;
 use crate::family::methods::{Formula, Walked};
 use crate::family::{
-    Counting, Decisions, Family, LineWriter, Listing, Offered, Restriction, Scope, Solution,
-    Survey, Tree,
+    Counting, Decisions, Family, LineWriter, Listing, Offered, Restriction, Scope, Survey, Tree,
 };
-use crate::solvers::survey::Draws;
-use crate::solvers::variables::Variable;
 use crate::{Instance, Job, Style, show};
 
 /// The orderings of `k` of the items, or of all of them.

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use backtrail::{Decision, Explain, Problem};
+use backtrail_solver::Solution;
+use backtrail_solver::variables::Variable;
 use backtrail_view::{Depict, Mark, Scene, Tone};
 
 use super::{Arrangements, Shape};
-use crate::family::Solution;
-use crate::solvers::variables::Variable;
 
 /// With more, a checkpoint holds child numbers: to name every move along a path would take minutes.
 const MOST_KINDS_DECIDED: usize = 1024;

@@ -1,12 +1,12 @@
 //! All the arrangements at once, by formulas on the items that restrictions leave.
 
 use backtrail::{Count, Decision, Outcome, Reservation, Run};
+use backtrail_circuit::{Draws, Histogram, gathered, minus};
+use backtrail_solver::variables::Variable;
+use backtrail_solver::{Solution, StopCheck};
 
 use super::{Arrangements, Shape, formula};
-use crate::family::{Offered, Solution, Survey, Tally};
-use crate::solvers::survey::{Draws, Histogram, gathered, minus};
-use crate::solvers::variables::Variable;
-use crate::stop_check::StopCheck;
+use crate::family::{Offered, Survey, Tally};
 
 #[derive(Clone)]
 pub(super) struct Rest<'a> {

@@ -1,8 +1,10 @@
 //! A formula from lists of literals.
 
+use backtrail::InputError;
+use backtrail_sat::formula::{Formula, Lit};
+
 use super::{Clauses, MOST_LITERALS, MOST_VARIABLES};
-use crate::solvers::cnf::formula::{Formula, Lit};
-use crate::{InputError, Instance};
+use crate::Instance;
 
 /// A formula whose literals are numbered as in DIMACS: `3` is a variable, and `-3` its negation.
 ///

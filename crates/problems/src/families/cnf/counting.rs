@@ -7,15 +7,16 @@
 use std::io::{self, BufRead};
 
 use backtrail::{Checkpoint, Count, Outcome, Reason};
+use backtrail_sat::count::{Counter, Standing};
+use backtrail_sat::estimate::estimate;
+use backtrail_sat::formula::{Formula, Lit};
+use backtrail_solver::Estimate;
 use serde_json::{Value, json};
 
 use super::Clauses;
+use crate::Job;
 use crate::family::Counting;
 use crate::family::methods::TURNS;
-use crate::solvers::cnf::count::{Counter, Standing};
-use crate::solvers::cnf::estimate::estimate;
-use crate::solvers::cnf::formula::{Formula, Lit};
-use crate::{Estimate, Job};
 
 pub(super) struct ByTurns<'a>(pub(super) &'a Clauses);
 

@@ -1,13 +1,14 @@
 //! The plain search and the guided listing, as the verbs want them.
 
 use backtrail::{Checkpoint, Count, Outcome};
+use backtrail_sat::listing::Guided;
+use backtrail_sat::plain::Backtracking;
+use backtrail_solver::Estimate;
 
 use super::Clauses;
+use crate::Job;
 use crate::family::methods::{BACKTRACK, Walked};
 use crate::family::{Counting, Listing, Reader, Tree};
-use crate::solvers::cnf::listing::Guided;
-use crate::solvers::cnf::plain::Backtracking;
-use crate::{Estimate, Job};
 
 const GUIDED: &str = "guided";
 

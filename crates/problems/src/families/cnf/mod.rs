@@ -17,6 +17,16 @@ mod trace;
 use std::sync::{Arc, OnceLock};
 
 use backtrail::{Decision, Outcome, Reason, Reservation, Run, Shard};
+use backtrail_circuit::Histogram;
+use backtrail_cp::expressions::builder::Model;
+use backtrail_formats::read::counted;
+use backtrail_sat::formula::{Formula, Lit};
+use backtrail_sat::listing::order;
+use backtrail_sat::oracle::Oracle;
+use backtrail_sat::plain::Backtracking;
+use backtrail_solver::cut::Cut;
+use backtrail_solver::variables::Variable;
+use backtrail_solver::{Solution, StopCheck};
 use backtrail_view::{Picture, Scene, Tone, Tracer};
 use serde_json::Value;
 
@@ -24,18 +34,9 @@ pub use self::builder::Cnf;
 pub use self::reader::{read, read_unweighted};
 use crate::family::methods::TURNS;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Premises, Scope, Solution, Survey, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Premises, Scope, Survey, Tree,
 };
-use crate::model::{Model, Modelled};
-use crate::read::counted;
-use crate::solvers::cnf::formula::{Formula, Lit};
-use crate::solvers::cnf::listing::order;
-use crate::solvers::cnf::oracle::Oracle;
-use crate::solvers::cnf::plain::Backtracking;
-use crate::solvers::cut::Cut;
-use crate::solvers::survey::Histogram;
-use crate::solvers::variables::Variable;
-use crate::stop_check::StopCheck;
+use crate::model::Modelled;
 use crate::{Job, Style, show};
 
 /// About what a model takes for a literal or a clause.
@@ -93,7 +94,7 @@ impl Clauses {
         let total = model.sum(&shown);
         model.outputs(&shown);
         model.maximize(total);
-        Ok((model.into_family().map_err(Reason::failed)?, memory))
+        Ok((Modelled::named(model).map_err(Reason::failed)?, memory))
     }
 
     fn order(&self, run: &Run) -> Outcome<Option<Arc<[Lit]>>> {
@@ -151,7 +152,7 @@ impl Family for Clauses {
 
     /// The solver's first guesses are turned round at random.
     fn varied(&self, seed: u64, job: &Job) -> Offered<Solution> {
-        let mut draws = crate::solvers::survey::Draws::new(seed);
+        let mut draws = backtrail_circuit::Draws::new(seed);
         let flips: Vec<_> = (0..self.formula.variables()).map(|_| draws.index(2) == 1).collect();
         let mut flipped = Formula::new(self.formula.is_counted.clone());
         let flip = |lit: &Lit| if flips[lit.variable()] { !*lit } else { *lit };

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use backtrail::Outcome;
+use backtrail_sat::core::core;
+use backtrail_sat::formula::Formula;
 
 use super::Clauses;
 use crate::Job;
 use crate::family::{Family, Offered, Premise, Premises};
-use crate::solvers::cnf::core::core;
-use crate::solvers::cnf::formula::Formula;
 
 impl Premises for &Clauses {
     fn all(&self) -> Vec<Premise> {
-        let text = |clause: &[crate::solvers::cnf::formula::Lit]| {
+        let text = |clause: &[backtrail_sat::formula::Lit]| {
             clause.iter().map(|lit| format!("{} ", lit.dimacs())).collect::<String>() + "0"
         };
         self.formula.clauses.iter().map(|clause| Premise::named(text(clause))).collect()

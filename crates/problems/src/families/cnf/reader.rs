@@ -5,13 +5,16 @@
 
 use std::sync::Arc;
 
+use backtrail::InputError;
+use backtrail_formats::read;
+use backtrail_formats::read::{Line, counted, quoted};
+use backtrail_sat::formula::{Formula, Lit};
+
 use super::Clauses;
 use super::builder::within_limits;
 use super::factor::factor;
-use crate::read::{self, Line, counted, quoted};
-use crate::solvers::cnf::formula::{Formula, Lit};
+use crate::Instance;
 use crate::verbs::Factor;
-use crate::{InputError, Instance};
 
 const HEADER: &str = "\"p cnf VARIABLES CLAUSES\"";
 const WEIGHTS: &str = "weights are not supported";

@@ -1,8 +1,8 @@
 use backtrail::{Count, Run, Shard};
+use backtrail_sat::samples::{by_brute_force, sample};
 use fastrand::Rng;
 
 use super::{Clauses, Cnf, read};
-use crate::solvers::cnf::tests::{by_brute_force, sample};
 use crate::testing::{agreed_solutions, job, listed};
 use crate::{Error, Instance, Job, Method};
 

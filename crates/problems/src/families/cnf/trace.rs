@@ -1,12 +1,11 @@
 //! The plain search in words and pictures, for traces.
 
 use backtrail::{Explain, Problem};
+use backtrail_sat::formula::{Formula, Lit};
+use backtrail_sat::plain::Backtracking;
+use backtrail_solver::Solution;
 use backtrail_view::{Deduction, Depict, Layout, Mark, Scene, Tone};
 use foldhash::HashSet;
-
-use crate::solvers::Solution;
-use crate::solvers::cnf::formula::{Formula, Lit};
-use crate::solvers::cnf::plain::Backtracking;
 
 /// A longer clause is cut short.
 const MOST_LITERALS: usize = 12;

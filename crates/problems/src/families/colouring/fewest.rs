@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use backtrail::{Outcome, Reason};
+use backtrail_solver::{Solution, StopCheck};
 
 use super::greedy;
 use super::presentation::Colouring;
 use crate::Job;
 use crate::families::model::{Modelled, Presentation};
 use crate::family::methods::TURNS;
-use crate::family::{Family, Finding, Optimising, Solution};
-use crate::stop_check::StopCheck;
+use crate::family::{Family, Finding, Optimising};
 
 fn colours_of(solution: &[i64]) -> i64 {
     solution.iter().copied().max().unwrap_or(0)
@@ -45,7 +45,7 @@ impl Colouring {
             let is_ordered = model.value_precedence(&ordered, &spare);
             model.require(is_ordered);
         }
-        model.into_family().map_err(Reason::failed)?.find(job)
+        Modelled::named(model).map_err(Reason::failed)?.find(job)
     }
 }
 

@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use backtrail::Reason;
-
-use crate::graph::Graph;
-use crate::stop_check::StopCheck;
+use backtrail_graph::Graph;
+use backtrail_solver::StopCheck;
 
 /// The search for a clique ends after this many passes over the graph, or this much work.
 const CLIQUE_PASSES: usize = 8;

@@ -11,10 +11,12 @@ mod tests;
 
 use std::sync::Arc;
 
+use backtrail::InputError;
+use backtrail_formats::graph::NamedGraph;
+
 use self::presentation::{Coloured, Colouring};
-use crate::families::graph::NamedGraph;
+use crate::Instance;
 use crate::families::model::Modelled;
-use crate::{InputError, Instance};
 
 const MOST_COLOURS: usize = 1 << 22;
 
@@ -44,5 +46,5 @@ pub fn colouring(mut graph: NamedGraph, colours: Option<usize>) -> Result<Instan
     let coloured = Arc::new(Coloured { adjacency: graph.adjacency(), graph });
     let colouring = Colouring::new(coloured.clone(), colours.map(|colours| colours as u32));
     colouring.prepared.model.check()?;
-    Ok(coloured.graph.describe(Instance::new(Modelled::new(colouring))))
+    Ok(crate::families::graph::described(&coloured.graph, Instance::new(Modelled::new(colouring))))
 }

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use backtrail::InputError;
+use backtrail_cp::expressions::builder::Model;
+use backtrail_formats::graph::NamedGraph;
+use backtrail_formats::read::counted;
+use backtrail_graph::Graph;
+use backtrail_solver::Solution;
 use backtrail_view::{Fill, Layout, Mark, Picture, Scene, Tone};
 use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::fewest::Fewest;
-use crate::InputError;
-use crate::families::graph::NamedGraph;
-use crate::families::model::{Comparison, Expr, Model, Modelled, Obstacle, Prepared, Presentation};
-use crate::family::{Finding, Optimising, Solution};
-use crate::graph::Graph;
-use crate::read::counted;
+use crate::families::model::{Comparison, Expr, Modelled, Obstacle, Prepared, Presentation};
+use crate::family::{Finding, Optimising};
 
 /// The graph, for any number of colours. If it has loops, the first of them is its last edge.
 pub(super) struct Coloured {

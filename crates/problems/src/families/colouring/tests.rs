@@ -1,13 +1,15 @@
+use backtrail_formats::graph::{NamedGraph, ReadOptions};
+use backtrail_formats::read::Size;
 use proptest::prelude::*;
 
 use super::colouring;
-use crate::families::graph::{NamedGraph, ReadOptions};
 use crate::testing::{agreed_solutions, job, seeded};
-use crate::{Goal, Method, Size};
+use crate::{Goal, Method};
 
 fn graph(vertices: usize, edges: &[(usize, usize)]) -> NamedGraph {
     let names = (0..vertices).map(|it| format!("v{it}")).collect();
-    let options = ReadOptions { ignore_loops: true, ..ReadOptions::default() };
+    let mut options = ReadOptions::default();
+    options.ignore_loops = true;
     NamedGraph::from_edges_with(names, edges, None, &options).unwrap()
 }
 

@@ -3,12 +3,14 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use backtrail::InputError;
+use backtrail_cover::matrix::{Bounds, Matrix, Use};
+use backtrail_formats::Decimal;
+use backtrail_formats::graph::ExactWeights;
+use backtrail_formats::read::{counted, quoted};
+
 use super::Cover;
-use crate::families::graph::ExactWeights;
-use crate::family::Decimal;
-use crate::read::{counted, quoted};
-use crate::solvers::cover::matrix::{Bounds, Matrix, Use};
-use crate::{InputError, Instance};
+use crate::Instance;
 
 const MOST_ITEMS: usize = 2_000_000;
 const MOST_COLOURS: usize = 1_000_000;

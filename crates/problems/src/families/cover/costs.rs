@@ -5,23 +5,24 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use backtrail::{Decision, Outcome, Run, Shard};
+use backtrail_circuit::dag::FIXED;
+use backtrail_cover::priced::{Choosing, Priced};
+use backtrail_cover::prices::Prices;
+use backtrail_cover::search::Covering;
+use backtrail_cover::sparse::{Rule, Sparse};
+use backtrail_cover::{cheapest, choice, recorded};
+use backtrail_formats::graph::ExactWeights;
+use backtrail_solver::Solution;
+use backtrail_solver::cut::Cut;
 use backtrail_view::Tracer;
 
 use super::survey::Recorded;
 use super::{Cover, FEWEST};
-use crate::families::graph::ExactWeights;
 use crate::family::methods::{Memoised, Walked};
 use crate::family::{
-    Counting, DECLARED_CUT, Family, Finding, Listing, Offered, Optimising, Scope, Solution, Survey,
-    Tree, shown_as_whole,
+    Counting, DECLARED_CUT, Family, Finding, Listing, Offered, Optimising, Scope, Survey, Tree,
+    shown_as_whole,
 };
-use crate::solvers::cover::priced::{Choosing, Priced};
-use crate::solvers::cover::prices::Prices;
-use crate::solvers::cover::search::Covering;
-use crate::solvers::cover::sparse::{Rule, Sparse};
-use crate::solvers::cover::{cheapest, choice, recorded};
-use crate::solvers::cut::Cut;
-use crate::solvers::survey::dag::FIXED;
 use crate::{Goal, Job};
 
 const PRICED: &str = "priced";
@@ -164,7 +165,10 @@ impl Family for Cheapest {
     }
 
     fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
-        tracer.follow(self.priced(Covering::new(&self.kept.matrix, 1, &Run::new())?))
+        tracer.follow(crate::family::Narrated(
+            self.priced(Covering::new(&self.kept.matrix, 1, &Run::new())?),
+            super::trace::Items,
+        ))
     }
 
     fn counting(&self, job: &Job) -> Offered<Box<dyn Counting + '_>> {

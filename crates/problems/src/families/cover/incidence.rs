@@ -3,9 +3,12 @@
 //! One line above it may name the columns, or give the numbers of rows and columns. Each row may start
 //! with a label, which is passed over. Unnamed items are numbered from 0.
 
+use backtrail::InputError;
+use backtrail_formats::read;
+use backtrail_formats::read::{Line, array, fields, skip_title};
+
 use super::Builder;
-use crate::read::{self, Line, array, fields, skip_title};
-use crate::{InputError, Instance};
+use crate::Instance;
 
 fn bit(cell: &str) -> Option<bool> {
     match cell.trim_end_matches(".0").trim_end_matches('.') {

@@ -13,32 +13,33 @@ mod survey;
 mod symmetry;
 #[cfg(test)]
 mod tests;
-mod trace;
+pub(super) mod trace;
 
 use std::sync::{Arc, OnceLock};
 
 use backtrail::{Count, Decision, Memo, Outcome, Run, Shard};
+use backtrail_cover::counter::MemoCounter;
+use backtrail_cover::decisions::ByItem;
+use backtrail_cover::matrix::{Bounds, Matrix, Use};
+use backtrail_cover::search::Covering;
+use backtrail_cover::sparse::Rule;
+use backtrail_cover::{choice, decisions, find, recorded};
+use backtrail_formats::graph::ExactWeights;
+use backtrail_formats::read::quoted;
+use backtrail_solver::Solution;
+use backtrail_solver::cut::Cut;
+use backtrail_solver::symmetry::{Element, Group};
 use backtrail_view::{Picture, Scene, Tone, Tracer};
 use foldhash::HashMap;
 use serde_json::Value;
 
 pub use self::builder::Builder;
 pub use self::reader::read;
-use crate::families::graph::ExactWeights;
 use crate::family::methods::{TURNS, Tuned, Walked};
 use crate::family::{
     Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Optimising, Points,
-    Premises, Scope, Solution, Survey, Symmetries, Tree,
+    Premises, Scope, Survey, Symmetries, Tree,
 };
-use crate::read::quoted;
-use crate::solvers::cover::counter::MemoCounter;
-use crate::solvers::cover::decisions::{self, ByItem};
-use crate::solvers::cover::matrix::{Bounds, Matrix, Use};
-use crate::solvers::cover::search::Covering;
-use crate::solvers::cover::sparse::Rule;
-use crate::solvers::cover::{choice, find, recorded};
-use crate::solvers::cut::Cut;
-use crate::solvers::symmetry::{Element, Group};
 use crate::{Error, Goal, Job, show};
 
 const FEWEST: &str = "fewest options";
@@ -218,7 +219,10 @@ impl Family for Cover {
     }
 
     fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
-        tracer.follow(Covering::new(&self.matrix, 1, &Run::new())?)
+        tracer.follow(crate::family::Narrated(
+            Covering::new(&self.matrix, 1, &Run::new())?,
+            trace::Items,
+        ))
     }
 
     fn obstacle(&self) -> Option<String> {

@@ -1,12 +1,13 @@
 //! Knuth's DLX text format: a line of items, then a line for each option.
 
 use arrayvec::ArrayVec;
+use backtrail::InputError;
+use backtrail_formats::graph::ExactWeights;
+use backtrail_formats::read;
+use backtrail_formats::read::{Line, quoted};
 
 use super::{Builder, incidence};
-use crate::families::graph::ExactWeights;
-use crate::read;
-use crate::read::{Line, quoted};
-use crate::{InputError, Instance};
+use crate::Instance;
 
 /// Reads an instance in the DLX format, or else as a matrix of 0 and 1 with a row for each option. Its
 /// options are numbered from 0, in the order of the text.

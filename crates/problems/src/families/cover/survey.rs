@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use backtrail::{Outcome, Run};
+use backtrail_circuit::dag::{Dag, FIXED};
+use backtrail_circuit::{Draws, Histogram};
+use backtrail_cover::decisions;
+use backtrail_cover::matrix::Matrix;
+use backtrail_formats::graph::ExactWeights;
+use backtrail_solver::{Rows, Solution};
 
 use super::Cover;
-use crate::families::graph::ExactWeights;
-use crate::family::{Family, Offered, Premise, Premises, Solution, Survey, Tally};
-use crate::solvers::cover::decisions;
-use crate::solvers::cover::matrix::{Matrix, Rows};
-use crate::solvers::survey::dag::{Dag, FIXED};
-use crate::solvers::survey::{Draws, Histogram};
+use crate::family::{Family, Offered, Premise, Premises, Survey, Tally};
 
 pub(super) struct Recorded {
     dag: Dag,

@@ -1,20 +1,21 @@
 //! A cover under permutations of its options: the proof of a declared one, the solutions that one
 //! fixes, and a count that they shorten.
 
-use backtrail::Count;
+use backtrail::{Count, InputError};
+use backtrail_cover::choice;
+use backtrail_cover::counter::MemoCounter;
+use backtrail_cover::matrix::{Bounds, Matrix};
+use backtrail_cover::sparse::Rule;
+use backtrail_cp::expressions::builder::Model;
+use backtrail_formats::read::quoted;
+use backtrail_solver::Rows;
+use backtrail_solver::symmetry::{Element, Group, Weighted, anchor, cases, orbits};
 use foldhash::HashMap;
 
 use super::Cover;
-use crate::families::model::Model;
 use crate::family::methods::{ORBITS, Tuned};
 use crate::family::{Counting, DECLARED_CUT, Offered, Symmetries};
-use crate::read::quoted;
-use crate::solvers::cover::choice;
-use crate::solvers::cover::counter::MemoCounter;
-use crate::solvers::cover::matrix::{Bounds, Matrix, Rows};
-use crate::solvers::cover::sparse::Rule;
-use crate::solvers::symmetry::{Element, Group, Weighted, anchor, cases, orbits};
-use crate::{Error, InputError, Instance, Job};
+use crate::{Error, Instance, Job};
 
 const MOST_CASES: usize = 16;
 /// With fewer anchors than this, a sweep merges the states that a symmetry would spare it.
@@ -39,7 +40,9 @@ impl Cover {
             let why = format!("this is no symmetry: it maps {name} to an option of another cost");
             return Err(InputError::new(why));
         }
-        let uses = matrix.options.by_item(matrix.items.len(), |option, cell| (option, cell.colour));
+        let uses = matrix
+            .options
+            .transposed(matrix.items.len(), |option, cell| (cell.item, (option, cell.colour)));
         // An item's bounds and options, with its colours numbered as they first appear.
         let column = |item: u32, image: &dyn Fn(u32) -> u32| {
             let mut own: Vec<_> = uses.row(item).iter().map(|it| (image(it.0), it.1)).collect();
@@ -161,5 +164,5 @@ fn as_model(matrix: &Matrix) -> Option<Instance> {
         let fits = model.member(times, i64::from(least)..=most.into());
         model.require(fits);
     }
-    model.build().ok()
+    crate::model::Modelled::instance(model).ok()
 }

@@ -1,40 +1,12 @@
 //! The plain search in words and pictures, for traces.
 
-use backtrail::Explain;
-use backtrail_view::{Depict, Layout, Mark, Scene, Tone};
+use backtrail::Problem;
+use backtrail_cover::matrix::Matrix;
+use backtrail_cover::priced::Priced;
+use backtrail_cover::search::{Clash, Covering, Move};
+use backtrail_view::{Layout, Mark, Scene, Tone};
 
-use crate::solvers::cover::matrix::Matrix;
-use crate::solvers::cover::priced::Priced;
-use crate::solvers::cover::search::{Clash, Covering, Move};
-
-impl Explain for Covering<'_> {
-    fn describe(&self, m: Move) -> String {
-        let verb = if m.take { "with" } else { "without" };
-        format!("cover {} {verb} [{}]", self.matrix.name(m.item), self.matrix.text(m.option))
-    }
-
-    fn refusal(&self, m: Move) -> String {
-        let Some(Clash { depth, item }) = self.state.clashes[m.option as usize] else {
-            let (name, need) = (self.matrix.name(m.item), self.need(m.item));
-            let left = self.state.live[m.item as usize] - u32::from(!m.take);
-            return format!("{name} needs {need} more, with {left} left to choose from");
-        };
-        let name = self.matrix.name(item);
-        let Some((cause, _)) = depth.checked_sub(1).map(|at| self.state.made[at as usize]) else {
-            return format!("{name} must not be covered");
-        };
-        if cause.option == m.option {
-            return format!("it is already {}", if cause.take { "taken" } else { "left out" });
-        }
-        let other = self.matrix.text(cause.option);
-        let colour = self.cell(cause.option, item).and_then(|cell| self.matrix.colour(cell));
-        match (colour, self.state.covered[item as usize]) {
-            (Some(colour), _) => format!("{name} is already coloured {colour} by [{other}]"),
-            (None, 1) => format!("{name} is already covered by [{other}]"),
-            (None, times) => format!("{name} is already covered {times} times"),
-        }
-    }
-}
+use crate::family::Narrator;
 
 /// A table of the items, each with the options that cover it.
 pub(super) fn table(matrix: &Matrix, options: impl Iterator<Item = u32>) -> Scene {
@@ -64,64 +36,96 @@ fn mark(matrix: &Matrix, mut options: impl Iterator<Item = u32>) -> Mark {
     Mark::new(texts.join(" | "), Tone::Chosen)
 }
 
-impl Depict for Covering<'_> {
-    fn scene(&self) -> Scene {
-        table(self.matrix, self.taken())
+/// The plain search, under a ceiling or not.
+pub(crate) trait Plain: Problem<Move = Move> {
+    fn covering(&self) -> &Covering<'_>;
+
+    fn is_too_costly(&self) -> bool {
+        false
+    }
+}
+
+impl Plain for Covering<'_> {
+    fn covering(&self) -> &Covering<'_> {
+        self
+    }
+}
+
+impl Plain for Priced<'_, Covering<'_>> {
+    fn covering(&self) -> &Covering<'_> {
+        &self.search
     }
 
-    fn targets(&self, m: Move) -> Vec<usize> {
-        self.matrix.options.row(m.option).iter().map(|cell| cell.item as usize).collect()
+    fn is_too_costly(&self) -> bool {
+        self.is_too_costly
+    }
+}
+
+pub(crate) struct Items;
+
+impl<S: Plain> Narrator<S> for Items {
+    fn describe(&self, plain: &S, m: Move) -> String {
+        let search = plain.covering();
+        let verb = if m.take { "with" } else { "without" };
+        format!("cover {} {verb} [{}]", search.matrix.name(m.item), search.matrix.text(m.option))
     }
 
-    fn changes(&self, m: Move) -> Vec<(usize, Mark)> {
-        let changed = if m.take { self.matrix.options.row(m.option) } else { &[] };
+    fn refusal(&self, plain: &S, m: Move) -> String {
+        let search = plain.covering();
+        let Some(Clash { depth, item }) = search.state.clashes[m.option as usize] else {
+            if plain.is_too_costly() {
+                return "the optimum would be out of reach".into();
+            }
+            let (name, need) = (search.matrix.name(m.item), search.need(m.item));
+            let left = search.state.live[m.item as usize] - u32::from(!m.take);
+            return format!("{name} needs {need} more, with {left} left to choose from");
+        };
+        let name = search.matrix.name(item);
+        let Some((cause, _)) = depth.checked_sub(1).map(|at| search.state.made[at as usize]) else {
+            return format!("{name} must not be covered");
+        };
+        if cause.option == m.option {
+            return format!("it is already {}", if cause.take { "taken" } else { "left out" });
+        }
+        let other = search.matrix.text(cause.option);
+        let colour = search.cell(cause.option, item).and_then(|cell| search.matrix.colour(cell));
+        match (colour, search.state.covered[item as usize]) {
+            (Some(colour), _) => format!("{name} is already coloured {colour} by [{other}]"),
+            (None, 1) => format!("{name} is already covered by [{other}]"),
+            (None, times) => format!("{name} is already covered {times} times"),
+        }
+    }
+
+    fn scene(&self, plain: &S) -> Scene {
+        let search = plain.covering();
+        table(search.matrix, search.taken())
+    }
+
+    fn targets(&self, plain: &S, m: Move) -> Vec<usize> {
+        let search = plain.covering();
+        search.matrix.options.row(m.option).iter().map(|cell| cell.item as usize).collect()
+    }
+
+    fn changes(&self, plain: &S, m: Move) -> Vec<(usize, Mark)> {
+        let search = plain.covering();
+        let changed = if m.take { search.matrix.options.row(m.option) } else { &[] };
         let covers = |item| {
             let is_taken = |&option: &u32| {
-                let clash = self.state.clashes[option as usize];
+                let clash = search.state.clashes[option as usize];
                 let cause = clash
-                    .and_then(|clash| self.state.made.get(clash.depth.checked_sub(1)? as usize));
+                    .and_then(|clash| search.state.made.get(clash.depth.checked_sub(1)? as usize));
                 cause.is_some_and(|(cause, _)| cause.take && cause.option == option)
             };
-            self.options_of.0.row(item).iter().copied().filter(is_taken)
+            search.options_of.0.row(item).iter().copied().filter(is_taken)
         };
         changed
             .iter()
-            .map(|cell| (cell.item as usize, mark(self.matrix, covers(cell.item))))
+            .map(|cell| (cell.item as usize, mark(search.matrix, covers(cell.item))))
             .collect()
     }
 
-    fn conflicts(&self, m: Move) -> Vec<usize> {
-        vec![self.state.clashes[m.option as usize].map_or(m.item, |clash| clash.item) as usize]
-    }
-}
-
-impl Explain for Priced<'_, Covering<'_>> {
-    fn describe(&self, m: Move) -> String {
-        self.search.describe(m)
-    }
-
-    fn refusal(&self, m: Move) -> String {
-        match self.search.state.clashes[m.option as usize] {
-            None if self.is_too_costly => "the optimum would be out of reach".into(),
-            _ => self.search.refusal(m),
-        }
-    }
-}
-
-impl Depict for Priced<'_, Covering<'_>> {
-    fn scene(&self) -> Scene {
-        self.search.scene()
-    }
-
-    fn targets(&self, m: Move) -> Vec<usize> {
-        self.search.targets(m)
-    }
-
-    fn changes(&self, m: Move) -> Vec<(usize, Mark)> {
-        self.search.changes(m)
-    }
-
-    fn conflicts(&self, m: Move) -> Vec<usize> {
-        self.search.conflicts(m)
+    fn conflicts(&self, plain: &S, m: Move) -> Vec<usize> {
+        let search = plain.covering();
+        vec![search.state.clashes[m.option as usize].map_or(m.item, |clash| clash.item) as usize]
     }
 }

@@ -10,16 +10,18 @@ mod tests;
 use std::cmp::Reverse;
 use std::ops::{Range, RangeInclusive};
 
-use backtrail::Run;
+use backtrail::{InputError, Run};
+use backtrail_cp::expressions::builder::Model;
+use backtrail_formats::read;
 use backtrail_view::{Picture, Tone};
 use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::families::formula::{Digit, Formula, Word, has_comparison};
 use crate::families::model::{
-    Model, Modelled, Obstacle, Prepared, Presentation, ValueChoice, VariableChoice,
+    Modelled, Obstacle, Prepared, Presentation, ValueChoice, VariableChoice,
 };
-use crate::{InputError, Instance, Job, read};
+use crate::{Instance, Job};
 
 /// Digits are shown as 0 to 9 and A to Z.
 const HIGHEST_BASE: u32 = 36;

@@ -9,6 +9,9 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
+use backtrail::InputError;
+use backtrail_cp::expressions::builder::Model;
+use backtrail_formats::read::{Cell, Grid, Size};
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use foldhash::HashMap;
 use serde_json::Value;
@@ -16,10 +19,9 @@ use serde_json::Value;
 use self::reader::Square;
 use super::model::Written;
 use crate::families::formula::{Digit, Formula};
-use crate::families::model::{Expr, Model, Modelled, Obstacle, Prepared, Presentation};
+use crate::families::model::{Expr, Modelled, Obstacle, Prepared, Presentation};
 use crate::family::{Offered, Symmetries};
-use crate::read::Grid;
-use crate::{Cell, Error, InputError, Instance, Job, Size};
+use crate::{Error, Instance, Job};
 
 /// The settings of a grid fill.
 ///
@@ -79,7 +81,7 @@ impl Fill {
     /// The problem for a grid in which `.` is a cell, `#` is none, and a number is given.
     pub fn read(&self, text: &str) -> Result<Instance, InputError> {
         // A header or an index by itself may be givens.
-        let text = &*crate::read::without_labels(text, |_, has_both| has_both);
+        let text = &*backtrail_formats::read::without_labels(text, |_, has_both| has_both);
         let (grid, remarks) = reader::read(text)?;
         let squares = (0..grid.cells.len()).filter(|&square| grid.cells[square] != Square::Absent);
         let mut board =
@@ -99,7 +101,7 @@ impl Fill {
         let reading = format!(
             "grid, {}, {}, {} given, values {} to {}",
             board.size(),
-            crate::read::counted(board.squares.len(), "cell", "cells"),
+            backtrail_formats::read::counted(board.squares.len(), "cell", "cells"),
             givens.count(),
             values.start(),
             values.end()

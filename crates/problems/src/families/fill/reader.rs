@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::InputError;
-use crate::read;
-use crate::read::{Grid, Line, characters, fields, skip_title};
+use backtrail::InputError;
+use backtrail_formats::read;
+use backtrail_formats::read::{Grid, Line, characters, fields, skip_title};
 
 const MOST_SQUARES: usize = 128 * 128;
 

@@ -1,10 +1,11 @@
 //! The symmetries of a grid, with its givens and its rule.
 
+use backtrail_cp::expressions::builder::Model;
+use backtrail_solver::symmetry::Element;
+
 use super::Puzzle;
 use crate::families::isometry;
-use crate::families::model::Model;
 use crate::family::{Points, Symmetries};
-use crate::solvers::symmetry::Element;
 use crate::{Error, Job};
 
 impl Puzzle {
@@ -17,7 +18,7 @@ impl Puzzle {
             .filter(keeps_givens)
             .collect();
 
-        let output = |cell: crate::Cell| {
+        let output = |cell: backtrail_formats::read::Cell| {
             board.squares.partition_point(|&it| it < cell.row * size.columns + cell.column)
         };
         let keeps_order =
@@ -45,6 +46,6 @@ impl Puzzle {
         }
         let fails = model.not(backwards);
         [forwards, fails].into_iter().for_each(|condition| model.require(condition));
-        Ok(model.build()?.solve(&job.aside())?.is_none())
+        Ok(crate::model::Modelled::instance(model)?.solve(&job.aside())?.is_none())
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! Each also comes with the suffix `_reif` or `_imp` and a Boolean as its last argument.
 
+use backtrail_formats::read::quoted;
+
 use super::globals::Global;
 use super::syntax::{Call, Control, Function, Meaning, Sort, Value};
 use crate::families::model::Comparison;
-use crate::read::quoted;
 
 #[derive(Clone, Copy)]
 enum Parameter {

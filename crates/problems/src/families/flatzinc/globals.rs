@@ -1,9 +1,10 @@
 //! The global constraints of Backtrail's MiniZinc library: what their arguments must be, and what they say.
 
+use backtrail_cp::expressions::global;
+
 use super::meaning::Writer;
 use super::syntax::{Set, Value};
 use crate::families::model::{Automaton, Comparison, Expr, Values};
-use crate::solvers::model::expressions::global;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Global {

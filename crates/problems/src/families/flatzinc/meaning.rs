@@ -1,9 +1,10 @@
 //! What a call says, in the model's expressions: as a condition, or solved for one of its variables.
 
+use backtrail_cp::expressions::builder::Model;
 use foldhash::HashMap;
 
 use super::syntax::{Call, Control, Function, Meaning, Term, Value};
-use crate::families::model::{Comparison, Expr, Model, Rounding, Table};
+use crate::families::model::{Comparison, Expr, Rounding, Table};
 
 /// Where in a call stands the variable that the others determine.
 #[derive(Clone, Copy)]

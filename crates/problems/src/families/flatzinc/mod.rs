@@ -18,7 +18,7 @@ mod unbounded;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use backtrail::{Outcome, Run};
+use backtrail::{InputError, Outcome, Run};
 
 use self::front::Flat;
 use self::outputs::Outputs;
@@ -26,7 +26,7 @@ use self::syntax::{File, Meaning};
 use self::unbounded::{Cut, Cuts, Guarded};
 use crate::families::model::source::{self, Comments};
 use crate::families::model::{Modelled, Prepared};
-use crate::{InputError, Instance, Job};
+use crate::{Instance, Job};
 
 /// The problem in a FlatZinc file. A solution is an assignment of the output variables, or of all of
 /// them if none is marked.
@@ -89,7 +89,6 @@ pub struct Program {
     outputs: Arc<Outputs>,
     has_objective: bool,
     has_whole_globals: bool,
-    prepared: Arc<Prepared>,
     /// If a variable is cut short, what confirms an optimum.
     guarded: Option<Guarded>,
     listing_remarks: Vec<String>,
@@ -138,7 +137,6 @@ impl Program {
             source,
             givens: Vec::new(),
         };
-        let prepared = front.prepared.clone();
         let cuts = Cuts::new(file, &translated.cuts);
         let remarks = file.remarks.iter().cloned().chain(cuts.as_ref().map(Cuts::remark));
         let widened = cuts.as_ref().map(Cuts::widened).unwrap_or_default();
@@ -151,7 +149,6 @@ impl Program {
             outputs,
             has_objective: file.objective.is_some(),
             has_whole_globals: file.calls.iter().any(|it| matches!(it.meaning, Meaning::Global(_))),
-            prepared,
             guarded,
             listing_remarks: file.listing_remarks.clone(),
         };
@@ -184,14 +181,6 @@ impl Program {
     #[doc(hidden)]
     pub fn has_outputs_of(&self, other: &Self) -> bool {
         self.outputs == other.outputs
-    }
-
-    /// Whether another compilation of the model is sure to list the solutions in the same order.
-    #[doc(hidden)]
-    pub fn lists_like(&self, other: &Self) -> bool {
-        let orders = [self, other].map(|program| program.prepared.model.static_order());
-        self.has_outputs_of(other)
-            && matches!(orders, [Some(own), Some(theirs)] if own.agrees_with(&theirs))
     }
 
     /// Hands `reader` ever better solutions, each with its objective. It returns the last objective,

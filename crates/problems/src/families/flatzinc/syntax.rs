@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use backtrail_cp::search::heuristics::Heuristics;
+
 use super::globals::Global;
 use crate::families::model::{Comparison, ValueChoice, Values, VariableChoice};
-use crate::solvers::model::search::heuristics::Heuristics;
 
 #[derive(Default)]
 pub(super) struct File<'a> {

@@ -1,7 +1,7 @@
 //! The text as a stream of tokens, with one in view. No token spans two lines.
 
-use crate::InputError;
-use crate::read::{Line, lines, quoted};
+use backtrail::InputError;
+use backtrail_formats::read::{Line, lines, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Class {

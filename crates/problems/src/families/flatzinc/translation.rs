@@ -8,14 +8,15 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
+use backtrail::InputError;
+use backtrail_cp::expressions::builder::Model;
+use backtrail_cp::search::branching::Rule;
 use foldhash::HashMap;
 
 use super::meaning::{Unknown, Writer};
 use super::syntax::{Call, File, Meaning, Stage, Term, Value};
 use super::unbounded::Cut;
-use crate::InputError;
-use crate::families::model::{Comparison, Expr, Model};
-use crate::solvers::model::search::branching::Rule;
+use crate::families::model::{Comparison, Expr};
 
 /// How far from zero a bare `var int` reaches. A product of two still fits the solver's arithmetic.
 const REACH: i64 = 1_000_000_000_000_000_000;

@@ -1,12 +1,13 @@
 //! Three readings of a formula: as expressions of a model, as exact numbers, and as bounds on those.
 
+use backtrail_cp::expressions::builder::Model;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::fractions::{Arithmetic, Primitive};
 use super::parser::Digit;
-use crate::families::model::{Comparison, Expr, Model, Rounding};
+use crate::families::model::{Comparison, Expr, Rounding};
 
 /// The most bits in a numerator or a denominator.
 pub(super) const MOST_BITS: u64 = 16_384;

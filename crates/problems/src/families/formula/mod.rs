@@ -12,14 +12,16 @@ mod tokens;
 
 use std::sync::Arc;
 
+use backtrail::InputError;
+use backtrail_cp::expressions::builder::Model;
+
 use self::arithmetics::{Exact, Lowering, MOST_BITS, Magnitudes};
 use self::fractions::interpret;
 pub(crate) use self::parser::Digit;
 use self::parser::Step;
 pub(crate) use self::tokens::{Word, has_comparison};
-use crate::InputError;
 use crate::families::model::source::{self, Comments};
-use crate::families::model::{Expr, Model, Predicate};
+use crate::families::model::{Expr, Predicate};
 
 /// The most characters in a formula.
 const LONGEST: usize = 100_000;
@@ -69,7 +71,7 @@ impl Formula {
         let mut magnitudes = Magnitudes { letter: (low, high), base, is_exceeded: false };
         interpret(&self.steps, &mut magnitudes);
         if magnitudes.is_exceeded {
-            let text = crate::read::quoted(&self.text);
+            let text = backtrail_formats::read::quoted(&self.text);
             let limit = format!("{MOST_BITS} bits, the limit of exact arithmetic");
             return Err(InputError::new(format!("a number in {text} could pass {limit}")));
         }

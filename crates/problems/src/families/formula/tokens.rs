@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
+use backtrail::InputError;
+use backtrail_formats::read::quoted;
 use num_bigint::BigInt;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_width::UnicodeWidthStr;
 
 use super::lettered;
-use crate::InputError;
 use crate::families::model::Comparison;
 use crate::families::model::Comparison::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
-use crate::read::quoted;
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 /// An error shows this many characters on either side of its place.

@@ -1,59 +1,28 @@
 //! Routes through any graph whose vertices have names.
 
-mod adjacency;
-mod arrows;
-mod attributed;
-mod comments;
-mod dimacs;
-mod edge_list;
-mod edges;
-mod exact;
-mod file;
-mod foreign;
-mod format;
-mod glued;
-mod gml;
-mod graphml;
-mod header;
-mod hyphens;
-mod json;
-mod matrix;
-mod matrix_market;
-mod names;
-mod parallel;
-mod pasted;
-mod reader;
-mod rows;
-mod sizes;
-mod steiner;
-mod table;
 #[cfg(test)]
 mod tests;
-mod totals;
-mod tsplib;
-mod undirected;
-mod weights;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use backtrail::InputError;
+use backtrail_formats::Decimal;
+use backtrail_formats::graph::edges::{Edges, check_vertex};
+use backtrail_formats::graph::parallel::Bundles;
+use backtrail_formats::graph::{
+    ExactWeights, GraphFormat, NamedGraph, Parallel, ReadOptions, names, reader, undirected,
+};
+use backtrail_graph::Graph;
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::query::{Ends, Query};
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
-use self::edges::{Edges, check_vertex};
-pub(crate) use self::exact::ExactWeights;
-pub use self::format::GraphFormat;
-use self::parallel::Bundles;
-pub use self::parallel::Parallel;
-pub use self::table::edge_columns;
-pub use self::undirected::{NamedGraph, ReadOptions};
 use crate::families::routes::methods::Routes;
 use crate::families::routes::presentation::Presentation;
-use crate::family::{Decimal, Objective};
-use crate::graph::Graph;
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::paths::query::{Ends, Query};
-use crate::{InputError, Instance, show};
+use crate::family::Objective;
+use crate::{Instance, show};
 
 /// Which routes through a graph are wanted. `Vertex` is a name, or a number.
 ///
@@ -93,8 +62,11 @@ impl<Vertex> GraphOptions<Vertex> {
     }
 
     fn reading(&self) -> ReadOptions {
-        let &Self { format, extension, undirected, weights, unweighted, .. } = self;
-        ReadOptions { format, extension, weights, unweighted, undirected, ..ReadOptions::default() }
+        let mut reading = ReadOptions::default();
+        (reading.format, reading.extension) = (self.format, self.extension);
+        (reading.weights, reading.unweighted, reading.undirected) =
+            (self.weights, self.unweighted, self.undirected);
+        reading
     }
 }
 
@@ -321,4 +293,9 @@ impl Presentation for NamedRoutes {
     fn data(&self, route: &[i64]) -> Value {
         route.iter().map(|&vertex| &self.names[vertex as usize][..]).collect()
     }
+}
+
+/// Adds the reader's remarks to an instance on a graph, and what the input was taken to be.
+pub(super) fn described(graph: &NamedGraph, instance: Instance) -> Instance {
+    instance.with_remarks(graph.remarks.iter().cloned()).with_reading(graph.reading())
 }

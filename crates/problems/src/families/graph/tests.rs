@@ -1,10 +1,12 @@
 //! Each format against the graph that it describes.
 
+use backtrail::InputError;
+use backtrail_formats::graph::reader;
 use proptest::prelude::*;
 
-use super::{GraphOptions, graph, reader};
+use super::{GraphOptions, graph};
 use crate::testing::{agreed_solutions, job, seeded};
-use crate::{InputError, Instance, Method};
+use crate::{Instance, Method};
 
 fn read(text: &str, format: Option<&str>) -> Result<Instance, InputError> {
     let format = format.map(|name| name.parse().unwrap());
@@ -451,7 +453,7 @@ proptest! {
         let formats = ["edges", "counted", "csv", "arrows", "adjacency", "matrix", "dimacs", "mtx", "tsplib", "stp", "gml", "graphml", "json"];
         match read(&text, formats.get(format).copied()) {
             Ok(instance) => prop_assert!(instance.solve(&job(Method::Verify, 1)).is_ok()),
-            Err(error) => prop_assert!(error.line() <= Some(crate::read::lines(&text).count())),
+            Err(error) => prop_assert!(error.line() <= Some(backtrail_formats::read::lines(&text).count())),
         }
     }
 }

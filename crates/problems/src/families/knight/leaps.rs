@@ -1,13 +1,12 @@
 //! A board as a graph.
 
 use arrayvec::ArrayVec;
-
-use crate::Size;
-use crate::families::routes::board;
-use crate::families::routes::board::KNIGHT;
-use crate::graph::Graph;
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::paths::query::{Ends, Query};
+use backtrail_formats::board;
+use backtrail_formats::board::KNIGHT;
+use backtrail_formats::read::Size;
+use backtrail_graph::Graph;
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::query::{Ends, Query};
 
 /// The tours of a board. Leaps away from the centre come first: that is Roth's way to break the ties
 /// of Warnsdorff's rule, with which the search seldom has to turn back.

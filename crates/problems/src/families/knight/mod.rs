@@ -4,20 +4,22 @@ mod leaps;
 mod splice;
 mod theory;
 
-use backtrail::Outcome;
+use backtrail::{InputError, Outcome};
+use backtrail_formats::board;
+use backtrail_formats::read::{Cell, Size};
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::query::Ends;
+use backtrail_solver::Solution;
 use backtrail_view::{Layout, Scene};
 use serde_json::Value;
 
 use self::leaps::tours;
 use crate::families::isometry;
-use crate::families::routes::board;
 use crate::families::routes::methods::Routes;
 use crate::families::routes::presentation::Presentation;
 use crate::family::symmetry::write_from;
-use crate::family::{Finding, Points, Solution, Symmetries};
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::paths::query::Ends;
-use crate::{Cell, InputError, Instance, Job, Size, show};
+use crate::family::{Finding, Points, Symmetries};
+use crate::{Instance, Job, show};
 
 /// The most squares on a board: 2048 by 2048.
 const MOST_SQUARES: usize = 1 << 22;

@@ -20,16 +20,16 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use backtrail::{Meter, Outcome, Run, Search};
+use backtrail_formats::read::{Cell, Size};
+use backtrail_graph::Graph;
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::query::Ends;
+use backtrail_routes::paths::search::Touring;
+use backtrail_solver::Solution;
 use fastrand::Rng;
 
 use super::leaps::tours;
 use super::theory;
-use crate::family::Solution;
-use crate::graph::Graph;
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::paths::query::Ends;
-use crate::solvers::paths::search::Touring;
-use crate::{Cell, Size};
 
 const NONE: u32 = u32::MAX;
 /// From `c` to `d` through half of a block of 4 by 3, whose `c` and `d` lie elsewhere than in the picture.

@@ -2,7 +2,7 @@
 //!
 //! The closed case is Schwenk's theorem (1991).
 
-use crate::{Cell, Size};
+use backtrail_formats::read::{Cell, Size};
 
 /// The shorter side and the longer.
 fn sides(size: Size) -> (usize, usize) {

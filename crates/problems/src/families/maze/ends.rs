@@ -1,9 +1,10 @@
 //! Where a route starts and ends: as the options say, else at the markers, else at the gaps in the
 //! outer wall, else at the corners.
 
+use backtrail::InputError;
+use backtrail_formats::maze::drawing::Drawing;
+
 use super::MazeOptions;
-use super::drawing::Drawing;
-use crate::InputError;
 
 /// The start and the goals. The drawing gets a remark if its gaps are used.
 pub(super) fn ends(

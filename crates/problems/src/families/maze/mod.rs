@@ -1,32 +1,23 @@
 //! Mazes: a grid of free cells and walls, as a graph with a vertex for every cell.
 
-mod ascii;
-mod digits;
-mod drawing;
 mod ends;
-mod fenced;
-mod moving_ai;
-mod reader;
 
+use backtrail::InputError;
+use backtrail_formats::board;
+use backtrail_formats::board::{DIAGONAL, KNIGHT, STRAIGHT};
+use backtrail_formats::maze::drawing::Drawing;
+use backtrail_formats::maze::reader::MazeFormat;
+use backtrail_formats::maze::{MOST_CELLS, digits, reader};
+use backtrail_formats::read::{Cell, Grid, Size, counted};
+use backtrail_graph::Graph;
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::query::{Ends, Query};
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
-use self::drawing::Drawing;
-pub use self::reader::MazeFormat;
-use crate::families::routes::board;
-use crate::families::routes::board::{DIAGONAL, KNIGHT, STRAIGHT};
 use crate::families::routes::methods::Routes;
 use crate::families::routes::presentation::Presentation;
-use crate::graph::Graph;
-use crate::read::{Grid, counted};
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::paths::query::{Ends, Query};
-use crate::{Cell, InputError, Instance, Size, Style, show};
-
-/// The most cells in a maze: 4096 by 4096.
-const MOST_CELLS: usize = 1 << 24;
-/// The most rows in a drawing, whose readers hold a record for each.
-const MOST_ROWS: usize = 1 << 22;
+use crate::{Instance, Style, show};
 
 /// The moves that a route through a maze may make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

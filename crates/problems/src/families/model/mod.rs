@@ -36,14 +36,16 @@ mod symmetry;
 mod tests;
 mod trace;
 
+pub use backtrail_cp::expressions::builder::{Expr, Model as ModelBuilder};
+pub use backtrail_cp::expressions::global::Automaton;
+pub use backtrail_cp::expressions::operation::Rounding;
+pub use backtrail_cp::expressions::operators::Comparison;
+pub use backtrail_cp::expressions::relation::{Predicate, Table};
+pub use backtrail_cp::expressions::values::Values;
+pub use backtrail_cp::search::branching::{ValueChoice, VariableChoice};
+
 pub(crate) use self::modelled::Modelled;
+pub use self::named::Model;
 pub(crate) use self::premises::Written;
 pub(crate) use self::presentation::{Obstacle, Prepared, Presentation};
 pub use super::{equation, fill, sudoku};
-pub use crate::solvers::model::expressions::builder::{Expr, Model};
-pub use crate::solvers::model::expressions::global::Automaton;
-pub use crate::solvers::model::expressions::operation::Rounding;
-pub use crate::solvers::model::expressions::operators::Comparison;
-pub use crate::solvers::model::expressions::relation::{Predicate, Table};
-pub use crate::solvers::model::expressions::values::Values;
-pub use crate::solvers::model::search::branching::{ValueChoice, VariableChoice};

@@ -3,29 +3,31 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use backtrail::{Checkpoint, Count, Decision, Memo, Outcome, Reason, Run, Search, Shard};
+use backtrail::{
+    Checkpoint, Count, Decision, InputError, Memo, Outcome, Reason, Run, Search, Shard,
+};
+use backtrail_circuit::Histogram;
+use backtrail_cp::count::ComponentCounter;
+use backtrail_cp::expressions::builder::Model;
+use backtrail_cp::expressions::operation::Bounds;
+use backtrail_cp::search::plain::ModelSearch;
+use backtrail_cp::task::{Improved, Task};
+use backtrail_solver::cut::Cut;
+use backtrail_solver::symmetry::Element;
+use backtrail_solver::variables::Variable;
+use backtrail_solver::{Estimate, Resources, Solution};
 use backtrail_view::{Layout, Picture, Scene, Tracer};
 use parking_lot::Mutex;
 use serde_json::Value;
 
-use super::Model;
 use super::presentation::{Prepared, Presentation};
 use super::survey::Recorded;
 use crate::family::methods::{Formula, Known, TURNS, Tuned, Walked};
 use crate::family::{
     Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Optimising, Points,
-    Premises, Scope, Solution, Survey, Symmetries, Tree,
+    Premises, Scope, Survey, Symmetries, Tree,
 };
-use crate::solvers::Resources;
-use crate::solvers::cut::Cut;
-use crate::solvers::model::count::ComponentCounter;
-use crate::solvers::model::expressions::operation::Bounds;
-use crate::solvers::model::search::plain::ModelSearch;
-use crate::solvers::model::task::{Improved, Task};
-use crate::solvers::survey::Histogram;
-use crate::solvers::symmetry::Element;
-use crate::solvers::variables::Variable;
-use crate::{Error, Estimate, Goal, InputError, Job, Style};
+use crate::{Error, Goal, Job, Style};
 
 const PARTS: &str = "parts";
 const SCORES: &str = "summed scores";
@@ -235,7 +237,7 @@ impl Family for Modelled {
             .into_iter()
             .flat_map(|(output, value)| [output as i64, value]);
         let model = match revision {
-            1 => self.prepared().model.simplified_identity(),
+            1 => crate::compat::simplified_identity(&self.prepared().model),
             _ => self.presentation.input(),
         };
         model.into_iter().chain(givens).collect()
@@ -452,7 +454,7 @@ impl Counting for Linear<'_> {
     }
 
     fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
-        Estimate::by_trial(job, |trial| self.family.count_in_one_piece(job, trial))
+        Estimate::by_trial(&job.run, |trial| self.family.count_in_one_piece(job, trial))
     }
 }
 

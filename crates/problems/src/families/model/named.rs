@@ -1,32 +1,81 @@
 //! The front of a model that is built directly: a solution is a value for each name.
 
+use std::ops::{Deref, DerefMut};
+
+use backtrail::InputError;
+use backtrail_cp::expressions::builder::Model as ModelBuilder;
+use backtrail_cp::expressions::graph::NodeId;
+use backtrail_cp::expressions::operation::Operation;
 use backtrail_view::{Picture, Tone};
 use foldhash::HashSet;
 use serde_json::Value;
 
 use super::modelled::Modelled;
 use super::presentation::{Prepared, Presentation};
-use crate::solvers::model::expressions::builder::Model;
-use crate::solvers::model::expressions::graph::NodeId;
-use crate::solvers::model::expressions::operation::Operation;
-use crate::{InputError, Instance};
+use crate::Instance;
+
+/// A constraint model. It has the methods of the [`ModelBuilder`](super::ModelBuilder) that it holds, and
+/// [`build`](Self::build) makes a problem of it. The [module](super) has an example.
+#[derive(Clone, Debug, Default)]
+pub struct Model(ModelBuilder);
 
 impl Model {
-    /// The finished problem, or the model's first fault. A solution is the value of each output.
-    pub fn build(self) -> Result<Instance, InputError> {
-        let has_objective = self.objective.is_some();
-        Ok(Instance::new(self.into_family()?).with_objective(has_objective))
+    /// A model with no variables and no constraints.
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    pub(crate) fn into_family(self) -> Result<Modelled, InputError> {
-        let outputs = self.output_nodes().into_iter().enumerate().map(|(at, node)| Output {
+    /// The finished problem, or the model's first fault. A solution is the value of each output.
+    ///
+    /// ```
+    /// use backtrail::Run;
+    /// use backtrail_problems::Job;
+    /// use backtrail_problems::model::Model;
+    ///
+    /// // The spanning trees of the complete graph on five vertices.
+    /// let mut model = Model::new();
+    /// let pairs = (0..5).flat_map(|a| (0..a).map(move |b| (a, b)));
+    /// let edges: Vec<_> = pairs.map(|(a, b)| (a, b, model.bool())).collect();
+    /// let vertices = [model.constant(1); 5];
+    /// let spans = model.tree(&vertices, &edges);
+    /// model.require(spans);
+    /// assert_eq!(model.build()?.count(&Job::new(&Run::new()))?, 125);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn build(self) -> Result<Instance, InputError> {
+        Modelled::instance(self.0)
+    }
+}
+
+impl Deref for Model {
+    type Target = ModelBuilder;
+
+    fn deref(&self) -> &ModelBuilder {
+        &self.0
+    }
+}
+
+impl DerefMut for Model {
+    fn deref_mut(&mut self) -> &mut ModelBuilder {
+        &mut self.0
+    }
+}
+
+impl Modelled {
+    pub(crate) fn instance(model: ModelBuilder) -> Result<Instance, InputError> {
+        let has_objective = model.objective.is_some();
+        Ok(Instance::new(Self::named(model)?).with_objective(has_objective))
+    }
+
+    pub(crate) fn named(model: ModelBuilder) -> Result<Self, InputError> {
+        let outputs = model.output_nodes().into_iter().enumerate().map(|(at, node)| Output {
             node,
-            name: self.names.get(&node).cloned().unwrap_or_else(|| format!("x{at}")),
-            is_boolean: matches!(self.graph.node(node).operation,
-                Operation::Variable(number) if self.variables[number as usize].is_boolean),
+            name: model.names.get(&node).cloned().unwrap_or_else(|| format!("x{at}")),
+            is_boolean: matches!(model.graph.node(node).operation,
+                Operation::Variable(number) if model.variables[number as usize].is_boolean),
         });
         let outputs: Vec<_> = outputs.collect();
-        let prepared = Prepared::new(self)?;
+        let prepared = Prepared::new(model)?;
         let mut names = HashSet::default();
         if let Some(twice) = outputs.iter().find(|output| !names.insert(&output.name)) {
             return Err(InputError::new(format!("two outputs are named {:?}", twice.name)));

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use backtrail::Outcome;
+use backtrail_cp::expressions::builder::Model;
+use backtrail_cp::expressions::graph::TRUE;
+use backtrail_cp::learning::core::core;
+use backtrail_solver::variables::Variable;
 use backtrail_view::Picture;
 use serde_json::Value;
 
-use super::{Model, Modelled, Prepared, Presentation};
+use super::{Modelled, Prepared, Presentation};
 use crate::Job;
 use crate::family::{Family, Offered, Premise, Premises};
-use crate::solvers::model::expressions::graph::TRUE;
-use crate::solvers::model::learning::core::core;
-use crate::solvers::variables::Variable;
 
 /// What a front knows of how its model was written.
 pub(crate) struct Written {

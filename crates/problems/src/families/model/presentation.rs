@@ -2,17 +2,19 @@
 
 use std::sync::OnceLock;
 
-use backtrail::{Outcome, Run};
+use backtrail::{InputError, Outcome, Run};
+use backtrail_cp::compile::compile;
+use backtrail_cp::count::CountOrders;
+use backtrail_cp::expressions::builder::Model;
+use backtrail_cp::propagation::network::Network;
+use backtrail_formats::read;
+use backtrail_solver::Solution;
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
 use super::{Modelled, Written};
-use crate::family::{Finding, Offered, Optimising, Solution, Symmetries};
-use crate::solvers::model::compile::compile;
-use crate::solvers::model::count::CountOrders;
-use crate::solvers::model::expressions::builder::Model;
-use crate::solvers::model::propagation::network::Network;
-use crate::{InputError, Job, Style, read, show};
+use crate::family::{Finding, Offered, Optimising, Symmetries};
+use crate::{Job, Style, show};
 
 /// A finished model, which is compiled when it is first searched.
 #[derive(Debug)]

@@ -1,17 +1,19 @@
 //! All the solutions of a model at once, from a record of its count.
 
 use backtrail::{Count, Outcome, Reason, Run};
+use backtrail_circuit::{Draws, Histogram, minus};
+use backtrail_cp::count::Objective;
+use backtrail_cp::count::recorder::{Record, record};
+use backtrail_cp::propagation::store::Var;
+use backtrail_cp::search::depth_first;
+use backtrail_cp::search::depth_first::DepthFirst;
+use backtrail_cp::task::Task;
+use backtrail_solver::Solution;
+use backtrail_solver::variables::Variable;
 
 use super::Modelled;
 use crate::Job;
-use crate::family::{Family, Offered, Solution, Survey, Tally};
-use crate::solvers::model::count::Objective;
-use crate::solvers::model::count::recorder::{Record, record};
-use crate::solvers::model::propagation::store::Var;
-use crate::solvers::model::search::depth_first::{self, DepthFirst};
-use crate::solvers::model::task::Task;
-use crate::solvers::survey::{Draws, Histogram, minus};
-use crate::solvers::variables::Variable;
+use crate::family::{Family, Offered, Survey, Tally};
 
 /// The memory that a decision's marginal takes, roughly.
 const MARGINAL_BYTES: u128 = 128;

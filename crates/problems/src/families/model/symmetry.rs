@@ -1,18 +1,20 @@
 //! A model under symmetries: the proof of a declared one, the solutions that one fixes, and a count that
 //! they shorten.
 
-use backtrail::{Checkpoint, Count, Outcome};
+use backtrail::{Checkpoint, Count, InputError, Outcome};
+use backtrail_cp::count::ComponentCounter;
+use backtrail_cp::expressions::builder::Model;
+use backtrail_cp::expressions::graph::NodeId;
+use backtrail_cp::expressions::operation::Operation;
+use backtrail_graph::DisjointSets;
+use backtrail_solver::Estimate;
+use backtrail_solver::symmetry::{Element, Group, Weighted, cases};
 use foldhash::HashSet;
 
-use super::{Comparison, Expr, Model, Modelled};
+use super::{Comparison, Expr, Modelled};
 use crate::family::methods::{ORBITS, Tuned};
 use crate::family::{Counting, Family, Finding, Offered, Points, Symmetries};
-use crate::graph::DisjointSets;
-use crate::solvers::model::count::ComponentCounter;
-use crate::solvers::model::expressions::graph::NodeId;
-use crate::solvers::model::expressions::operation::Operation;
-use crate::solvers::symmetry::{Element, Group, Weighted, cases};
-use crate::{Error, Estimate, InputError, Job};
+use crate::{Error, Job};
 
 /// Each case may cost a counter that caches as much as the whole.
 const MOST_CASES: usize = 8;
@@ -167,7 +169,7 @@ impl Modelled {
                 self.line(&solution, &mut line);
                 format!(
                     "the image of the solution {} is no solution{worth}",
-                    crate::read::quoted(&String::from_utf8_lossy(&line))
+                    backtrail_formats::read::quoted(&String::from_utf8_lossy(&line))
                 )
             })
         } else {

@@ -4,12 +4,14 @@
 
 use std::collections::BTreeSet;
 
+use backtrail::InputError;
+use backtrail_formats::read;
+use backtrail_formats::read::Line;
+
 use super::MOST_CELLS;
 use super::drawing::Drawn;
 use super::shape::regions;
-use crate::InputError;
 use crate::families::isometry::Point;
-use crate::read::{self, Line};
 
 const BRACKETS: [char; 6] = ['(', ')', '[', ']', '{', '}'];
 /// Bounds the memory that a text takes before it is known to be a list.

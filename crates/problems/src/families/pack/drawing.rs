@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use backtrail::InputError;
+use backtrail_formats::read;
+use backtrail_formats::read::{Line, quoted, skip_title};
+
 use super::shape::regions;
 use super::{MOST_CELLS, headings};
-use crate::InputError;
 use crate::families::isometry::{Point, bounding_box};
-use crate::read::{self, Line, quoted, skip_title};
 
 /// What marks a cell whose piece has no name.
 const SOLID: &str = "#";

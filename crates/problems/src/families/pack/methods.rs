@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use backtrail::{Count, Decision, Outcome, Shard};
+use backtrail_cover::search::Covering;
+use backtrail_solver::cut::Cut;
+use backtrail_solver::symmetry::{Element, Group};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
@@ -14,9 +17,6 @@ use crate::family::{
     Counting, Decisions, Family, Finding, Listing, Offered, Points, Premises, Scope, Survey,
     Symmetries, Tree,
 };
-use crate::solvers::cover::search::Covering;
-use crate::solvers::cut::Cut;
-use crate::solvers::symmetry::{Element, Group};
 
 pub(super) struct Packing {
     cover: Cover,

@@ -31,6 +31,8 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use backtrail::InputError;
+use backtrail_formats::read::{counted, quoted, without_labels};
 use indexmap::IndexMap;
 
 use self::drawing::{Drawing, Drawn};
@@ -38,9 +40,8 @@ use self::methods::Packing;
 use self::puzzle::{Kind, Puzzle};
 use self::readings::Readings;
 use self::shape::Shape;
+use crate::Instance;
 use crate::families::isometry::Point;
-use crate::read::{counted, quoted, without_labels};
-use crate::{InputError, Instance};
 
 /// The most cells of a board, or of all the pieces.
 const MOST_CELLS: usize = 1 << 14;

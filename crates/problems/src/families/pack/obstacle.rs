@@ -4,11 +4,11 @@
 
 use std::collections::BTreeSet;
 
+use backtrail_formats::read::counted;
 use num_bigint::BigUint;
 
 use super::puzzle::{Kind, Puzzle};
 use crate::families::isometry::Point;
-use crate::read::counted;
 
 const MOST_COLOURS: i32 = 6;
 /// A colouring is not tried if that takes more steps than this, in words.

@@ -4,10 +4,12 @@
 
 use std::ops::RangeInclusive;
 
+use backtrail::InputError;
+use backtrail_cover::matrix::{Bounds, Matrix, Use};
+use backtrail_solver::Rows;
+
 use super::shape::Shape;
-use crate::InputError;
 use crate::families::isometry::Point;
-use crate::solvers::cover::matrix::{Bounds, Matrix, Rows, Use};
 
 const MOST_PLACEMENTS: usize = 2_000_000;
 /// The cells of all the placements, and of those that are tried.

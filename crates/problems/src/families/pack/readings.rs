@@ -3,9 +3,10 @@
 //! Each letter or digit is one piece, and blank lines part its layers. But people also draw all their
 //! pieces in one letter with blank lines between them, and write 0 where there is no cell.
 
+use backtrail::InputError;
+
 use super::drawing::{Drawing, Drawn};
 use super::{PackOptions, Shape};
-use crate::InputError;
 use crate::families::isometry::{Point, bounding_box};
 
 #[derive(Clone, Debug)]

@@ -1,11 +1,11 @@
 //! The isometries that map a board to itself, and its set of pieces too.
 
+use backtrail_solver::symmetry::Element;
 use foldhash::HashMap;
 
 use super::puzzle::Puzzle;
 use crate::families::isometry::{self, Isometry};
 use crate::family::{Points, Symmetries};
-use crate::solvers::symmetry::Element;
 
 impl Puzzle {
     pub(super) fn symmetries(&self) -> Symmetries {

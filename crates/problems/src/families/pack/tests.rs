@@ -75,7 +75,7 @@ proptest! {
         let whole: Board = format!("{}x{}x{}", sides[0], sides[1], sides[2]).parse().unwrap();
         let isometries = crate::families::isometry::of_cells(&whole.shape.0);
         let kept = &isometries[rng.usize(..isometries.len())].1;
-        let orbits = crate::solvers::symmetry::orbits(&kept.to).enumerate().filter(|it| it.0 == 0 || rng.u8(..6) > 0);
+        let orbits = backtrail_solver::symmetry::orbits(&kept.to).enumerate().filter(|it| it.0 == 0 || rng.u8(..6) > 0);
         let board = Board::from_cells(orbits.flat_map(|it| it.1).map(|it| whole.shape.0[it as usize])).unwrap();
         let mut options = PackOptions { holes: rng.u32(..5).saturating_sub(2), ..PackOptions::default() };
         options.no_flip = board.shape.sides()[0] == 1 && rng.bool();
@@ -101,7 +101,7 @@ proptest! {
             let cells = &board.shape.0;
             let symmetries = crate::families::isometry::of_cells(cells);
             let images = |packing: &BTreeSet<Cells>| -> Vec<BTreeSet<Cells>> {
-                let image = |by: &crate::solvers::symmetry::Element, cell| cells[by.to[cells.binary_search(cell).unwrap()] as usize];
+                let image = |by: &backtrail_solver::symmetry::Element, cell| cells[by.to[cells.binary_search(cell).unwrap()] as usize];
                 symmetries.iter().map(|(_, by)| packing.iter().map(|piece| piece.iter().map(|it| image(by, it)).collect()).collect()).collect()
             };
             let bounds = |shape: &Shape| kinds.iter().find(|it| it.0.contains(shape)).map(|it| (it.1, it.2));

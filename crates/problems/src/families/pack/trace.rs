@@ -2,10 +2,10 @@
 //! offers only those that fit, and refuses one that leaves a cell or a piece with none.
 
 use backtrail::{Explain, Problem, Stop};
+use backtrail_cover::search::{Clash, Covering, Move};
 use backtrail_view::{Depict, Mark, Scene, Tone};
 
 use super::puzzle::Puzzle;
-use crate::solvers::cover::search::{Clash, Covering, Move};
 
 pub(super) struct Traced<'a> {
     search: Covering<'a>,
@@ -105,7 +105,7 @@ impl Explain for Traced<'_> {
             Some((_, cause)) if cause.is_none_or(|cause| cause.option != m.option) => {
                 format!("no {} is left", self.puzzle.kind(m.option).name())
             }
-            _ => self.search.refusal(m),
+            _ => crate::family::Narrator::refusal(&crate::cover::trace::Items, &self.search, m),
         }
     }
 }

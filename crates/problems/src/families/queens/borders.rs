@@ -4,8 +4,9 @@
 //! of each class is searched and weighted by the class's size. This is how the count is cut, so the
 //! choice of that border and the order of the classes must not change.
 
+use backtrail_formats::read::Cell;
+
 use super::attack;
-use crate::Cell;
 
 /// The columns of the top and bottom queens, and the rows of the left and right ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

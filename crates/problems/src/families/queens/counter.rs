@@ -6,14 +6,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use backtrail::{Approach, Count, Counter, Decision, Meter, Problem};
+use backtrail_formats::read::Cell;
+use backtrail_solver::variables::Variable;
 
 use super::borders::Border;
 use super::buffer::Row;
 use super::kernel::{Kernel, WIDEST};
 use super::masks::{Attacks, safe_squares};
 use super::{Queens, symmetry};
-use crate::Cell;
-use crate::solvers::variables::Variable;
 
 #[derive(Clone)]
 pub(super) struct Bordered<'a> {

@@ -1,11 +1,11 @@
 //! The search on bit masks, for listing: the same order, offering only the safe columns.
 
 use backtrail::{Decision, Problem};
+use backtrail_formats::read::Cell;
+use backtrail_solver::Solution;
+use backtrail_solver::variables::Variable;
 
 use super::Queens;
-use crate::Cell;
-use crate::family::Solution;
-use crate::solvers::variables::Variable;
 
 /// From this size on, it pays to look for a later row with no safe square.
 const LOOK_AHEAD_FROM: usize = 18;

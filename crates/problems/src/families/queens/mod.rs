@@ -20,7 +20,11 @@ mod tests;
 
 use std::sync::Arc;
 
-use backtrail::{Decision, Outcome, Reason};
+use backtrail::{Decision, InputError, Outcome, Reason};
+use backtrail_circuit::Histogram;
+use backtrail_formats::read::{Cell, Size};
+use backtrail_solver::Solution;
+use backtrail_solver::variables::Variable;
 use backtrail_view::{Layout, Mark, Scene, Tone, Tracer};
 use serde_json::Value;
 
@@ -31,11 +35,9 @@ use self::masks::Masked;
 use self::search::Placing;
 use crate::family::methods::{Tuned, Walked};
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Premise, Premises, Solution, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Premise, Premises, Tree,
 };
-use crate::solvers::survey::Histogram;
-use crate::solvers::variables::Variable;
-use crate::{Cell, InputError, Instance, Job, Size, Style, show};
+use crate::{Instance, Job, Style, show};
 
 const LARGEST: usize = 1_000_000;
 const LARGEST_DRAWN: usize = 2000;

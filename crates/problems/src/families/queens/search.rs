@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use backtrail::{Decision, Explain, Problem};
+use backtrail_formats::read::Cell;
+use backtrail_solver::Solution;
+use backtrail_solver::variables::Variable;
 use backtrail_view::{Depict, Mark, Scene};
 
 use super::{Queens, attack, cells};
-use crate::Cell;
-use crate::family::Solution;
-use crate::solvers::variables::Variable;
 
 #[derive(Clone, Debug)]
 pub(super) struct Placing<'a> {

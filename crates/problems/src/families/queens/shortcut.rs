@@ -1,12 +1,14 @@
 //! One solution on a large board: by a known pattern, or with givens by repairing a random board.
 
 use backtrail::{Meter, Outcome};
+use backtrail_formats::read::Cell;
+use backtrail_solver::Solution;
 use fastrand::Rng;
 
 use super::search::{Placing, lines};
 use super::{Queens, cells, symmetry};
-use crate::family::{Finding, Solution};
-use crate::{Cell, Job};
+use crate::Job;
+use crate::family::Finding;
 
 /// Up to here the first solution in order is found at once.
 pub(super) const LARGEST_SEARCHED: usize = 20;

@@ -1,4 +1,5 @@
 use backtrail::{Problem, Search, check_contract};
+use backtrail_formats::read::Cell;
 use proptest::prelude::*;
 
 use super::counter::Bordered;
@@ -7,7 +8,7 @@ use super::search::Placing;
 use super::{Queens, attack, cells, shortcut, symmetry};
 use crate::family::Finding;
 use crate::testing::{agreed_solutions, job, listed, seeded};
-use crate::{Cell, Method, Verdict};
+use crate::{Method, Verdict};
 
 const ALL: [u64; 14] = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712];
 const DISTINCT: [u64; 14] = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233];

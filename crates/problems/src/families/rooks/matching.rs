@@ -3,11 +3,11 @@
 //! Rooks are a matching of rows to columns, so augmenting paths decide that in polynomial time.
 
 use backtrail::Problem;
+use backtrail_formats::read::Cell;
+use backtrail_solver::Solution;
 
 use super::search::Placing;
 use super::{LONGEST_SIDE, Rooks, bits};
-use crate::Cell;
-use crate::family::Solution;
 
 #[derive(Clone)]
 pub(super) struct Guided<'a> {

@@ -15,8 +15,10 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::solvers::symmetry::Element;
 use backtrail::{Count, Decision, Outcome};
+use backtrail_formats::read::Size;
+use backtrail_solver::symmetry::Element;
+use backtrail_solver::variables::Variable;
 use backtrail_view::{Layout, Mark, Scene, Tone, Tracer};
 use serde_json::Value;
 
@@ -27,8 +29,7 @@ use crate::family::{
     Counting, Decisions, Family, Listing, Offered, Points, Restriction, Scope, Survey, Symmetries,
     Tree,
 };
-use crate::solvers::variables::Variable;
-use crate::{Job, Size, Style, show};
+use crate::{Job, Style, show};
 
 /// The most rows, and the most columns.
 const LONGEST_SIDE: usize = 128;

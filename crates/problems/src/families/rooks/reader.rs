@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use backtrail::InputError;
+use backtrail_formats::read;
+use backtrail_formats::read::{Grid, Line, Size, characters, counted, skip_title};
+
 use super::{LONGEST_SIDE, Rooks};
-use crate::read;
-use crate::read::{Grid, Line, characters, counted, skip_title};
-use crate::{InputError, Instance, Size};
+use crate::Instance;
 
 const MOST_BOARDS: usize = 1_000_000;
 /// A longer line is not split up to see whether it is `n k`.

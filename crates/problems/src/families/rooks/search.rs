@@ -1,12 +1,12 @@
 //! The plain search: each rook goes on a usable square in a later row than the last.
 
 use backtrail::{Decision, Explain, Problem};
+use backtrail_formats::read::Cell;
+use backtrail_solver::Solution;
+use backtrail_solver::variables::Variable;
 use backtrail_view::{Depict, Mark, Scene, Tone};
 
 use super::{Rooks, bits};
-use crate::Cell;
-use crate::family::Solution;
-use crate::solvers::variables::Variable;
 
 #[derive(Clone, Debug)]
 pub(super) struct Placing<'a> {

@@ -1,11 +1,12 @@
 //! All the placements at once, by rook polynomials of what is left of the board.
 
 use backtrail::{Count, Decision, Outcome, Run};
+use backtrail_circuit::{Draws, Histogram, gathered, minus};
+use backtrail_solver::Solution;
+use backtrail_solver::variables::Variable;
 
 use super::{Rooks, bits, polynomial};
-use crate::family::{Offered, Solution, Survey, Tally};
-use crate::solvers::survey::{Draws, Histogram, gathered, minus};
-use crate::solvers::variables::Variable;
+use crate::family::{Offered, Survey, Tally};
 
 /// Some rooks, and the board that they leave for the others, unless they cannot stand so.
 #[derive(Clone)]

@@ -7,11 +7,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use backtrail::{Count, Memo, Meter, Outcome, Run};
+use backtrail_solver::symmetry::{Element, orbits};
 
 use super::Rooks;
 use crate::families::isometry;
 use crate::family::{Points, Symmetries};
-use crate::solvers::symmetry::{Element, orbits};
 
 /// For each number of rooks, the orbits of that many squares.
 type Ways = BTreeMap<usize, u64>;

@@ -3,23 +3,23 @@
 use std::time::Duration;
 
 use backtrail::{Checkpoint, Count, Outcome, Search};
+use backtrail_routes::paths::bounded::Bounded;
+use backtrail_routes::paths::components::Components;
+use backtrail_routes::paths::effort::Effort;
+use backtrail_routes::paths::longest::{Legs, can_split};
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::query::Ends;
+use backtrail_routes::paths::search::{Touring, Walking};
+use backtrail_routes::paths::search_time::{LONGEST_SEARCH, MOVE_TIME, search_time};
+use backtrail_routes::paths::sweep::Sweep;
+use backtrail_routes::paths::{shortest, sweep};
+use backtrail_solver::{Estimate, Resources};
 
 use super::methods::{LEGS, Routes};
 use super::reach::{REACH, WithinReach};
+use crate::Job;
 use crate::family::Counting;
 use crate::family::methods::{Formula, TURNS, Tuned};
-use crate::solvers::Resources;
-use crate::solvers::paths::bounded::Bounded;
-use crate::solvers::paths::components::Components;
-use crate::solvers::paths::effort::Effort;
-use crate::solvers::paths::longest::{Legs, can_split};
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::paths::query::Ends;
-use crate::solvers::paths::search::{Touring, Walking};
-use crate::solvers::paths::search_time::{LONGEST_SEARCH, MOVE_TIME, search_time};
-use crate::solvers::paths::sweep::Sweep;
-use crate::solvers::paths::{shortest, sweep};
-use crate::{Estimate, Job};
 
 const SWEEP: &str = "sweep";
 const BIT_SETS: &str = "bit sets";
@@ -179,7 +179,7 @@ impl Counting for &Legs {
     }
 
     fn estimate(self: Box<Self>, job: &Job, _: u64) -> Outcome<Estimate> {
-        Estimate::by_trial(job, |run| {
+        Estimate::by_trial(&job.run, |run| {
             Legs::count(*self, Resources { run, ..job.resources() })
                 .map_err(|stopped| stopped.with(()))
         })

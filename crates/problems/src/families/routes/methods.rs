@@ -2,31 +2,31 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::families::subgraphs;
-use crate::solvers::symmetry::Element;
 use backtrail::{Count, Decision, Outcome, Search};
+use backtrail_formats::graph::ExactWeights;
+use backtrail_graph::{Graph, UNREACHABLE};
+use backtrail_routes::paths::effort::Pace;
+use backtrail_routes::paths::guided::list_tours;
+use backtrail_routes::paths::longest::{Legs, Progress};
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::query::Ends;
+use backtrail_routes::paths::search::{Touring, Walking};
+use backtrail_routes::paths::{longest, tours};
+use backtrail_solver::symmetry::Element;
+use backtrail_solver::variables::Variable;
+use backtrail_solver::{Solution, StopCheck};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
 use super::presentation::Presentation;
-use super::trace::TraceAdapter;
+use super::trace::Moves;
 use super::weighted::Weight;
-use crate::families::graph::ExactWeights;
+use crate::families::subgraphs;
 use crate::family::methods::Walked;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Points, Reader, Scope,
-    Solution, Survey, Symmetries, Tree,
+    Counting, Decisions, Family, Finding, Listing, Narrated, Offered, Optimising, Points, Reader,
+    Scope, Survey, Symmetries, Tree,
 };
-use crate::graph::{Graph, UNREACHABLE};
-use crate::solvers::paths::effort::Pace;
-use crate::solvers::paths::guided::list_tours;
-use crate::solvers::paths::longest::{Legs, Progress};
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::paths::query::Ends;
-use crate::solvers::paths::search::{Touring, Walking};
-use crate::solvers::paths::{longest, tours};
-use crate::solvers::variables::Variable;
-use crate::stop_check::StopCheck;
 use crate::{Goal, Instance, Job, Style};
 
 pub(super) const LEGS: &str = "legs";
@@ -84,8 +84,8 @@ impl Routes {
         Ok(())
     }
 
-    pub(super) fn traced<S>(&self, search: S) -> TraceAdapter<'_, S> {
-        TraceAdapter { search, problem: &self.whole, presentation: &*self.presentation }
+    pub(super) fn traced<S>(&self, search: S) -> Narrated<S, Moves<'_>> {
+        Narrated(search, Moves { problem: &self.whole, presentation: &*self.presentation })
     }
 
     /// The longest routes of a problem that has a route.

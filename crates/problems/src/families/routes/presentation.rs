@@ -1,11 +1,11 @@
 //! What makes a problem a maze, a graph or a knight's board: its words and its pictures.
 
+use backtrail_routes::paths::problem::PathProblem;
 use backtrail_view::{Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
 use crate::Style;
 use crate::family::{Finding, Symmetries};
-use crate::solvers::paths::problem::PathProblem;
 
 pub(crate) trait Presentation: Send + Sync {
     /// As [`Family::title`](crate::family::Family::title).

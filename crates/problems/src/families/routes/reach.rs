@@ -4,15 +4,15 @@
 use std::time::Duration;
 
 use backtrail::{Checkpoint, Count, Outcome};
+use backtrail_routes::paths::bounded::Bounded;
+use backtrail_routes::paths::effort::Effort;
+use backtrail_routes::paths::sweep::SweepInTurns;
+use backtrail_solver::{Estimate, Resources};
 
 use super::methods::Routes;
+use crate::Job;
 use crate::family::Counting;
 use crate::family::methods::TURNS;
-use crate::solvers::Resources;
-use crate::solvers::paths::bounded::Bounded;
-use crate::solvers::paths::effort::Effort;
-use crate::solvers::paths::sweep::SweepInTurns;
-use crate::{Estimate, Job};
 
 pub(super) const REACH: &str = "reach";
 
@@ -91,7 +91,7 @@ impl Counting for WithinReach<'_> {
 
     /// A trial; and if that is too short, what the sweep or the plain search would take.
     fn estimate(self: Box<Self>, job: &Job, seed: u64) -> Outcome<Estimate> {
-        let trial = Estimate::by_trial(job, |run| {
+        let trial = Estimate::by_trial(&job.run, |run| {
             let mut own = job.aside();
             own.run = run.clone();
             self.count_by_turns(&own).map_err(|stopped| stopped.with(()))

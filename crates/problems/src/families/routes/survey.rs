@@ -3,18 +3,19 @@
 use std::cell::OnceCell;
 
 use backtrail::{Count, Decision, Run};
+use backtrail_circuit::dag::{Dag, FIXED};
+use backtrail_circuit::trellis::Trellis;
+use backtrail_circuit::{Draws, Histogram, big, counted, gathered, tree, trellis};
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::query::Ends;
+use backtrail_routes::paths::sweep::{APEX, Counted, Recorded};
+use backtrail_routes::paths::walks::Walks;
+use backtrail_solver::Solution;
+use backtrail_solver::variables::Variable;
 use foldhash::HashMap;
 
 use super::methods::Routes;
-use crate::family::{Offered, Restriction, Scope, Solution, Survey, Tally};
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::paths::query::Ends;
-use crate::solvers::paths::sweep::{APEX, Counted, Recorded};
-use crate::solvers::paths::walks::Walks;
-use crate::solvers::survey::dag::{Dag, FIXED};
-use crate::solvers::survey::trellis::{self, Trellis};
-use crate::solvers::survey::{Draws, Histogram, big, counted, gathered, tree};
-use crate::solvers::variables::Variable;
+use crate::family::{Offered, Restriction, Scope, Survey, Tally};
 
 impl Routes {
     /// What the arc at this place of the graph's list adds to a route's value.

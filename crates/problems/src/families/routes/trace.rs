@@ -1,59 +1,28 @@
 //! A search told in the words and pictures of its presentation, for traces.
 
-use backtrail::{Explain, Problem, Stop};
-use backtrail_view::{Depict, Mark, Scene};
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::query::Ends;
+use backtrail_routes::paths::search::{Fault, Stepping};
+use backtrail_view::{Mark, Scene};
 
 use super::presentation::Presentation;
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::paths::query::Ends;
-use crate::solvers::paths::search::{Fault, Stepping};
+use crate::family::Narrator;
 
-pub(super) struct TraceAdapter<'a, S> {
-    pub(super) search: S,
+pub(super) struct Moves<'a> {
     pub(super) problem: &'a PathProblem,
     pub(super) presentation: &'a dyn Presentation,
 }
 
-impl<S: Stepping> Problem for TraceAdapter<'_, S> {
-    type Move = u32;
-    type Moves = S::Moves;
-    type Solution = S::Solution;
-
-    fn moves(&mut self) -> S::Moves {
-        self.search.moves()
+impl<S: Stepping> Narrator<S> for Moves<'_> {
+    fn describe(&self, search: &S, m: u32) -> String {
+        let verb = if search.route().is_empty() { "start at" } else { "go to" };
+        format!("{verb} {}", self.presentation.name(search.target(m)))
     }
 
-    fn make(&mut self, m: u32) -> bool {
-        self.search.make(m)
-    }
-
-    fn undo(&mut self, m: u32) {
-        self.search.undo(m);
-    }
-
-    fn is_solution(&self) -> bool {
-        self.search.is_solution()
-    }
-
-    fn solution(&self) -> S::Solution {
-        self.search.solution()
-    }
-
-    fn attach(&mut self, stop: Stop) {
-        self.search.attach(stop);
-    }
-}
-
-impl<S: Stepping> Explain for TraceAdapter<'_, S> {
-    fn describe(&self, m: u32) -> String {
-        let verb = if self.search.route().is_empty() { "start at" } else { "go to" };
-        format!("{verb} {}", self.presentation.name(self.search.target(m)))
-    }
-
-    fn refusal(&self, _: u32) -> String {
+    fn refusal(&self, search: &S, _: u32) -> String {
         let (noun, name) = (self.presentation.noun(), |vertex| self.presentation.name(vertex));
         let query = &self.problem.query;
-        match self.search.fault() {
+        match search.fault() {
             Fault::Visited => "already on the route".into(),
             Fault::CutOff => "the goal cannot be reached from there".into(),
             Fault::TooLong => {
@@ -87,27 +56,25 @@ impl<S: Stepping> Explain for TraceAdapter<'_, S> {
             },
         }
     }
-}
 
-impl<S: Stepping> Depict for TraceAdapter<'_, S> {
-    fn scene(&self) -> Scene {
+    fn scene(&self, _: &S) -> Scene {
         self.presentation.scene(self.problem)
     }
 
-    fn targets(&self, m: u32) -> Vec<usize> {
-        vec![self.search.target(m) as usize]
+    fn targets(&self, search: &S, m: u32) -> Vec<usize> {
+        vec![search.target(m) as usize]
     }
 
-    fn changes(&self, _: u32) -> Vec<(usize, Mark)> {
-        let Some((&head, before)) = self.search.route().split_last() else { return Vec::new() };
+    fn changes(&self, search: &S, _: u32) -> Vec<(usize, Mark)> {
+        let Some((&head, before)) = search.route().split_last() else { return Vec::new() };
         let mut mark = self.presentation.mark(self.problem, head, before.len());
         mark.from = before.last().map(|&vertex| vertex as usize);
         vec![(head as usize, mark)]
     }
 
-    fn conflicts(&self, m: u32) -> Vec<usize> {
-        let vertices = match self.search.fault() {
-            Fault::Visited => vec![self.search.target(m)],
+    fn conflicts(&self, search: &S, m: u32) -> Vec<usize> {
+        let vertices = match search.fault() {
+            Fault::Visited => vec![search.target(m)],
             Fault::Stranded(vertex) | Fault::DeadEnd(vertex) => vec![vertex],
             Fault::TwoDeadEnds(one, other) => vec![one, other],
             _ => self.problem.goals().to_vec(),

@@ -4,22 +4,26 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use backtrail::{Checkpoint, Count, Outcome, Reason, Run};
+use backtrail_graph::Graph;
+use backtrail_routes::frontier;
+use backtrail_routes::frontier::{Cheapest, Plan, Sum, Sweep, Ways, cheapest};
+use backtrail_routes::paths::query::Query;
+use backtrail_routes::paths::search_time::{LONGEST_SEARCH, search_time};
+use backtrail_routes::paths::sweep;
+use backtrail_routes::paths::sweep::Counted;
+use backtrail_routes::subgraphs::direct;
+use backtrail_routes::subgraphs::direct::subsets::Subsets;
+use backtrail_routes::subgraphs::direct::{spanning, tours};
+use backtrail_routes::subgraphs::finding::find;
+use backtrail_routes::subgraphs::rival::Rival;
+use backtrail_routes::subgraphs::search::{EdgeSearch, Event, Walk};
+use backtrail_routes::subgraphs::wanted::{Shape, Wanted};
+use backtrail_solver::Estimate;
 
-use super::direct::subsets::Subsets;
-use super::direct::{self, spanning, tours};
-use super::finding::find;
 use super::methods::Subgraphs;
-use super::rival::Rival;
-use super::search::{EdgeSearch, Event, Walk};
-use super::wanted::{Shape, Wanted};
+use crate::Job;
 use crate::family::Counting;
 use crate::family::methods::Formula;
-use crate::graph::Graph;
-use crate::solvers::frontier::{self, Cheapest, Plan, Sum, Sweep, Ways, cheapest};
-use crate::solvers::paths::query::Query;
-use crate::solvers::paths::search_time::{LONGEST_SEARCH, search_time};
-use crate::solvers::paths::sweep::{self, Counted};
-use crate::{Estimate, Job};
 
 pub(crate) const FRONTIER: &str = "frontier";
 const DETERMINANT: &str = "determinant";

@@ -2,20 +2,22 @@
 //! work that it wastes goes to a diagram too, which then keeps it out of every empty subtree.
 
 use backtrail::{Outcome, Problem, Reason, Run};
+use backtrail_routes::frontier::DiagramBuilder;
+use backtrail_routes::subgraphs::direct;
+use backtrail_routes::subgraphs::direct::tours;
+use backtrail_routes::subgraphs::finding::Known;
+use backtrail_routes::subgraphs::rival::{Rival, budgets};
+use backtrail_routes::subgraphs::search::{ByDiagram, ByKnown, ByRelaxation, Event, Walk};
+use backtrail_routes::subgraphs::wanted::Wanted;
+use backtrail_solver::Tuning;
 
-use super::direct::{self, tours};
-use super::finding::Known;
 use super::methods::Subgraphs;
-use super::rival::{Rival, budgets};
-use super::search::{ByDiagram, ByKnown, ByRelaxation, Event, Walk};
-use super::wanted::Wanted;
 use crate::Job;
 use crate::family::{Listing, Reader};
-use crate::solvers::frontier::DiagramBuilder;
 
 const GUIDED: &str = "guided";
 /// The nanoseconds for each edge that a solution may take without waste.
-const EDGE_TIME: f64 = if cfg!(test) { 0.0 } else { 60.0 };
+const EDGE_TIME: Tuning<f64> = Tuning::new(60.0).in_tests(0.0);
 /// A diagram that takes longer is not waited for, where a direct method can guide.
 const QUICK_DIAGRAM: f64 = 1e9;
 /// The salesman is first asked for so many tours, which are often all.
@@ -59,7 +61,7 @@ impl Listing for &Subgraphs {
             loop {
                 match walk.resume(wasted + earned)? {
                     Event::Solution if reader(&walk.search.solution()).is_continue() => {
-                        earned += EDGE_TIME * wanted.fixed.len() as f64;
+                        earned += EDGE_TIME.get() * wanted.fixed.len() as f64;
                     }
                     Event::Paused => break,
                     _ => return Ok(()),

@@ -2,28 +2,28 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::solvers::symmetry::Element;
 use backtrail::{Count, Decision, Outcome};
+use backtrail_circuit::Histogram;
+use backtrail_routes::subgraphs::direct;
+use backtrail_routes::subgraphs::finding::{Known, find};
+use backtrail_routes::subgraphs::search::{EdgeSearch, Fault};
+use backtrail_routes::subgraphs::wanted::{Shape, Wanted};
+use backtrail_solver::symmetry::Element;
+use backtrail_solver::variables::Variable;
+use backtrail_solver::{Solution, StopCheck};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
 use super::counting::AsRoutes;
-use super::finding::Known;
 use super::optimum::Objective;
 use super::presentation::Presentation;
 use super::probability::Chances;
-use super::search::{EdgeSearch, Fault};
-use super::trace::Traced;
-use super::wanted::{Shape, Wanted};
-use super::{direct, solution};
-use crate::family::methods::Walked;
+use super::{edges, solution};
+use crate::family::methods::{TURNS, Walked};
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Points, Premises,
-    Probability, Scope, Solution, Survey, Symmetries, Tree,
+    Counting, Decisions, Family, Finding, Listing, Narrated, Offered, Optimising, Points, Premises,
+    Probability, Scope, Survey, Symmetries, Tree,
 };
-use crate::solvers::survey::Histogram;
-use crate::solvers::variables::Variable;
-use crate::stop_check::StopCheck;
 use crate::{Goal, Job};
 
 /// The nanoseconds for a varied solution by a direct method.
@@ -154,7 +154,7 @@ impl Family for Subgraphs {
     }
 
     fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
-        Ok(self.presentation.graph.grid.map(|grid| self.wanted.symmetries(grid)))
+        Ok(self.presentation.graph.grid.map(|grid| super::symmetry::symmetries(&self.wanted, grid)))
     }
 
     fn count_fixed(
@@ -163,7 +163,7 @@ impl Family for Subgraphs {
         total: &Count,
         job: &Job,
     ) -> Offered<Count> {
-        self.wanted.count_fixed(element, total, job)
+        super::symmetry::count_fixed(&self.wanted, element, total, job)
     }
 
     fn plain(&self, job: &Job) -> Outcome<Box<dyn Tree + '_>> {
@@ -173,7 +173,7 @@ impl Family for Subgraphs {
     }
 
     fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
-        tracer.follow(Traced::new(EdgeSearch::new(&self.wanted, prune), &self.presentation))
+        tracer.follow(Narrated(EdgeSearch::new(&self.wanted, prune), &*self.presentation))
     }
 
     fn has_pruning(&self) -> bool {
@@ -227,5 +227,30 @@ impl Family for Subgraphs {
 
     fn data(&self, solution: &[i64]) -> Value {
         self.presentation.data(solution)
+    }
+}
+
+impl Subgraphs {
+    fn some(&self, most: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        let found = find(&self.wanted, self.known.clone(), most, job.resources())?;
+        Ok(found.iter().map(|edges| solution(edges)).collect())
+    }
+}
+
+impl Finding for Subgraphs {
+    fn name(&self) -> &'static str {
+        TURNS
+    }
+
+    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
+        Ok(self.some(1, job)?.pop())
+    }
+
+    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
+        self.some(2, job).map(Some)
+    }
+
+    fn accepts(&self, solution: &[i64]) -> bool {
+        self.wanted.accepts(&edges(solution))
     }
 }

@@ -17,33 +17,29 @@
 //! ```
 
 mod counting;
-mod direct;
-mod finding;
 mod listing;
 mod methods;
 mod optimum;
 mod options;
 mod presentation;
 mod probability;
-mod rival;
-mod search;
 mod survey;
-mod swept;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod wanted;
+
+use backtrail_routes::subgraphs::wanted::Edges;
+use backtrail_solver::Solution;
 
 pub(crate) use self::counting::FRONTIER;
 pub use self::options::{Chance, Kind, SubgraphOptions, subgraphs};
 pub(crate) use self::symmetry::count_fixed_tours;
-use crate::family::Solution;
 
 fn solution(edges: &[u32]) -> Solution {
     edges.iter().map(|&edge| edge.into()).collect()
 }
 
-fn edges(solution: &[i64]) -> wanted::Edges {
+fn edges(solution: &[i64]) -> Edges {
     solution.iter().map(|&edge| edge as u32).collect()
 }

@@ -5,18 +5,19 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use backtrail::{Outcome, Reason};
+use backtrail_formats::graph::ExactWeights;
+use backtrail_routes::frontier::{Cheapest, Sweep, Witnesses, cheapest};
+use backtrail_routes::subgraphs::direct;
+use backtrail_routes::subgraphs::direct::{Relaxed, relax, spanning, tours};
+use backtrail_routes::subgraphs::finding::{Known, find};
+use backtrail_routes::subgraphs::rival::{Rival, budgets};
+use backtrail_routes::subgraphs::search::{Event, Walk};
+use backtrail_routes::subgraphs::wanted::{Costs, Edges, Wanted};
+use backtrail_solver::StopCheck;
 
-use super::direct::{self, Relaxed, relax, spanning, tours};
-use super::finding::{Known, find};
 use super::methods::Subgraphs;
-use super::rival::{Rival, budgets};
-use super::search::{Event, Walk};
 use super::solution;
-use super::wanted::{Costs, Edges, Wanted};
-use crate::families::graph::ExactWeights;
 use crate::family::{Family, Optimising};
-use crate::solvers::frontier::{Cheapest, Sweep, Witnesses, cheapest};
-use crate::stop_check::StopCheck;
 use crate::{Goal, Job};
 
 /// The total weight or, without weights, the number of edges.

@@ -4,16 +4,19 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use backtrail::InputError;
+use backtrail_formats::Decimal;
+use backtrail_formats::graph::NamedGraph;
+use backtrail_formats::read::quoted;
+use backtrail_graph::Incidence;
+use backtrail_routes::frontier::specifications::PartSizes;
+use backtrail_routes::subgraphs::wanted::{Shape, Wanted};
+
 use super::methods::Subgraphs;
 use super::presentation::Presentation;
 use super::probability::Chances;
-use super::wanted::{Shape, Wanted};
-use crate::families::graph::NamedGraph;
-use crate::family::{Decimal, Objective};
-use crate::graph::Incidence;
-use crate::read::quoted;
-use crate::solvers::frontier::specifications::PartSizes;
-use crate::{InputError, Instance};
+use crate::Instance;
+use crate::family::Objective;
 
 /// What a solution is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,7 +168,8 @@ pub fn subgraphs(
     let objective = Objective { is_stated, fault: graph.weight_fault.clone(), heaviest };
     let family = family(graph, wanted, chances);
     let presentation = family.presentation.clone();
-    let mut instance = presentation.graph.describe(Instance::new(family));
+    let mut instance =
+        crate::families::graph::described(&presentation.graph, Instance::new(family));
     instance.objective = objective;
     Ok(instance)
 }

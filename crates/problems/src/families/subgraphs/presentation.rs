@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
+use backtrail_formats::graph::NamedGraph;
+use backtrail_formats::read::{Size, counted};
+use backtrail_graph::breadth_first::NONE;
+use backtrail_graph::{DisjointSets, Incidence};
+use backtrail_routes::subgraphs::search::Fault;
+use backtrail_routes::subgraphs::wanted::{Shape, Wanted};
 use backtrail_view::{Fill, Layout, Mark, Picture, Scene, Tone};
 use foldhash::HashMap;
 use serde_json::Value;
 
 use super::options::Kind;
-use super::search::Fault;
-use super::wanted::{Shape, Wanted};
-use crate::families::graph::NamedGraph;
-use crate::graph::breadth_first::NONE;
-use crate::graph::{DisjointSets, Incidence};
-use crate::read::counted;
-use crate::{Size, show};
+use crate::show;
 
 pub(super) struct Presentation {
     pub(super) kind: Kind,

@@ -4,20 +4,21 @@
 
 use std::ops::ControlFlow;
 
-use backtrail::Outcome;
+use backtrail::{InputError, Outcome};
+use backtrail_formats::Decimal;
+use backtrail_formats::graph::NamedGraph;
+use backtrail_formats::read::quoted;
+use backtrail_routes::frontier::Ways;
+use backtrail_routes::subgraphs::direct::whole;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::counting::{FRONTIER, Swept, plan_if_faster};
-use super::direct::whole;
 use super::methods::Subgraphs;
 use super::options::Chance;
-use crate::families::graph::NamedGraph;
+use crate::Job;
 use crate::family::methods::BACKTRACK;
-use crate::family::{Decimal, Family, Probability};
-use crate::read::quoted;
-use crate::solvers::frontier::Ways;
-use crate::{InputError, Job};
+use crate::family::{Family, Probability};
 
 /// The most digits after the point in an answer.
 const MOST_PLACES: u64 = 1 << 20;

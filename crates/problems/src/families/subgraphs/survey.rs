@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use backtrail::{Outcome, Run};
+use backtrail_circuit::trellis::Trellis;
+use backtrail_circuit::{Draws, Histogram, gathered, trellis};
+use backtrail_graph::Incidence;
+use backtrail_routes::frontier::Plan;
+use backtrail_routes::subgraphs::direct::spanning;
+use backtrail_routes::subgraphs::finding::Known;
+use backtrail_routes::subgraphs::wanted::Wanted;
+use backtrail_solver::variables::Variable;
+use backtrail_solver::{Solution, StopCheck};
 
-use super::direct::spanning;
-use super::finding::Known;
 use super::methods::Subgraphs;
 use super::solution;
-use super::wanted::Wanted;
-use crate::family::{Family, Offered, Premise, Premises, Solution, Survey, Tally};
-use crate::graph::Incidence;
-use crate::solvers::frontier::Plan;
-use crate::solvers::survey::trellis::{self, Trellis};
-use crate::solvers::survey::{Draws, Histogram, gathered};
-use crate::solvers::variables::Variable;
-use crate::stop_check::StopCheck;
+use crate::family::{Family, Offered, Premise, Premises, Survey, Tally};
 
 /// In nanoseconds: the most for an order, and a sweep that is left to restricted counts, where those are
 /// determinants and where they are not.

@@ -6,16 +6,17 @@
 use std::sync::Arc;
 
 use backtrail::Count;
+use backtrail_formats::read::Size;
+use backtrail_graph::{DisjointSets, Graph, Incidence, order};
+use backtrail_routes::frontier::{Cheapest, Plan, Rules, Schedule, Subject, Sweep, Ways};
+use backtrail_routes::subgraphs::wanted::{Shape, Wanted};
+use backtrail_solver::StopCheck;
+use backtrail_solver::symmetry::{Element, orbits};
 
 use super::counting::counted;
-use super::wanted::{Shape, Wanted};
+use crate::Job;
 use crate::families::isometry;
 use crate::family::{Offered, Points, Symmetries};
-use crate::graph::{DisjointSets, Graph, Incidence, order};
-use crate::solvers::frontier::{Cheapest, Plan, Rules, Schedule, Subject, Sweep, Ways};
-use crate::solvers::symmetry::{Element, orbits};
-use crate::stop_check::StopCheck;
-use crate::{Job, Size};
 
 /// So few solutions are sooner listed.
 const FEW: u64 = if cfg!(test) { 1 } else { 1 << 12 };
@@ -27,75 +28,78 @@ fn of_edges(graph: &Incidence, vertices: &Element) -> Element {
     Element::new(&vertices.name, graph.ends.iter().filter_map(image))
 }
 
-impl Wanted {
-    pub(super) fn symmetries(&self, grid: Size) -> Symmetries {
-        let keeps_vertices = |it: &Element| {
-            let degrees = |vertex: u32| &self.degrees[vertex as usize];
-            (0..self.degrees.len() as u32).all(|vertex| degrees(vertex) == degrees(it.of(vertex)))
-                && match &self.shape {
-                    Shape::Connected(all) => {
-                        all.iter().all(|&own| all.binary_search(&it.of(own)).is_ok())
-                    }
-                    Shape::Links(pairs) => pairs.iter().all(|pair| {
-                        let [a, b] = pair.map(|end| it.of(end));
-                        pairs.contains(&[a, b]) || pairs.contains(&[b, a])
-                    }),
-                    _ => true,
+pub(super) fn symmetries(wanted: &Wanted, grid: Size) -> Symmetries {
+    let keeps_vertices = |it: &Element| {
+        let degrees = |vertex: u32| &wanted.degrees[vertex as usize];
+        (0..wanted.degrees.len() as u32).all(|vertex| degrees(vertex) == degrees(it.of(vertex)))
+            && match &wanted.shape {
+                Shape::Connected(all) => {
+                    all.iter().all(|&own| all.binary_search(&it.of(own)).is_ok())
                 }
-        };
-        let keeps_edges = |it: &Element| {
-            self.fixed.iter().zip(&*it.to).all(|(own, &image)| *own == self.fixed[image as usize])
-        };
-        let all = isometry::of_squares(grid, 0..self.graph.vertices()).filter(keeps_vertices);
-        Symmetries::new(
-            Points::Members,
-            all.map(|it| of_edges(&self.graph, &it)).filter(keeps_edges),
-        )
-    }
-
-    /// How many sets, of `total`, a permutation of the edges fixes.
-    pub(super) fn count_fixed(&self, edges: &Element, total: &Count, job: &Job) -> Offered<Count> {
-        if total.to_u64().is_some_and(|total| total < FEW) {
-            return Ok(None);
-        }
-        let mut fixed = Fixed { wanted: self, sets: vec![0; edges.to.len()] };
-        orbits(&edges.to)
-            .for_each(|all| all.iter().for_each(|&it| fixed.sets[it as usize] = all[0]));
-        let Some(plan) = Plan::in_order(&fixed, self.folded_order(edges, job)?, &job.run)? else {
-            return Ok(None);
-        };
-        let (plan, of_those) = (Arc::new(plan), Ways::default());
-        let total = match &self.costs {
-            Some(costs) => Sweep::new(plan, Cheapest { costs: &costs.of, of_those }, &job.run)?
-                .finish(job.threads, None),
-            None => Sweep::new(plan, of_those, &job.run)?.finish(job.threads, None),
-        };
-        Ok(Some(counted(self, &total?)))
-    }
-
-    /// A narrow order of the graph in which each vertex is one with its images.
-    fn folded_order(&self, edges: &Element, job: &Job) -> Result<Vec<u32>, backtrail::Reason> {
-        let (graph, vertices) = (&self.graph, self.graph.vertices());
-        let mut sets = DisjointSets::new(vertices);
-        for vertex in 0..vertices as u32 {
-            // The image of a vertex is where the images of two of its edges meet.
-            if let &[one, other, ..] = graph.edges(vertex) {
-                let [one, other] = [one, other].map(|edge| graph.ends[edges.of(edge) as usize]);
-                sets.join([vertex, one[usize::from(!other.contains(&one[0]))]]);
+                Shape::Links(pairs) => pairs.iter().all(|pair| {
+                    let [a, b] = pair.map(|end| it.of(end));
+                    pairs.contains(&[a, b]) || pairs.contains(&[b, a])
+                }),
+                _ => true,
             }
-        }
-        let ends = graph.ends.iter().map(|ends| ends.map(|end| sets.root(end)));
-        let mut arcs: Vec<_> =
-            ends.filter(|[a, b]| a != b).flat_map(|[a, b]| [(a, b), (b, a)]).collect();
-        arcs.sort_unstable();
-        arcs.dedup();
-        let folded = Graph::from_arcs(vertices, arcs.into_iter());
-        let roots = order::of_any(&folded, ORDER_EFFORT, &mut StopCheck::new(&job.run))?;
-        let (positions, mut order) =
-            (order::cost::positions(&roots), Vec::from_iter(0..vertices as u32));
-        order.sort_by_key(|&vertex| positions[sets.root(vertex) as usize]);
-        Ok(order)
+    };
+    let keeps_edges = |it: &Element| {
+        wanted.fixed.iter().zip(&*it.to).all(|(own, &image)| *own == wanted.fixed[image as usize])
+    };
+    let all = isometry::of_squares(grid, 0..wanted.graph.vertices()).filter(keeps_vertices);
+    Symmetries::new(Points::Members, all.map(|it| of_edges(&wanted.graph, &it)).filter(keeps_edges))
+}
+
+/// How many sets, of `total`, a permutation of the edges fixes.
+pub(super) fn count_fixed(
+    wanted: &Wanted,
+    edges: &Element,
+    total: &Count,
+    job: &Job,
+) -> Offered<Count> {
+    if total.to_u64().is_some_and(|total| total < FEW) {
+        return Ok(None);
     }
+    let mut fixed = Fixed { wanted, sets: vec![0; edges.to.len()] };
+    orbits(&edges.to).for_each(|all| all.iter().for_each(|&it| fixed.sets[it as usize] = all[0]));
+    let Some(plan) = Plan::in_order(&fixed, folded_order(wanted, edges, job)?, &job.run)? else {
+        return Ok(None);
+    };
+    let (plan, of_those) = (Arc::new(plan), Ways::default());
+    let total = match &wanted.costs {
+        Some(costs) => Sweep::new(plan, Cheapest { costs: &costs.of, of_those }, &job.run)?
+            .finish(job.threads, None),
+        None => Sweep::new(plan, of_those, &job.run)?.finish(job.threads, None),
+    };
+    Ok(Some(counted(wanted, &total?)))
+}
+
+/// A narrow order of the graph in which each vertex is one with its images.
+fn folded_order(
+    wanted: &Wanted,
+    edges: &Element,
+    job: &Job,
+) -> Result<Vec<u32>, backtrail::Reason> {
+    let (graph, vertices) = (&wanted.graph, wanted.graph.vertices());
+    let mut sets = DisjointSets::new(vertices);
+    for vertex in 0..vertices as u32 {
+        // The image of a vertex is where the images of two of its edges meet.
+        if let &[one, other, ..] = graph.edges(vertex) {
+            let [one, other] = [one, other].map(|edge| graph.ends[edges.of(edge) as usize]);
+            sets.join([vertex, one[usize::from(!other.contains(&one[0]))]]);
+        }
+    }
+    let ends = graph.ends.iter().map(|ends| ends.map(|end| sets.root(end)));
+    let mut arcs: Vec<_> =
+        ends.filter(|[a, b]| a != b).flat_map(|[a, b]| [(a, b), (b, a)]).collect();
+    arcs.sort_unstable();
+    arcs.dedup();
+    let folded = Graph::from_arcs(vertices, arcs.into_iter());
+    let roots = order::of_any(&folded, ORDER_EFFORT, &mut StopCheck::new(&job.run))?;
+    let (positions, mut order) =
+        (order::cost::positions(&roots), Vec::from_iter(0..vertices as u32));
+    order.sort_by_key(|&vertex| positions[sets.root(vertex) as usize]);
+    Ok(order)
 }
 
 /// How many of a graph's closed tours, which are `total`, a permutation of its vertices fixes.
@@ -108,7 +112,7 @@ pub(crate) fn count_fixed_tours(
     let ends = graph.arcs().filter(|(a, b)| a < b).map(Into::into).collect();
     let graph = Incidence::new(graph.vertices(), ends);
     let (edges, degrees) = (of_edges(&graph, vertices), vec![2..=2; graph.vertices()]);
-    Wanted::new(graph, Shape::Cycle, degrees, 0..=u32::MAX).count_fixed(&edges, total, job)
+    count_fixed(&Wanted::new(graph, Shape::Cycle, degrees, 0..=u32::MAX), &edges, total, job)
 }
 
 struct Fixed<'a> {

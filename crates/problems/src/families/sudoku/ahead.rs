@@ -5,12 +5,12 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use backtrail::Run;
+use backtrail_formats::sudoku::reader::Clues;
+use backtrail_solver::Resources;
 use parking_lot::Mutex;
 
 use super::lanes::{Found, Queue, searches};
-use super::reader::Clues;
 use super::vector::LANES;
-use crate::solvers::Resources;
 
 /// How many puzzles are searched at first, and at most while the questions come in order.
 const FIRST_WINDOW: usize = 2 * LANES;

@@ -6,11 +6,7 @@
 mod ahead;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod heading;
 mod lanes;
-mod reader;
-mod rows;
-mod symbols;
 #[cfg(test)]
 mod tests;
 mod triads;
@@ -18,17 +14,20 @@ mod vector;
 
 use std::sync::{Arc, OnceLock};
 
-use backtrail::{Meter, Outcome};
+use backtrail::{InputError, Meter, Outcome};
+use backtrail_cp::expressions::builder::Model;
+use backtrail_formats::read::{Size, counted};
+use backtrail_formats::sudoku::reader;
+use backtrail_formats::sudoku::reader::Clues;
+pub use backtrail_formats::sudoku::symbols::Symbols;
+use backtrail_solver::Solution;
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
 use self::ahead::Ahead;
-use self::reader::Clues;
-pub use self::symbols::Symbols;
-use crate::families::model::{Model, Modelled, Obstacle, Prepared, Presentation};
-use crate::family::{Finding, Offered, Solution};
-use crate::read::counted;
-use crate::{InputError, Instance, Job, Size};
+use crate::families::model::{Modelled, Obstacle, Prepared, Presentation};
+use crate::family::{Finding, Offered};
+use crate::{Instance, Job};
 
 const LANES: &str = "lanes";
 

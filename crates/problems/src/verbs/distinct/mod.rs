@@ -5,11 +5,12 @@ mod tests;
 
 use std::sync::Arc;
 
-use backtrail::{Count, Reservation, Summary};
+use backtrail::{Count, InputError, Reservation, Summary};
+use backtrail_circuit::{Draws, big, counted};
+use backtrail_solver::{Estimate, Solution};
 
-use crate::family::{Classes, DISTINCT, Offered, Solution, Symmetries};
-use crate::solvers::survey::{Draws, big, counted};
-use crate::{Error, Estimate, InputError, Instance, Job, Method};
+use crate::family::{Classes, DISTINCT, Offered, Symmetries};
+use crate::{Error, Instance, Job, Method};
 
 /// The most samples of all solutions that are drawn at once.
 const BATCH: u64 = 1 << 16;
@@ -144,7 +145,7 @@ impl Instance {
             .solutions
             .map(|all| backtrail::Figure::new(all.value / order, all.error / order));
         if estimate.exact.take().is_some() {
-            let trial = Estimate::by_trial(job, |run| {
+            let trial = Estimate::by_trial(&job.run, |run| {
                 let mut own = job.aside();
                 own.run = run.clone();
                 self.count_classes(classes, &own).map_err(Error::into_stop)

@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use backtrail::Run;
+use backtrail_formats::read::Size;
 use fastrand::Rng;
 use proptest::prelude::*;
 
@@ -9,7 +10,7 @@ use crate::model::{Comparison, Model};
 use crate::paths::{self, NamedGraph};
 use crate::subgraphs::{Kind, SubgraphOptions, subgraphs};
 use crate::testing::{assert_classes, job, listed, seeded};
-use crate::{Error, Goal, Instance, Job, Method, Size, cover, queens, rooks};
+use crate::{Error, Goal, Instance, Job, Method, cover, queens, rooks};
 
 /// The rotations and reflections of a rectangle, as the image of each square.
 fn turns(rows: usize, columns: usize) -> Vec<Vec<usize>> {

@@ -1,11 +1,11 @@
 //! The cheapest and the costliest covers against brute force, and against other methods where there
 //! are too many to list.
 
+use backtrail_formats::Decimal;
 use fastrand::Rng;
 
 use super::samples::Sample;
 use crate::families::cover::{Builder, read};
-use crate::family::Decimal;
 use crate::testing::{agreed_solutions, assert_optimal, job};
 use crate::{Goal, Instance, Method};
 

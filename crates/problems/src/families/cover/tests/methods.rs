@@ -3,19 +3,19 @@
 use std::ops::ControlFlow;
 
 use backtrail::{Count, Memo, Problem, Run, Search, Shard, check_contract};
+use backtrail_cover::choice;
+use backtrail_cover::counter::MemoCounter;
+use backtrail_cover::masks::Cpu;
+use backtrail_cover::matrix::Matrix;
+use backtrail_cover::order::Order;
+use backtrail_cover::search::Covering;
+use backtrail_cover::sparse::{Rule, Sparse};
+use backtrail_cover::tree::Tree;
 use fastrand::Rng;
 use proptest::prelude::*;
 
 use super::samples::Sample;
 use crate::Method;
-use crate::solvers::cover::choice;
-use crate::solvers::cover::counter::MemoCounter;
-use crate::solvers::cover::masks::Cpu;
-use crate::solvers::cover::matrix::Matrix;
-use crate::solvers::cover::order::Order;
-use crate::solvers::cover::search::Covering;
-use crate::solvers::cover::sparse::{Rule, Sparse};
-use crate::solvers::cover::tree::Tree;
 use crate::testing::{agreed_solutions, job, seeded};
 
 fn root(matrix: &Matrix, rule: Rule) -> Sparse {

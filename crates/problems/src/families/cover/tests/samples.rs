@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
+use backtrail_cover::matrix::{Bounds, Matrix, Use};
 use fastrand::Rng;
 
 use crate::Instance;
 use crate::families::cover::read;
-use crate::solvers::cover::matrix::{Bounds, Matrix, Use};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sample {

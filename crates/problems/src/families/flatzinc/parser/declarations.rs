@@ -1,11 +1,12 @@
 //! Declarations of parameters and variables. One with a value makes no variable: it is another name.
 
+use backtrail::InputError;
+use backtrail_formats::read::quoted;
+
 use super::Parser;
-use crate::InputError;
 use crate::families::flatzinc::syntax::{
     Array, Call, Indexes, Meaning, Output, Set, Sort, Term, Value, Variable,
 };
-use crate::read::quoted;
 
 /// The JSON form of an array nests this deep at most.
 const MOST_DIMENSIONS: usize = 32;

@@ -1,15 +1,14 @@
 //! The solve item and its search annotations.
 
+use backtrail::InputError;
+use backtrail_cp::search::heuristics::{Heuristics, Pick, ValueHeuristic, VariableHeuristic};
+use backtrail_formats::read::quoted;
+
 use super::Parser;
-use crate::InputError;
 use crate::families::flatzinc::Options;
 use crate::families::flatzinc::syntax::{Objective, Stage, Value};
 use crate::families::flatzinc::tokens::Class;
 use crate::families::model::{ValueChoice, VariableChoice};
-use crate::read::quoted;
-use crate::solvers::model::search::heuristics::{
-    Heuristics, Pick, ValueHeuristic, VariableHeuristic,
-};
 
 /// How deep `seq_search` may nest.
 const DEEPEST: usize = 100;

@@ -4,13 +4,13 @@ mod declarations;
 mod goal;
 mod values;
 
+use backtrail::InputError;
 use foldhash::HashMap;
 
 use super::Options;
 use super::builtins::Builtin;
 use super::syntax::{File, Output, Set, Value};
 use super::tokens::{Class, Tokens};
-use crate::InputError;
 
 /// The most declarations and constraints in a file.
 const MOST_ITEMS: usize = 2_000_000;

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use backtrail::Run;
+use backtrail_cp::search::depth_first::DepthFirst;
 
 use crate::Method;
 use crate::families::flatzinc::{Options, Program, read};
-use crate::solvers::model::search::depth_first::DepthFirst;
 use crate::testing::{agreed_solutions, job};
 
 fn first(text: &str, seed: u64) -> Vec<i64> {

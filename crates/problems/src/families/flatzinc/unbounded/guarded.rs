@@ -5,6 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use backtrail::{Checkpoint, Count, Decision, Outcome, Reason, Run, Shard};
+use backtrail_circuit::Histogram;
+use backtrail_solver::cut::Cut;
+use backtrail_solver::{Estimate, Solution};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
@@ -12,12 +15,10 @@ use super::{Cuts, Scope};
 use crate::families::flatzinc::front::Flat;
 use crate::families::model::Modelled;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Optimising, Reader, Solution, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Premise, Premises, Reader,
+    Survey, Tree,
 };
-use crate::family::{Offered, Premise, Premises, Survey};
-use crate::solvers::cut::Cut;
-use crate::solvers::survey::Histogram;
-use crate::{Estimate, Goal, Job};
+use crate::{Goal, Job};
 
 #[derive(Clone)]
 pub(crate) struct Guarded {
@@ -81,7 +82,7 @@ impl Premises for &Guarded {
     }
 
     fn core(&self, _: &Job) -> Offered<Vec<usize>> {
-        Err(Reason::failed(crate::InputError::new("why needs bounds on every variable")).into())
+        Err(Reason::failed(backtrail::InputError::new("why needs bounds on every variable")).into())
     }
 }
 

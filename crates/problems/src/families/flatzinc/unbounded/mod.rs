@@ -9,9 +9,10 @@ mod proof;
 mod propagation;
 mod relaxation;
 
+use backtrail_cp::expressions::operation::Bounds;
+
 pub(super) use self::guarded::Guarded;
 pub(super) use self::proof::{Cuts, Scope};
-use crate::solvers::model::expressions::operation::Bounds;
 
 /// An end of a variable's range that the file does not give.
 #[derive(Clone, Debug)]

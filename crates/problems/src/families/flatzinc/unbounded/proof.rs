@@ -1,14 +1,13 @@
 //! The proof that no solution lies beyond a cut: suppose that one does, and refute each case.
 
-use backtrail::{Outcome, Run};
+use backtrail::{InputError, Outcome, Run};
+use backtrail_cp::expressions::operation::Bounds;
+use backtrail_formats::read::quoted;
 
 use super::propagation::Intervals;
 use super::relaxation::Relaxation;
 use super::{Cut, INFINITY, elimination, is_finite};
-use crate::InputError;
 use crate::families::flatzinc::syntax::{File, Objective, Term};
-use crate::read::quoted;
-use crate::solvers::model::expressions::operation::Bounds;
 
 /// The work after which a proof gives up, beyond that of its first propagation. It is no time limit, so
 /// that every machine gives the same answer.

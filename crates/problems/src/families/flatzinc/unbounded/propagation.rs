@@ -3,14 +3,14 @@
 
 use std::collections::VecDeque;
 
+use backtrail_cp::expressions::operation::{
+    Bounds, Operation, corners, holds_zero, hull, magnitude,
+};
 use num_integer::Integer;
 
 use super::relaxation::{Constraint, Inequality, Relation, Relaxation};
 use super::{INFINITY, rounded_out};
 use crate::families::flatzinc::syntax::{Control, Function, Term};
-use crate::solvers::model::expressions::operation::{
-    Bounds, Operation, corners, holds_zero, hull, magnitude,
-};
 
 /// Bounds can creep for ever, so one propagation looks at each constraint this often, on average.
 const ROUNDS: usize = 32;

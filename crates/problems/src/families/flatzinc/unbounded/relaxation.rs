@@ -2,10 +2,11 @@
 //!
 //! Every solution of the file satisfies them. The converse need not hold.
 
+use backtrail_cp::expressions::operation::{Bounds, hull};
+
 use super::INFINITY;
 use crate::families::flatzinc::syntax::{Call, Control, File, Function, Meaning, Set, Term, Value};
 use crate::families::model::Comparison;
-use crate::solvers::model::expressions::operation::{Bounds, hull};
 
 /// A weighted sum of variables, each there once, that is at most `limit`.
 #[derive(Clone, Debug)]

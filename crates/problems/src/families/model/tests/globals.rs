@@ -1,15 +1,16 @@
 //! Global constraints against their plain definitions, and against counts that are known.
 
 use backtrail::Run;
+use backtrail_cp::propagation::halls::HallSets;
+use backtrail_cp::search::branching::Branch;
 use fastrand::Rng;
 use proptest::prelude::*;
 
 use super::random::Case;
 use super::rule::{RULES, Rule};
 use super::term::{Kind, Source, Term};
-use crate::families::model::{Automaton, Comparison, Expr, Model, Values};
-use crate::solvers::model::propagation::halls::HallSets;
-use crate::solvers::model::search::branching::Branch;
+use crate::families::model::{Automaton, Comparison, Expr, Values};
+use crate::model::Model;
 use crate::testing::{job, seeded};
 use crate::{Job, Method};
 
@@ -192,7 +193,7 @@ proptest! {
         let items: Vec<_> = case.domains.iter().map(|_| model.int(-[1, 20, 600][far]..=[5, 100, 3000][far])).collect();
         let apart = if spares_zero { model.all_different_except_zero(&items) } else { model.all_different(&items) };
         model.require(apart);
-        let (family, run) = (model.into_family().unwrap(), Run::new());
+        let (family, run) = (crate::model::Modelled::named(crate::model::ModelBuilder::clone(&model)).unwrap(), Run::new());
         let mut solver = family.search(&run).unwrap().solver;
         for (var, domain) in (0..).zip(&case.domains) {
             let (low, high) = solver.store.bounds(var);

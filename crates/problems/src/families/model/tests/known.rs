@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use backtrail::{Count, Reason, Run};
 
-use crate::families::model::Comparison;
 use crate::families::model::Comparison::*;
-use crate::families::model::{Expr, Model, Predicate, Rounding, Table};
+use crate::families::model::{Comparison, Expr, Predicate, Rounding, Table};
 use crate::family::Family;
+use crate::model::Model;
 use crate::testing::{job, listed};
 use crate::{Error, Goal, Job, Method};
 
@@ -158,7 +158,7 @@ fn an_objective_does_not_creep_up_a_wide_range() {
     let gain = model.linear(&[(1, x[0]), (-1, x[1])], 0);
     model.maximize(gain);
     let mut gains = Vec::new();
-    let family = model.clone().into_family().unwrap();
+    let family = crate::model::Modelled::named(crate::model::ModelBuilder::clone(&model)).unwrap();
     let optimum = family.improve(job(Method::Auto, 1).resources(), drop, |_, gain| {
         gains.push(gain);
         ControlFlow::Continue(())
@@ -253,7 +253,7 @@ fn a_chain_of_bounds_takes_linear_work_in_any_order() {
     fastrand::Rng::with_seed(1).shuffle(&mut links);
     links.iter().for_each(|pair| relate(&mut model, pair[0], Less, pair[1]));
     let top = model.constant(2);
-    let family = model.clone().into_family().unwrap();
+    let family = crate::model::Modelled::named(crate::model::ModelBuilder::clone(&model)).unwrap();
     let mut search = family.search(&Run::new()).unwrap();
     let outputs = &search.solver.network.outputs;
     assert_eq!(search.solver.store.bounds(outputs[1499]), (1500, 1501));
@@ -333,7 +333,8 @@ fn a_fingerprint_is_of_the_calls_and_not_of_their_simplified_form() {
         let x = ints(&mut model, 2, 0, 9);
         let condition = write(&mut model, x[0], x[1]);
         model.require(condition);
-        let family = model.into_family().unwrap();
+        let family =
+            crate::model::Modelled::named(crate::model::ModelBuilder::clone(&model)).unwrap();
         (family.identity(1), family.identity(2))
     };
     let less = identity(|model, a, b| model.compare(a, Less, b));

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use backtrail::{Memo, Run, Search, check_contract};
+use backtrail_cp::learning;
 use fastrand::Rng;
 use proptest::prelude::*;
 
 use super::term::{CONDITIONS, Kind, NUMBERS, Source, Term};
-use crate::families::model::{Comparison, Model, ValueChoice, Values, VariableChoice};
-use crate::solvers::model::learning;
+use crate::families::model::{Comparison, ValueChoice, Values, VariableChoice};
+use crate::model::Model;
 use crate::testing::{agreed_solutions, job, listed, seeded};
 use crate::{Goal, Instance, Method};
 
@@ -82,8 +83,9 @@ impl Case {
         let Some(model) = self.model() else { return };
         let all = self.brute_force();
         let solutions: BTreeSet<_> = all.iter().map(|found| found.0.clone()).collect();
-        learning::tests::check(&model, &Vec::from_iter(solutions), all.len() as u64);
-        let family = model.into_family().unwrap();
+        learning::audit::check(&model, &Vec::from_iter(solutions), all.len() as u64);
+        let family =
+            crate::model::Modelled::named(crate::model::ModelBuilder::clone(&model)).unwrap();
         let expect = |instance: &Instance, score: Option<i128>| {
             let wanted = all.iter().filter(|found| score.is_none_or(|score| found.1 == score));
             let wanted: BTreeSet<_> = wanted.map(|found| found.0.clone()).collect();
@@ -197,7 +199,7 @@ proptest! {
         case.objective = Some((Source { rng, variables: 0..variables }.number(2), seed % 2 == 0));
         case.check(true);
         if let Some(model) = case.model() {
-            let family = model.into_family().unwrap();
+            let family = crate::model::Modelled::named(crate::model::ModelBuilder::clone(&model)).unwrap();
             let search = family.search(&Run::new()).unwrap().rooted().unwrap();
             let kept = check_contract(search, |search| {
                 let (store, mut state) = (&search.solver.store, Vec::new());

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use backtrail_cp::expressions::global::Global;
 use fastrand::Rng;
 
-use crate::families::model::{Automaton, Comparison, Expr, Model};
-use crate::solvers::model::expressions::global::Global;
+use crate::families::model::{Automaton, Comparison, Expr};
+use crate::model::Model;
 
 pub(super) const RULES: usize = 13;
 

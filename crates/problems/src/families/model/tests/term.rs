@@ -3,7 +3,8 @@
 use fastrand::Rng;
 
 use super::rule::Rule;
-use crate::families::model::{Comparison, Expr, Model, Predicate, Rounding, Table, Values};
+use crate::families::model::{Comparison, Expr, Predicate, Rounding, Table, Values};
+use crate::model::Model;
 
 const COMPARISONS: [Comparison; 6] = {
     use Comparison::*;

@@ -4,19 +4,19 @@
 //! The solver has the last word at each leaf, which sees to hidden variables and restrictions.
 
 use backtrail::{Explain, Problem, Run, Stop};
+use backtrail_cp::expressions::builder::Model;
+use backtrail_cp::expressions::graph::NodeId;
+use backtrail_cp::expressions::operation::Operation;
+use backtrail_cp::propagation::network::{NO_ORIGIN, Network};
+use backtrail_cp::propagation::store::Var;
+use backtrail_cp::search::plain::ModelSearch;
+use backtrail_cp::task::Task;
+use backtrail_solver::Solution;
+use backtrail_solver::variables::Variable;
 use backtrail_view::{Depict, Mark, Scene, Tone};
 use foldhash::HashSet;
 
 use super::words::{Words, listed};
-use crate::family::Solution;
-use crate::solvers::model::expressions::builder::Model;
-use crate::solvers::model::expressions::graph::NodeId;
-use crate::solvers::model::expressions::operation::Operation;
-use crate::solvers::model::propagation::network::{NO_ORIGIN, Network};
-use crate::solvers::model::propagation::store::Var;
-use crate::solvers::model::search::plain::ModelSearch;
-use crate::solvers::model::task::Task;
-use crate::solvers::variables::Variable;
 
 #[derive(Clone, Copy)]
 enum Fault {

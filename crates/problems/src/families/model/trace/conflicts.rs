@@ -1,13 +1,14 @@
 //! Why a move failed, or the root.
 
+use backtrail_cp::propagation::deducer::Failure;
+use backtrail_cp::propagation::facts::Cause;
+use backtrail_cp::propagation::network::NO_ORIGIN;
+use backtrail_cp::propagation::store::Var;
+use backtrail_cp::propagators::{Permutation, Propagator};
+use backtrail_solver::word::positions;
+
 use super::reasons::{Argument, Reasons};
 use super::words::listed;
-use crate::solvers::model::propagation::deducer::Failure;
-use crate::solvers::model::propagation::facts::Cause;
-use crate::solvers::model::propagation::network::NO_ORIGIN;
-use crate::solvers::model::propagation::store::Var;
-use crate::solvers::model::propagators::{Permutation, Propagator};
-use crate::word::positions;
 
 #[derive(Default)]
 pub(super) struct Conflict {

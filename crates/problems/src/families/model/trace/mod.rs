@@ -8,15 +8,15 @@ mod sums;
 mod words;
 
 use backtrail::Outcome;
+use backtrail_cp::compile;
+use backtrail_cp::propagation::deducer::Deducer;
+use backtrail_cp::task::Task;
 use backtrail_view::Tracer;
 
 use self::checking::Checking;
 use self::propagating::Propagating;
 use self::words::Words;
 use super::Presentation;
-use crate::solvers::model::compile;
-use crate::solvers::model::propagation::deducer::Deducer;
-use crate::solvers::model::task::Task;
 
 /// Has `tracer` follow the plain search, or else the search that only checks.
 pub(super) fn follow(

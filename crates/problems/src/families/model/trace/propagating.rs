@@ -1,14 +1,14 @@
 //! The plain search, with a deducer that follows it move by move and says why.
 
 use backtrail::{Explain, Problem};
+use backtrail_cp::propagation::deducer::Deducer;
+use backtrail_cp::search::branching::{Branch, Branches};
+use backtrail_cp::search::plain::ModelSearch;
+use backtrail_solver::Solution;
 use backtrail_view::{Deduction, Depict, Mark, Scene, Tone};
 
 use super::reasons::Reasons;
 use super::words::Words;
-use crate::family::Solution;
-use crate::solvers::model::propagation::deducer::Deducer;
-use crate::solvers::model::search::branching::{Branch, Branches};
-use crate::solvers::model::search::plain::ModelSearch;
 
 pub(super) struct Propagating<'a> {
     search: ModelSearch<'a>,

@@ -6,15 +6,15 @@
 
 use std::collections::BTreeSet;
 
+use backtrail_cp::propagation::deducer::{Deducer, Failure};
+use backtrail_cp::propagation::facts::{Cause, Domain, Fact};
+use backtrail_cp::propagation::network::{Constraint, NO_ORIGIN};
+use backtrail_cp::propagation::store::Var;
+use backtrail_cp::propagators::{Permutation, Propagator};
 use backtrail_view::Deduction;
 use indexmap::IndexMap;
 
 use super::words::{Words, listed, shortened};
-use crate::solvers::model::propagation::deducer::{Deducer, Failure};
-use crate::solvers::model::propagation::facts::{Cause, Domain, Fact};
-use crate::solvers::model::propagation::network::{Constraint, NO_ORIGIN};
-use crate::solvers::model::propagation::store::Var;
-use crate::solvers::model::propagators::{Permutation, Propagator};
 
 /// If one move narrows more bounds than this, only the values that it fixes are steps.
 const MOST_NARROWINGS: usize = 64;

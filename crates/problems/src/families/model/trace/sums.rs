@@ -1,13 +1,13 @@
 //! The arithmetic behind a linear constraint's steps, where its variables have names.
 
+use backtrail_cp::expressions::operation::{Bounds, corners};
+use backtrail_cp::propagation::facts::{Cause, Fact};
+use backtrail_cp::propagation::store::Var;
+use backtrail_cp::propagators::{Propagator, Relation};
 use num_integer::Integer;
 
 use super::reasons::Reasons;
 use super::words::listed;
-use crate::solvers::model::expressions::operation::{Bounds, corners};
-use crate::solvers::model::propagation::facts::{Cause, Fact};
-use crate::solvers::model::propagation::store::Var;
-use crate::solvers::model::propagators::{Propagator, Relation};
 
 /// A sum with more open terms is told by its bounds alone.
 const MOST_TERMS: usize = 8;

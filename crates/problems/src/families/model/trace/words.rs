@@ -1,11 +1,11 @@
 //! Variables, domains and constraints as a presentation names them.
 
+use backtrail_cp::propagation::facts::Domain;
+use backtrail_cp::propagation::network::{NO_ORIGIN, Network};
+use backtrail_cp::propagation::store::Var;
 use backtrail_view::{Layout, Mark, Tone};
 
 use crate::families::model::Presentation;
-use crate::solvers::model::propagation::facts::Domain;
-use crate::solvers::model::propagation::network::{NO_ORIGIN, Network};
-use crate::solvers::model::propagation::store::Var;
 
 /// A longer list is cut short.
 const LONGEST_LIST: usize = 12;

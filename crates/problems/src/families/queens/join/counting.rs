@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use backtrail::{Checkpoint, Count, Figure, Meter, Outcome};
+use backtrail_solver::Estimate;
 
 use super::Splits;
+use crate::Job;
 use crate::families::queens::symmetry::fixed_by_turns;
 use crate::family::Counting;
 use crate::family::methods::search;
-use crate::{Estimate, Job};
 
 pub(in crate::families::queens) const JOIN: &str = "join";
 
@@ -65,7 +66,7 @@ impl Counting for Joined {
         let n = self.splits.n;
         if n <= LARGEST_COUNTED {
             let (twin, mut nodes) = (Box::new(Self { splits: self.splits.clone(), ..*self }), 0);
-            let trial = Estimate::by_trial(job, |run| {
+            let mut trial = Estimate::by_trial(&job.run, |run| {
                 let mut own = job.clone();
                 own.run = run.clone();
                 let count = twin.count(&own, None).map_err(|stopped| stopped.with(()));
@@ -73,7 +74,8 @@ impl Counting for Joined {
                 count
             })?;
             if trial.exact.is_some() {
-                return Ok(Estimate { nodes: Some(Figure::new(nodes as f64, 0.0)), ..trial });
+                trial.nodes = Some(Figure::new(nodes as f64, 0.0));
+                return Ok(trial);
             }
         }
 
@@ -94,12 +96,10 @@ impl Counting for Joined {
             let variance = values.map(|value| (value - mean).powi(2)).sum::<f64>() / (size - 1.0);
             Some(Figure::new(share * splits * mean, share * splits * (variance / size).sqrt()))
         };
-        Ok(Estimate {
-            nodes: total(0, 0.25),
-            solutions: total(1, if self.is_distinct { 0.125 } else { 1.0 }),
-            seconds: total(2, 0.25 / job.threads.max(1) as f64),
-            probes: samples.len() as u64,
-            ..Estimate::default()
-        })
+        let mut estimate = Estimate::default();
+        (estimate.nodes, estimate.probes) = (total(0, 0.25), samples.len() as u64);
+        estimate.solutions = total(1, if self.is_distinct { 0.125 } else { 1.0 });
+        estimate.seconds = total(2, 0.25 / job.threads.max(1) as f64);
+        Ok(estimate)
     }
 }

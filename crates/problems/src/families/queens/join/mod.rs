@@ -18,14 +18,14 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use backtrail::{Approach, Count, Counter, Decision, Meter, Outcome, Problem, Reservation, Shard};
+use backtrail_solver::Resources;
+use backtrail_solver::variables::Variable;
+use backtrail_solver::word::mix;
 
 pub(super) use self::counting::{JOIN, Joined};
 use self::halves::{Blocks, Halves};
 use self::pairs::Pairs;
 pub(super) use self::routines::Routines;
-use crate::solvers::Resources;
-use crate::solvers::variables::Variable;
-use crate::word::mix;
 
 /// The boards that it takes. Past these, one split is minutes of work that cannot be saved part-way.
 pub(super) const SIZES: RangeInclusive<usize> = 5..=25;

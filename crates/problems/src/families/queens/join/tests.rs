@@ -1,9 +1,9 @@
 use backtrail::{Meter, Run, Search, Shard};
+use backtrail_solver::Resources;
 
 use super::pairs::Pairs;
 use super::{Routines, Splits};
 use crate::families::queens::Queens;
-use crate::solvers::Resources;
 use crate::testing::job;
 use crate::{Job, Method};
 

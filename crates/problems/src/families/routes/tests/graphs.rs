@@ -1,15 +1,14 @@
 use backtrail::{Search, check_contract};
+use backtrail_graph::Graph;
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::query::{Ends, Query};
+use backtrail_routes::paths::search::{Stepping, Touring, Walking};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 
 use super::{assert_routes, brute_force, count, drawn, traced};
-use crate::families::routes::{GraphOptions, graph_from_edges};
-use crate::graph::Graph;
-use crate::paths::graph;
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::paths::query::{Ends, Query};
-use crate::solvers::paths::search::{Stepping, Touring, Walking};
+use crate::paths::{GraphOptions, graph, graph_from_edges};
 use crate::testing::{agreed_solutions, seeded};
 use crate::{Instance, Style};
 

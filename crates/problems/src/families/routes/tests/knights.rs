@@ -1,9 +1,10 @@
 use backtrail::Run;
+use backtrail_formats::read::{Cell, Size};
 
 use super::{brute_force, count, drawn, solved, traced};
 use crate::paths::knight;
 use crate::testing::{agreed_solutions, job, listed};
-use crate::{Cell, Instance, Job, Method, Size, Style, Verdict};
+use crate::{Instance, Job, Method, Style, Verdict};
 
 fn board(rows: usize, columns: usize, from: Option<(usize, usize)>, closed: bool) -> Instance {
     knight(Size { rows, columns }, from.map(|(row, column)| Cell { row, column }), closed).unwrap()

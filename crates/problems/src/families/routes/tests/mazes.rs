@@ -2,19 +2,18 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use backtrail::{Count, Problem, Run};
+use backtrail_formats::read::{Cell, Size};
+use backtrail_graph::Graph;
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::paths::search::Walking;
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 
 use super::{assert_routes, brute_force, count, solved, traced};
-use crate::graph::Graph;
-use crate::solvers::paths::problem::PathProblem;
-
-use crate::families::routes::{MazeOptions, Moves, maze_from_rows, open_maze};
-use crate::paths::maze;
-use crate::solvers::paths::search::Walking;
+use crate::paths::{MazeOptions, Moves, maze, maze_from_rows, open_maze};
 use crate::testing::{job, seeded};
-use crate::{Cell, Error, Goal, Instance, Job, Method, Size, Verdict};
+use crate::{Error, Goal, Instance, Job, Method, Verdict};
 
 const STEPS: [[(i64, i64); 4]; 4] = [
     [(0, 1), (1, 0), (0, -1), (-1, 0)],

@@ -1,10 +1,10 @@
+use backtrail_formats::read::Size;
 use proptest::prelude::*;
 
 use super::{count, drawn};
-use crate::families::routes::{MazeOptions, Moves, maze_from_rows, open_maze};
-use crate::paths::maze;
+use crate::paths::{MazeOptions, Moves, maze, maze_from_rows, open_maze};
 use crate::testing::seeded;
-use crate::{Instance, Size, Style};
+use crate::{Instance, Style};
 
 fn read(text: &str) -> Instance {
     maze(text, &MazeOptions::default()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
@@ -139,8 +139,7 @@ fn faults_name_their_line() {
 fn two_words_that_may_be_a_title_never_change_the_answer() {
     let routes = |title: &str, from: Option<&str>, visit_all| {
         let from = from.map(String::from);
-        let options =
-            crate::families::routes::GraphOptions { from, visit_all, ..Default::default() };
+        let options = crate::paths::GraphOptions { from, visit_all, ..Default::default() };
         let read = crate::paths::graph(&format!("{title}\na b\nb c\n"), &options);
         read.map(|graph| count(&graph).to_u64().unwrap()).map_err(|error| error.line())
     };

@@ -3,6 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use backtrail::{Decision, Outcome};
+use backtrail_routes::paths::costs::Costs;
+use backtrail_routes::paths::search::{Priced, Stepping, Touring, Walking};
+use backtrail_solver::Solution;
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
@@ -11,11 +14,9 @@ use crate::Job;
 use crate::families::routes::methods::Routes;
 use crate::family::methods::Walked;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Reader, Restriction, Scope, Solution,
-    Survey, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Reader, Restriction, Scope, Survey,
+    Tree,
 };
-use crate::solvers::paths::costs::Costs;
-use crate::solvers::paths::search::{Priced, Stepping, Touring, Walking};
 
 pub(super) const CYCLES: &str = "cycles";
 /// A listing is first found as cycles, and then put in order, if it has fewer vertices than this.

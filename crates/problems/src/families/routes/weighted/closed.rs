@@ -6,14 +6,16 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use backtrail::{Count, Outcome, Reason};
+use backtrail_formats::Decimal;
+use backtrail_formats::graph::NamedGraph;
+use backtrail_routes::paths::costs::Costs;
+use backtrail_routes::paths::problem::PathProblem;
+use backtrail_routes::salesman::Salesman;
+use backtrail_solver::Solution;
 use foldhash::HashMap;
 
-use crate::families::graph::NamedGraph;
 use crate::families::subgraphs::{Kind, SubgraphOptions, subgraphs};
-use crate::family::{Decimal, Family, Solution};
-use crate::solvers::paths::costs::Costs;
-use crate::solvers::paths::problem::PathProblem;
-use crate::solvers::salesman::Salesman;
+use crate::family::Family;
 use crate::{Error, Goal, Instance, Job};
 
 #[derive(Clone)]

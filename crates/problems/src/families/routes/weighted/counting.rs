@@ -4,13 +4,14 @@
 //! of its own, and the numbering of the vertices and edges in [`Closed`] must not change.
 
 use backtrail::{Checkpoint, Count, Outcome};
+use backtrail_solver::Estimate;
 
 use super::cheapest::{CYCLES, Cheapest};
 use super::closed::Closed;
+use crate::Job;
 use crate::families::subgraphs::FRONTIER;
 use crate::family::methods::{BACKTRACK, Formula};
 use crate::family::{Counting, Offered};
-use crate::{Estimate, Job};
 
 /// The methods for subgraphs that save as they go, each after its name here.
 const SAVING: [(&str, &str); 2] = [("cycle frontier", FRONTIER), ("cycle search", BACKTRACK)];

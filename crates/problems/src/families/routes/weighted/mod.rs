@@ -15,14 +15,14 @@ mod tests;
 use std::sync::{Arc, OnceLock};
 
 use backtrail::{Outcome, Search};
+use backtrail_formats::graph::ExactWeights;
+use backtrail_routes::paths::costs::{Costs, NO_ROUTE};
+use backtrail_routes::paths::search::{Priced, Stepping, Touring, Walking};
 
 use self::cheapest::Cheapest;
 use self::closed::Closed;
 use super::methods::Routes;
-use crate::families::graph::ExactWeights;
 use crate::family::{Family, Finding, Optimising};
-use crate::solvers::paths::costs::{Costs, NO_ROUTE};
-use crate::solvers::paths::search::{Priced, Stepping, Touring, Walking};
 use crate::{Goal, Job};
 
 pub(super) struct Weight<'a> {

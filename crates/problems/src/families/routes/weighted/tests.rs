@@ -1,6 +1,7 @@
+use backtrail_formats::Decimal;
+use backtrail_solver::variables;
+
 use crate::families::graph::{GraphOptions, graph_from_weighted_edges};
-use crate::family::Decimal;
-use crate::solvers::variables;
 use crate::testing::{agreed_solutions, assert_optimal, job, listed};
 use crate::{Goal, Method};
 

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use backtrail_formats::Decimal;
+use backtrail_formats::graph::{Parallel, ReadOptions};
 use fastrand::Rng;
 use num_bigint::BigInt;
 
 use super::{Kind, NamedGraph, SubgraphOptions, count_by, subgraphs};
-use crate::families::graph::{Parallel, ReadOptions};
 use crate::families::subgraphs::Chance;
-use crate::family::Decimal;
 use crate::testing::{agreed_solutions, assert_optimal, job};
 use crate::{Goal, Instance, Method};
 
@@ -70,8 +70,8 @@ impl Case {
     }
 
     fn instance(&self, weights: Option<&[Decimal]>) -> Instance {
-        let (weighted, parallel) = (weights.is_some(), Some(Parallel::Keep));
-        let reading = ReadOptions { weights: weighted, parallel, ..ReadOptions::default() };
+        let mut reading = ReadOptions::default();
+        (reading.weights, reading.parallel) = (weights.is_some(), Some(Parallel::Keep));
         let graph = NamedGraph::from_edges_with(self.names.clone(), &self.edges, weights, &reading);
         subgraphs(self.kind, graph.unwrap(), &self.options).unwrap()
     }

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use backtrail::Run;
+use backtrail_formats::Decimal;
+use backtrail_graph::{Incidence, matching};
+use backtrail_solver::StopCheck;
 use fastrand::Rng;
 
 use super::{Kind, NamedGraph, SubgraphOptions, count_by, on_grid, subgraphs};
-use crate::family::Decimal;
-use crate::graph::{Incidence, matching};
-use crate::stop_check::StopCheck;
 use crate::testing::{job, listed};
 use crate::{Goal, Instance, Job, Method, Verdict};
 

@@ -5,11 +5,12 @@ mod brute_force;
 mod large;
 
 use backtrail::Count;
+use backtrail_formats::graph::NamedGraph;
+use backtrail_formats::read::Size;
 
 use super::{Kind, SubgraphOptions, subgraphs};
-use crate::families::graph::NamedGraph;
 use crate::testing::job;
-use crate::{Instance, Method, Size};
+use crate::{Instance, Method};
 
 fn on_grid(
     kind: Kind,

@@ -1,0 +1,58 @@
+//! Exactly uniform random numbers of any size, and the samples that are drawn with them.
+
+use backtrail::{Count, Outcome, Reservation, Run};
+use backtrail_solver::{Solution, StopCheck};
+use fastrand::Rng;
+
+/// Collects samples within the run's limits.
+pub fn gathered(
+    samples: impl Iterator<Item = Outcome<Solution>>,
+    run: &Run,
+) -> Outcome<Vec<Solution>> {
+    let (mut memory, mut stop) = (Reservation::empty(run), StopCheck::new(run));
+    let kept = |sample: Outcome<Solution>| {
+        let sample = sample?;
+        stop.tick(16 + 8 * sample.len())?;
+        memory.grow(8 * sample.capacity())?;
+        Ok(sample)
+    };
+    samples.map(kept).collect()
+}
+
+/// The same seed gives the same draws on every machine.
+pub struct Draws(Rng);
+
+impl Draws {
+    pub fn new(seed: u64) -> Self {
+        Self(Rng::with_seed(seed))
+    }
+
+    /// A number below `count`, which is not 0. Random bits are drawn until they make one.
+    pub fn below(&mut self, count: &Count) -> Count {
+        if let Some(small) = count.to_u64() {
+            return self.0.u64(..small).into();
+        }
+        let mut words = count.to_words();
+        let (last, spare) = (words.len() - 1, words[words.len() - 1].leading_zeros());
+        loop {
+            words.fill_with(|| self.0.u64(..));
+            words[last] >>= spare;
+            let drawn = Count::from_words(&words);
+            if drawn < *count {
+                return drawn;
+            }
+        }
+    }
+
+    pub fn index(&mut self, length: usize) -> usize {
+        self.0.u64(..length as u64) as usize
+    }
+
+    pub fn within(&mut self, low: i64, high: i64) -> i64 {
+        self.0.i64(low..=high)
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|at| items.swap(at, self.index(at + 1)));
+    }
+}

@@ -1,0 +1,252 @@
+//! A model in the learning solver: its encoding, which is paid for in turns, and its checked solutions.
+
+use backtrail::{Outcome, Reason, Reservation, Run};
+use backtrail_solver::Solution;
+
+use super::branching::Stages;
+use super::encode::Encoder;
+use super::literal::{Literal, Side, View};
+use super::search::{Search, Step};
+use crate::expressions::builder::Model;
+use crate::expressions::graph::NodeId;
+use crate::expressions::operation::{Bounds, Operation};
+use crate::search::branching::{Rule, VariableChoice};
+
+/// The work between two looks at the run.
+const SLICE: u64 = 1 << 16;
+/// Bounds that creep make events without end. Past so many more than its variables, it gives up.
+const MOST_EVENTS: usize = 1 << 22;
+/// A variable with more values than this is taken for a time or an amount.
+const WIDE: i64 = 64;
+
+/// What is known of a model's solutions before the search.
+#[derive(Clone, Debug)]
+pub struct Root {
+    /// Bounds on each declared variable, on each output, and on the objective.
+    pub variables: Vec<Bounds>,
+    pub outputs: Vec<Bounds>,
+    pub objective: Option<Bounds>,
+}
+
+/// Where a model's parts are.
+#[derive(Default)]
+pub(super) struct Views {
+    variables: Vec<View>,
+    pub(super) outputs: Vec<View>,
+    /// The objective, turned round if need be so that more is better.
+    pub(super) score: Option<View>,
+    pub(super) stages: Vec<(Vec<View>, Rule)>,
+    pub(super) has_relaxation: bool,
+}
+
+enum State<'a> {
+    Waiting(Root),
+    Encoding(Box<Encoder<'a>>, Root, bool),
+    Ready(Box<Search>),
+    /// The model is too much for it.
+    Retired,
+}
+
+pub(super) struct Learner<'a> {
+    model: &'a Model,
+    run: Run,
+    state: State<'a>,
+    pub(super) views: Views,
+    /// For each node, whether a solution depends on it.
+    is_live: Vec<bool>,
+    memory: Reservation,
+}
+
+impl<'a> Learner<'a> {
+    pub(super) fn new(model: &'a Model, root: Root, run: &Run) -> Self {
+        let (state, memory) = (State::Waiting(root), Reservation::empty(run));
+        Self {
+            model,
+            run: run.clone(),
+            state,
+            views: Views::default(),
+            is_live: Vec::new(),
+            memory,
+        }
+    }
+
+    pub(super) fn work(&self) -> u64 {
+        match &self.state {
+            State::Waiting(_) => 0,
+            State::Encoding(encoder, ..) => encoder.all.trail.work,
+            State::Ready(search) => search.all.trail.work,
+            State::Retired => u64::MAX,
+        }
+    }
+
+    /// The search, if it can be made ready before the work reaches `until`.
+    pub(super) fn ready(&mut self, until: u64) -> Outcome<Option<&mut Search>> {
+        while self.work() < until && !matches!(self.state, State::Ready(_)) {
+            let pause = self.work() + SLICE;
+            self.state = match std::mem::replace(&mut self.state, State::Retired) {
+                State::Waiting(root) => {
+                    let encoder = Encoder::new(self.model, &root.variables, &self.run);
+                    State::Encoding(Box::new(encoder), root, false)
+                }
+                State::Encoding(mut encoder, root, has_views) => match encoder.resume(pause) {
+                    _ if encoder.is_unfit => State::Retired,
+                    false => State::Encoding(encoder, root, has_views),
+                    true if has_views => State::Ready(Box::new(self.search(*encoder))),
+                    true => {
+                        self.views = self.locate(&mut encoder, &root);
+                        State::Encoding(encoder, root, true)
+                    }
+                },
+                other => other,
+            };
+            self.run.check()?;
+        }
+        Ok(match &mut self.state {
+            State::Ready(search) => Some(search),
+            _ => None,
+        })
+    }
+
+    fn locate(&self, encoder: &mut Encoder, root: &Root) -> Views {
+        let model = self.model;
+        let mut view = |node: NodeId, bounds: Option<Bounds>| {
+            let view = encoder.view(node);
+            bounds.into_iter().for_each(|bounds| encoder.restrict(view, bounds));
+            view
+        };
+        let outputs = model.output_nodes().into_iter().zip(&root.outputs);
+        let stages = if model.free_phases.is_empty() { &model.phases } else { &model.free_phases };
+        Views {
+            variables: model.variables.iter().map(|it| view(it.node, None)).collect(),
+            outputs: outputs.map(|(node, &bounds)| view(node, Some(bounds))).collect(),
+            score: model
+                .objective
+                .map(|it| (view(it.node, root.objective), it.maximize))
+                .map(|(view, maximize)| if maximize { view } else { -view }),
+            stages: Vec::from_iter(stages.iter().map(|(nodes, rule)| {
+                (nodes.iter().map(|&node| view(node, None)).collect(), *rule)
+            })),
+            has_relaxation: false,
+        }
+    }
+
+    fn search(&mut self, mut encoder: Encoder) -> Search {
+        self.views.has_relaxation = encoder.bound_tours(self.views.score);
+        let (mut all, choices) = (encoder.all, encoder.choices);
+        self.memory = encoder.memory;
+        let (trail, Views { variables, stages, score, .. }) = (&mut all.trail, &self.views);
+        let is_score =
+            |view: &View| score.is_some_and(|it| it.side.variable() == view.side.variable());
+        let declared = variables.iter().copied().filter(|view| !is_score(view));
+        let is_wide = |view: &View| trail.size(*view) > WIDE && !trail.encodings.has(view.side);
+        let (wide, narrow): (Vec<_>, Vec<_>) = declared.partition(is_wide);
+        let by = |variable| Rule { variable, ..Rule::default() };
+        let narrow = (narrow, Rule::default());
+        let last = [
+            (wide, by(VariableChoice::SmallestValue)),
+            (Vec::from_iter(score.map(|score| -score)), by(VariableChoice::InputOrder)),
+            (
+                (1..trail.variables()).map(|it| Side::of(it).into()).collect(),
+                by(VariableChoice::InputOrder),
+            ),
+        ];
+        let choices =
+            (choices.into_iter().map(View::from).collect(), by(VariableChoice::InputOrder));
+        let guide = stages.iter().cloned().chain([narrow.clone()]).chain(last.clone());
+        let orders = [
+            Stages::new(guide, trail),
+            Stages::new([narrow, choices].into_iter().chain(last), trail),
+        ];
+        let preferred = score.map(|score| all.raising(score.side)).unwrap_or_default();
+        let mut search = Search::new(all, orders, !stages.is_empty(), &self.run);
+        preferred.into_iter().for_each(|literal| search.prefer(literal));
+        search
+    }
+
+    /// Goes on with the search until its work has reached `until`, or its conflicts `most_conflicts`.
+    pub(super) fn resume(&mut self, until: u64, most_conflicts: u32) -> Outcome<Step> {
+        while let State::Ready(search) = &mut self.state {
+            let step = search.resume(until.min(search.all.trail.work + SLICE), most_conflicts)?;
+            self.run.check()?;
+            let trail = &search.all.trail;
+            if step != Step::Paused || trail.work >= until || search.conflicts >= most_conflicts {
+                return Ok(step);
+            } else if trail.events.len() > MOST_EVENTS + 16 * trail.variables()
+                || !self.memory.try_resize(search.bytes())
+            {
+                self.state = State::Retired;
+                self.memory.try_resize(0);
+            }
+        }
+        Ok(Step::Paused)
+    }
+
+    /// The outputs and the objective of the solution that was just found. They are worked out from the
+    /// declared variables by the model's own expressions, and it fails if a constraint does not hold.
+    pub(super) fn solution(&mut self) -> Outcome<(Solution, Option<i64>)> {
+        let State::Ready(search) = &mut self.state else { unreachable!("only a search finds one") };
+        let (model, trail, stop) = (self.model, &mut search.all.trail, self.run.stop_handle());
+        let required = || model.constraints.iter().chain(&model.guards).copied();
+        let (outputs, objective) = (model.output_nodes(), model.objective.map(|it| it.node));
+        if self.is_live.is_empty() {
+            self.is_live = live(model, required().chain(outputs.iter().copied()).chain(objective));
+        }
+        let (mut values, mut arguments) =
+            (Vec::<i128>::with_capacity(model.graph.len()), Vec::new());
+        let mut is_sound = true;
+        for (node, &is_live) in model.graph.nodes().zip(&self.is_live) {
+            arguments.clear();
+            if let Operation::Variable(number) = node.operation {
+                arguments.push(trail.lower(self.views.variables[number as usize]).into());
+                is_sound &= model.variables[number as usize].values.contains(arguments[0]);
+            }
+            arguments.extend(node.arguments.iter().map(|&argument| values[argument as usize]));
+            trail.work += 4 + arguments.len() as u64;
+            values.push(
+                is_live.then(|| node.operation.apply(&arguments, &stop)).flatten().unwrap_or(0),
+            );
+        }
+        self.run.check()?;
+        let value = |node: NodeId| values[node as usize] as i64;
+        let solution: Solution = outputs.into_iter().map(value).collect();
+        let score = objective
+            .map(value)
+            .zip(model.objective)
+            .map(|(it, goal)| if goal.maximize { it } else { -it });
+        is_sound &= required().all(|node| value(node) == 1)
+            && self
+                .views
+                .outputs
+                .iter()
+                .map(|&view| trail.lower(view))
+                .eq(solution.iter().copied())
+            && self.views.score.map(|view| trail.lower(view)) == score;
+        match is_sound {
+            true => Ok((solution, objective.map(value))),
+            false => Err(Reason::failed("the learning solver's solution breaks the model").into()),
+        }
+    }
+
+    /// The clause that some output differs from a solution.
+    pub(super) fn differing(&self, solution: &[i64]) -> Vec<Literal> {
+        let State::Ready(search) = &self.state else { return Vec::new() };
+        let differs = |(&view, &value): (&View, &i64)| match search.all.trail.equals(view, value) {
+            Some(equal) => [!equal, !equal],
+            None => [!view.at_least(value), !view.at_most(value)],
+        };
+        self.views.outputs.iter().zip(solution).flat_map(differs).collect()
+    }
+}
+
+/// For each node, whether one of `roots` depends on it.
+fn live(model: &Model, roots: impl Iterator<Item = NodeId>) -> Vec<bool> {
+    let mut is_live = vec![false; model.graph.len()];
+    roots.for_each(|root| is_live[root as usize] = true);
+    for id in (0..model.graph.len()).rev() {
+        if is_live[id] {
+            let arguments = &model.graph.node(id as NodeId).arguments;
+            arguments.iter().for_each(|&argument| is_live[argument as usize] = true);
+        }
+    }
+    is_live
+}

@@ -1,0 +1,27 @@
+//! The solver that learns from its conflicts: lazy clause generation (Ohrimenko, Stuckey and Codish,
+//! 2009).
+//!
+//! It has its own encoding of a model, since each deduction must come with a reason. `encode` turns the
+//! expressions into `constraints`, `search` runs them, and `questions` are what a task asks of it.
+
+mod activity;
+mod analysis;
+pub mod audit;
+mod branching;
+mod clauses;
+mod constraints;
+pub mod core;
+mod difference;
+mod encode;
+mod learner;
+mod literal;
+mod propagators;
+mod questions;
+mod restarts;
+mod search;
+mod sum;
+mod trail;
+mod values;
+
+pub use self::learner::Root;
+pub use self::questions::{Assuming, Improving, Progress, Solving, has_fixed_first};

@@ -1,0 +1,88 @@
+//! Value precedence, by a pass each way (Gange and Stuckey, 2018).
+//!
+//! A value's *rank* is its place in the chain from 1, or 0 if it has none. No item's rank may be more
+//! than one above all those before it.
+
+use super::Item;
+use crate::propagation::store::{Store, Wipeout};
+use crate::propagators::{Propagated, Scratch, Status};
+
+#[derive(Clone, Debug)]
+pub(super) struct Precedence {
+    values: Box<[i64]>,
+    /// Each value with its rank, sorted.
+    ranks: Box<[(i64, u32)]>,
+}
+
+impl Precedence {
+    pub(super) fn new(values: &[i64]) -> Self {
+        let mut ranks: Box<[_]> = values.iter().copied().zip(1..).collect();
+        ranks.sort_unstable();
+        Self { values: values.into(), ranks }
+    }
+
+    pub(super) fn levels(&self) -> u128 {
+        self.values.len().max(1) as u128
+    }
+
+    /// The rank of a fixed item, and 0 for an open one.
+    fn rank(&self, item: &Item, store: &Store) -> usize {
+        let place = |value| self.ranks.binary_search_by_key(&(value as i64), |it| it.0).ok();
+        item.value(store).and_then(place).map_or(0, |at| self.ranks[at].1 as usize)
+    }
+
+    pub(super) fn filter(
+        &self,
+        items: &[Item],
+        store: &mut Store,
+        scratch: &mut Scratch,
+    ) -> Propagated {
+        // For each item, the highest rank that can come before it.
+        scratch.space.numbers.clear();
+        let (mut highest, mut is_fixed) = (0, true);
+        for item in items {
+            scratch.space.numbers.push(highest as u32);
+            let Some(too_high) = self.values.get(highest + 1..).filter(|it| !it.is_empty()) else {
+                if is_fixed {
+                    return Ok(Status::Entailed);
+                }
+                continue;
+            };
+            if !item.is_fixed(store) {
+                scratch.tick(too_high.len())?;
+                too_high.iter().try_for_each(|&value| item.remove(store, value.into()))?;
+            }
+            if self.rank(item, store) > highest + 1 {
+                return Err(Wipeout);
+            }
+            is_fixed &= item.is_fixed(store);
+            highest += usize::from(item.contains(store, self.values[highest].into()));
+        }
+
+        // The rank that must have come by the end of each item.
+        let mut needed = 0;
+        for (item, &highest) in items.iter().zip(&scratch.space.numbers).rev() {
+            needed = needed.max(self.rank(item, store));
+            let Some(&value) = needed.checked_sub(1).map(|at| &self.values[at]) else { continue };
+            if needed > highest as usize {
+                item.assign(store, value.into())?;
+            }
+            needed -= usize::from(item.contains(store, value.into()));
+        }
+        Ok(Status::Stable)
+    }
+
+    /// For each run of fixed items, the highest rank so far, and the rank that must come before it.
+    pub(super) fn residue(&self, items: &[Item], store: &Store, key: &mut Vec<u64>) {
+        let mut highest = 0;
+        let runs = items.chunk_by(|a, b| a.is_fixed(store) == b.is_fixed(store));
+        for run in runs.filter(|run| run[0].is_fixed(store)) {
+            let mut needed = 0;
+            for rank in run.iter().map(|item| self.rank(item, store)) {
+                needed = if rank > highest + 1 { rank - 1 } else { needed };
+                highest = highest.max(rank);
+            }
+            key.push((needed as u64) << 32 | highest as u64);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! GraphML: `key` elements name the attributes, and a `graph` holds `node` and `edge` elements with
+//! their `data`.
+
+use backtrail::InputError;
+use foldhash::HashMap;
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use super::attributed::Attributed;
+use super::file::File;
+use crate::read::Line;
+
+/// Each edge takes each default, so this bounds the work.
+const MOST_DEFAULTS: usize = 16;
+
+/// The attributes of edges.
+#[derive(Default)]
+struct Keys {
+    /// The name of each, by its id.
+    names: HashMap<String, String>,
+    /// The name of the one that is being declared.
+    open: Option<String>,
+    defaults: Vec<(String, String)>,
+}
+
+fn attribute(element: &BytesStart, name: &str, line: &Line) -> Result<Option<String>, InputError> {
+    let found = element.try_get_attribute(name).map_err(|error| line.error(error.to_string()))?;
+    let value = found.map(|found| found.normalized_value(Default::default()).map(String::from));
+    value.transpose().map_err(|error| line.error(error.to_string()))
+}
+
+pub(crate) fn read(text: &str) -> Result<File, InputError> {
+    let (mut graph, mut reader) = (Attributed::new("GraphML", text), Reader::from_str(text));
+    reader.config_mut().expand_empty_elements = true;
+    let (mut keys, mut is_directed, mut is_in_edge) = (Keys::default(), None, false);
+    loop {
+        let line = graph.line(reader.buffer_position() as usize);
+        let malformed = |error: quick_xml::Error| line.error(error.to_string());
+        let element = match reader.read_event().map_err(malformed)? {
+            Event::Start(element) => element,
+            Event::End(end) if end.local_name().as_ref() == "edge" => {
+                keys.defaults.iter().for_each(|(name, value)| graph.attribute(name, value));
+                is_in_edge = false;
+                continue;
+            }
+            Event::End(end) if end.local_name().as_ref() == "graphml" => break,
+            Event::Eof => {
+                return Err(line.error("</graphml> is missing, so the file may be cut short"));
+            }
+            _ => continue,
+        };
+        let find = |name| attribute(&element, name, &line);
+        let get =
+            |name| find(name)?.ok_or_else(|| line.error(format!("this element has no {name}")));
+        match element.local_name().as_ref() {
+            "key" => {
+                let is_for_edges = matches!(find("for")?.as_deref(), None | Some("edge" | "all"));
+                keys.open = Some(find("attr.name")?.unwrap_or(get("id")?)).filter(|_| is_for_edges);
+                keys.names.extend(Some(get("id")?).zip(keys.open.clone()));
+            }
+            "graph" if is_directed.is_some() => {
+                return Err(line.error("this is a second or a nested graph; give one at a time"));
+            }
+            "graph" => is_directed = Some(find("edgedefault")?.as_deref() == Some("directed")),
+            "hyperedge" => return Err(line.error("a hyperedge is no edge of a graph")),
+            "node" => graph.vertex(&line, &get("id")?, [None, None])?,
+            "edge" => {
+                let is_one_way = find("directed")?.map(|it| matches!(&it[..], "true" | "1"));
+                graph.edge(&line, [&get("source")?, &get("target")?], is_one_way)?;
+                // Edges with ids of their own are separate, as networkx writes a MultiGraph's.
+                graph.file.is_multigraph |= is_directed == Some(false) && find("id")?.is_some();
+                is_in_edge = true;
+            }
+            tag @ ("data" | "default") => {
+                let value = reader.read_text(element.name()).map_err(malformed)?;
+                let value = value.trim();
+                if tag == "default" {
+                    let name = keys.open.take();
+                    keys.defaults.retain(|(known, _)| Some(known) != name.as_ref());
+                    let has_room = keys.defaults.len() < MOST_DEFAULTS;
+                    let name = name.filter(|name| has_room || super::header::is_weight(name));
+                    keys.defaults.extend(name.map(|name| (name, value.into())));
+                } else if is_in_edge {
+                    let key = get("key")?;
+                    graph.attribute(keys.names.get(&key).unwrap_or(&key), value);
+                }
+            }
+            _ => {}
+        }
+    }
+    graph.finish(is_directed == Some(true))
+}

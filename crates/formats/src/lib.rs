@@ -1,0 +1,11 @@
+//! From text to validated data.
+#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+
+pub mod board;
+mod decimal;
+pub mod graph;
+pub mod maze;
+pub mod read;
+pub mod sudoku;
+
+pub use self::decimal::Decimal;

@@ -1,0 +1,19 @@
+//! The graph type, the names of vertices, its traversals, orders of small frontier, and the polynomial algorithms.
+#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+
+mod adjacency;
+pub mod blocks;
+pub mod breadth_first;
+pub mod determinant;
+mod disjoint_sets;
+mod incidence;
+pub mod matching;
+pub mod names;
+pub mod order;
+pub mod shortest;
+pub mod steiner;
+pub mod strong;
+
+pub use self::adjacency::{Graph, UNREACHABLE};
+pub use self::disjoint_sets::DisjointSets;
+pub use self::incidence::Incidence;

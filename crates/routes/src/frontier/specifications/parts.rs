@@ -1,0 +1,251 @@
+//! Partitions into connected parts, as the sets of edges that lie within the parts.
+//!
+//! Following Kawahara, Horiyama, Hotta and Minato, a state has the components of the frontier, their
+//! sizes, and the pairs of them that an edge left out keeps *apart*. The schedule must be reversed: each
+//! hub then joins earlier vertices, and after its last step no undecided edge lies within the frontier.
+//!
+//! A state is stored as the number of finished parts and, for each slot, a field and a bit for each
+//! lower slot from which it is apart. The field is the lowest slot of its component or, in that slot,
+//! the number of slots plus the size. A slot of size 0 is free, or its part is finished.
+
+use backtrail_solver::word::positions;
+
+use super::power;
+use crate::frontier::schedule::{Schedule, Step};
+use crate::frontier::specification::{Rules, Specification};
+
+/// How many parts, and the least and the most vertices in each. Every vertex must have an edge.
+#[derive(Clone, Copy, Debug)]
+pub struct PartSizes {
+    pub parts: u32,
+    pub least: u32,
+    pub most: u32,
+}
+
+#[derive(Clone, Copy)]
+struct State<const S: usize> {
+    finished: u32,
+    lowest: [u8; S],
+    /// These two are 0 except in the lowest slot of a component.
+    sizes: [u32; S],
+    apart: [u32; S],
+}
+
+struct Parts<const S: usize> {
+    rule: PartSizes,
+    /// Sizes above this are not told apart.
+    ceiling: u32,
+    slots: usize,
+    finished_bits: usize,
+    field_bits: usize,
+}
+
+impl Rules {
+    pub fn and_parts(self, rule: PartSizes, vertices: u32, at: &Schedule) -> Option<Self> {
+        match at.slots {
+            0..=12 => Some(self.and(Parts::<12>::new(rule, vertices, at.slots))),
+            13..=32 => Some(self.and(Parts::<32>::new(rule, vertices, at.slots))),
+            _ => None,
+        }
+    }
+}
+
+fn slots(set: u32) -> impl Iterator<Item = usize> {
+    positions(set.into())
+}
+
+impl<const S: usize> State<S> {
+    /// Gives the component in `from` to the slot `to`, with whatever that has.
+    #[inline(always)]
+    fn move_component(&mut self, from: usize, to: usize) {
+        self.lowest = self.lowest.map(|slot| if slot == from as u8 { to as u8 } else { slot });
+        self.sizes[to] += std::mem::take(&mut self.sizes[from]);
+        self.apart[to] |= std::mem::take(&mut self.apart[from]);
+        self.apart = self.apart.map(|row| row & !(1 << from) | (row >> from & 1) << to);
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, component: usize) {
+        (self.sizes[component], self.apart[component]) = (0, 0);
+        self.apart = self.apart.map(|row| row & !(1 << component));
+        self.finished += 1;
+    }
+
+    /// With two parts to go, the components must fall into two sides. All pairs across are then apart.
+    fn has_two_sides(&mut self) -> bool {
+        let mut left = self.apart.iter().fold(0, |all, row| all | row);
+        while left != 0 {
+            let (mut sides, mut newest, mut side) = ([0; 2], left & left.wrapping_neg(), 0);
+            while newest != 0 {
+                sides[side] |= newest;
+                side ^= 1;
+                newest = slots(newest).fold(0, |all, slot| all | self.apart[slot]) & !sides[side];
+            }
+            if sides[0] & sides[1] != 0 {
+                return false;
+            }
+            (0..2).for_each(|side| {
+                slots(sides[side]).for_each(|at| self.apart[at] = sides[1 - side])
+            });
+            left &= !(sides[0] | sides[1]);
+        }
+        true
+    }
+}
+
+impl<const S: usize> Parts<S> {
+    fn new(rule: PartSizes, vertices: u32, slots: usize) -> Self {
+        let PartSizes { parts, least, most } = rule;
+        // A most that follows from the least of the others is worth knowing only if it is near.
+        let is_implied =
+            u64::from(most) + u64::from(parts - 1) * u64::from(least) >= vertices.into();
+        let ceiling = if is_implied && most >= 2 * least { least } else { most };
+        let rule = PartSizes { most: if ceiling < most { u32::MAX } else { most }, ..rule };
+        let bits = |most: usize| most.ilog2() as usize + 1;
+        let (finished_bits, field_bits) = (bits(parts as usize), bits(slots + ceiling as usize));
+        Self { rule, ceiling, slots, finished_bits, field_bits }
+    }
+
+    /// After a hub's last step: forgets what no longer matters, and sees whether the rest can work.
+    #[inline(always)]
+    fn settle(&self, state: &mut State<S>, unseen: u32) -> bool {
+        let PartSizes { parts, least, most } = self.rule;
+        while let Some(full) = state.sizes.iter().position(|&size| size == most) {
+            state.finish(full);
+            state.lowest = std::array::from_fn(|slot| match state.lowest[slot] {
+                lowest if lowest == full as u8 => slot as u8,
+                lowest => lowest,
+            });
+        }
+        let Some(to_go) = parts.checked_sub(state.finished) else { return false };
+        let count =
+            |holds: &dyn Fn(u32) -> bool| state.sizes.iter().filter(|&&it| holds(it)).count();
+        if count(&|size| size > 0) as u32 + unseen < to_go {
+            return false;
+        }
+        if most < u32::MAX {
+            // Two components need a new vertex to join them.
+            let vertices = u64::from(state.sizes.iter().sum::<u32>() + unseen);
+            let [least, most_in_all] = [least, most].map(|size| u64::from(size) * u64::from(to_go));
+            if !(least..=most_in_all).contains(&vertices)
+                || count(&|size| 2 * size >= most) as u32 > to_go
+            {
+                return false;
+            }
+            for slot in 0..self.slots {
+                for other in slots(state.apart[slot]) {
+                    let is_too_large = state.sizes[slot] + state.sizes[other] >= most;
+                    state.apart[slot] &= !(u32::from(is_too_large) << other);
+                }
+            }
+        }
+        match to_go {
+            0 => unseen == 0 && state.sizes == [0; S],
+            1 => state.apart == [0; S],
+            2 => state.has_two_sides(),
+            _ => true,
+        }
+    }
+}
+
+impl<const S: usize> Specification for Parts<S> {
+    type State = State<S>;
+
+    fn root(&self) -> State<S> {
+        let lowest = std::array::from_fn(|slot| slot as u8);
+        State { finished: 0, lowest, sizes: [0; S], apart: [0; S] }
+    }
+
+    #[inline]
+    fn step(&self, state: &mut State<S>, step: &Step, is_taken: bool) -> bool {
+        step.ends.iter().filter(|end| end.is_new).for_each(|end| state.sizes[end.slot] = 1);
+        let [a, b] = step.ends.map(|end| usize::from(state.lowest[end.slot]));
+        let (is_open, size) =
+            (state.sizes[a].min(state.sizes[b]) > 0, state.sizes[a] + state.sizes[b]);
+        if a == b {
+            if !is_taken {
+                return false;
+            }
+        } else if is_taken {
+            if !is_open || size > self.rule.most || state.apart[a] >> b & 1 == 1 {
+                return false;
+            }
+            state.move_component(a.max(b), a.min(b));
+            state.sizes[a.min(b)] = size.min(self.ceiling);
+        } else if is_open {
+            state.apart[a] |= 1 << b;
+            state.apart[b] |= 1 << a;
+        }
+        for slot in step.ends.iter().filter(|end| end.edges_left == 0).map(|end| end.slot) {
+            if state.sizes[slot] > 0 {
+                match state.lowest[slot + 1..].iter().position(|&lowest| lowest == slot as u8) {
+                    Some(further) => state.move_component(slot, slot + 1 + further),
+                    None if state.sizes[slot] < self.rule.least => return false,
+                    None => state.finish(slot),
+                }
+            }
+            state.lowest[slot] = slot as u8;
+        }
+        state.finished <= self.rule.parts && (!step.is_last || self.settle(state, step.unseen))
+    }
+
+    fn accepts(&self, state: &State<S>) -> bool {
+        state.finished == self.rule.parts
+    }
+
+    fn words(&self) -> usize {
+        let pairs = self.slots * self.slots.saturating_sub(1) / 2;
+        (self.finished_bits + self.slots * self.field_bits + pairs).div_ceil(64)
+    }
+
+    #[inline]
+    fn read(&self, words: &[u64]) -> State<S> {
+        let (mut words, mut held, mut bits) = (words.iter(), 0u128, 0);
+        let mut take = |wanted: usize| {
+            if bits < wanted {
+                held |= u128::from(words.next().copied().unwrap_or(0)) << bits;
+                bits += 64;
+            }
+            let taken = held as u64 & ((1 << wanted) - 1);
+            (held, bits) = (held >> wanted, bits - wanted);
+            taken
+        };
+        let mut state = State { finished: take(self.finished_bits) as u32, ..self.root() };
+        for slot in 0..self.slots.min(S) {
+            let both = take(self.field_bits + slot);
+            let field = both as u32 & ((1 << self.field_bits) - 1);
+            state.lowest[slot] = field.min(slot as u32) as u8;
+            state.sizes[slot] = field.saturating_sub(self.slots as u32);
+            state.apart[slot] = (both >> self.field_bits) as u32;
+            slots(state.apart[slot]).for_each(|lower| state.apart[lower] |= 1 << slot);
+        }
+        state
+    }
+
+    #[inline]
+    fn write(&self, state: &State<S>, words: &mut [u64]) {
+        let (mut word, mut held, mut bits) = (0, u128::from(state.finished), self.finished_bits);
+        for slot in 0..self.slots.min(S) {
+            let field = match state.lowest[slot] {
+                lowest if lowest == slot as u8 => self.slots as u32 + state.sizes[slot],
+                lowest => lowest.into(),
+            };
+            let apart = u64::from(state.apart[slot] & ((1 << slot) - 1));
+            held |= u128::from(u64::from(field) | apart << self.field_bits) << bits;
+            bits += self.field_bits + slot;
+            if bits >= 64 {
+                words[word] = held as u64;
+                (word, held, bits) = (word + 1, held >> 64, bits - 64);
+            }
+        }
+        if bits > 0 {
+            words[word] = held as u64;
+        }
+    }
+
+    fn room(&self, step: &Step) -> f64 {
+        let shapes = if self.rule.parts <= 2 { 3.0 } else { 5.0 };
+        let sizes = power(self.ceiling.into(), step.width.div_ceil(2).min(self.rule.parts + 1));
+        power(shapes, step.width) * sizes / 16.0
+    }
+}

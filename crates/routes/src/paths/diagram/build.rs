@@ -1,0 +1,226 @@
+//! Building a diagram, level by level, within a budget.
+
+use std::hash::BuildHasher;
+
+use backtrail::{Reason, Reservation};
+use backtrail_graph::breadth_first::NONE;
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+
+use super::Diagram;
+use super::state::State;
+use super::steps::{Step, steps};
+use crate::paths::effort::Effort;
+use crate::paths::problem::PathProblem;
+use crate::paths::sweep::EFFORT_TIME;
+
+const STATE_WORK: u64 = 60;
+/// The least work of finding an order, for each vertex and arc.
+const ORDER_WORK: u64 = 100;
+/// A better order is sought each time that the budget has grown by this factor, up to the last budget.
+const REORDER: (u64, u64) = (8, 1 << 32);
+/// A state's share of two levels, of the table and of the arcs between them.
+const STATE_BYTES: usize = 160;
+/// A node, with room to grow and to be renumbered.
+const NODE_BYTES: usize = 20;
+/// What ordering and the steps take, for each vertex and arc.
+const STEP_BYTES: usize = 64;
+
+/// What one turn has given.
+pub(crate) enum Built {
+    Nothing,
+    /// A route that is long enough, though there may be a longer.
+    Route(Vec<u32>),
+    /// All the longest routes, or the proof that none is long enough.
+    Exact(Option<Diagram>),
+}
+
+/// Builds ever wider diagrams of one problem, whose start is no goal.
+#[derive(Debug, Default)]
+pub(crate) struct Builder {
+    steps: Option<(Vec<Step>, Reservation)>,
+    /// The budget of the turn in which the order was found.
+    ordered_at: u64,
+    is_out_of_memory: bool,
+}
+
+/// A state with its least loss.
+type Level = Vec<(State, u32)>;
+
+impl Builder {
+    /// Whether no budget will bring a diagram.
+    pub(crate) fn is_hopeless(&self) -> bool {
+        self.is_out_of_memory || self.steps.is_none() && self.ordered_at >= REORDER.1 / 256
+    }
+
+    /// Tries for the longest routes, if they have at `least` so many moves.
+    pub(crate) fn turn(
+        &mut self,
+        problem: &PathProblem,
+        least: u32,
+        budget: u64,
+        effort: &mut Effort,
+    ) -> Result<Built, Reason> {
+        let size = problem.graph.size();
+        if self.is_hopeless() || budget < ORDER_WORK * size as u64 {
+            return Ok(Built::Nothing);
+        }
+        if budget / REORDER.0 >= self.ordered_at && self.ordered_at < REORDER.1 {
+            let mut memory = Reservation::empty(effort.run());
+            self.steps = None;
+            self.is_out_of_memory = !memory.try_resize(size * STEP_BYTES);
+            if !self.is_out_of_memory {
+                let steps = steps(problem, budget as f64 / 4.0 / EFFORT_TIME, &mut effort.stop)?;
+                (self.steps, self.ordered_at) = (steps.map(|steps| (steps, memory)), budget);
+                effort.spend(ORDER_WORK * size as u64)?;
+            }
+        }
+        let Some((steps, _)) = &self.steps else { return Ok(Built::Nothing) };
+        let built = build(problem, steps, least.max(1), budget, effort)?;
+        self.is_out_of_memory = built.is_none();
+        Ok(built.unwrap_or(Built::Nothing))
+    }
+}
+
+/// `None` if the memory is too little.
+fn build(
+    problem: &PathProblem,
+    steps: &[Step],
+    least: u32,
+    budget: u64,
+    effort: &mut Effort,
+) -> Result<Option<Built>, Reason> {
+    let source = problem.graph.vertices() as u32;
+    let Some(slack) = (source - 1).checked_sub(least) else { return Ok(Some(Built::Exact(None))) };
+    let mut seen = vec![false; source as usize + 2];
+    steps.iter().flat_map(|step| step.ends).for_each(|end| seen[end as usize] = true);
+    if seen[source as usize..].contains(&false) {
+        return Ok(Some(Built::Exact(None)));
+    }
+
+    let (until, mut memory) = (effort.after(budget), Reservation::empty(effort.run()));
+    let most_bytes = (effort.run().memory_limit() / 2).min(NODE_BYTES << 30);
+    let (mut nodes, mut levels, mut is_exact) = (Vec::new(), vec![0], true);
+    let mut level = vec![(State::first(problem.is_directed()), 0)];
+    for (done, step) in steps.iter().enumerate() {
+        let bytes = nodes.len() * NODE_BYTES + level.len() * STATE_BYTES;
+        if bytes > memory.bytes() && (bytes > most_bytes || !memory.try_resize(bytes)) {
+            return Ok(None);
+        }
+        let (mut next, arcs) = expand(&level, step, slack, problem.query.max_length, effort)?;
+        // The widest levels are seldom the first, so one may take more than its share.
+        let share = until.saturating_sub(effort.spent) / (steps.len() - done + 2) as u64;
+        let width = (3 * share / STATE_WORK).max(2) as usize;
+        is_exact &= next.len() <= width;
+        let places = (next.len() > width).then(|| restrict(&mut next, width));
+        let first = (nodes.len() + level.len()) as u32;
+        let child = |(at, loss): (u32, u32)| {
+            let at = places.as_ref().map_or(Some(&at), |places| places.get(at as usize));
+            let at = *at.unwrap_or(&NONE);
+            let is_best = next.get(at as usize).is_some_and(|&(_, least)| least == loss);
+            if is_best { first + at } else { NONE }
+        };
+        for some in arcs.chunks(1 << 12) {
+            effort.stop.tick(4 * some.len())?;
+            nodes.extend(some.iter().map(|arcs| arcs.map(child)));
+        }
+        levels.push(first);
+        level = next;
+        if level.is_empty() {
+            return Ok(Some(if is_exact { Built::Exact(None) } else { Built::Nothing }));
+        }
+    }
+
+    // No fragment outlasts the last step, so only the closed state is left.
+    let length = source - 1 - level[0].1;
+    nodes.push([NONE; 2]);
+    prune(&mut nodes, &mut levels, effort)?;
+    memory.resize(size_of_val(&nodes[..]) + 12 * steps.len())?;
+    let edges = steps.iter().map(|step| step.ends).collect();
+    let diagram = Diagram { length, edges, source, nodes, levels, _memory: memory };
+    Ok(Some(if is_exact {
+        Built::Exact(Some(diagram))
+    } else {
+        Built::Route(diagram.route(problem))
+    }))
+}
+
+/// For a state, the place of each child in the next level, and its loss by this way.
+type Arcs = [(u32, u32); 2];
+
+/// The level after `step`, without the states that lose more than `slack`.
+fn expand(
+    level: &Level,
+    step: &Step,
+    slack: u32,
+    most: Option<u32>,
+    effort: &mut Effort,
+) -> Result<(Level, Vec<Arcs>), Reason> {
+    let hash = |state: &State| FixedState::default().hash_one(state);
+    let (mut next, mut arcs) = (Level::with_capacity(level.len()), Vec::with_capacity(level.len()));
+    let mut table = HashTable::<u32>::with_capacity(2 * level.len());
+    for &(state, before) in level {
+        effort.node(STATE_WORK)?;
+        arcs.push([state.skip(step), state.take(step, most)].map(|child| {
+            let child = child.map(|(child, loss)| (child, before + loss));
+            let Some((child, loss)) = child.filter(|&(_, loss)| loss <= slack) else {
+                return (NONE, 0);
+            };
+            let of = |&at: &u32| &next[at as usize].0;
+            let at = match table.entry(hash(&child), |at| *of(at) == child, |at| hash(of(at))) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(room) => {
+                    room.insert(next.len() as u32);
+                    next.push((child, loss));
+                    next.len() as u32 - 1
+                }
+            };
+            next[at as usize].1 = next[at as usize].1.min(loss);
+            (at, loss)
+        }));
+    }
+    Ok((next, arcs))
+}
+
+/// Keeps the `width` states with the least loss and the fewest fragments. Returns their new places.
+fn restrict(level: &mut Level, width: usize) -> Vec<u32> {
+    let rank = |(at, &(state, loss)): (u64, &(State, u32))| {
+        let cost = if state == State::CLOSED { 0 } else { 4 * loss + state.ends() };
+        u64::from(cost) << 32 | at
+    };
+    let mut ranks: Vec<_> = (0..).zip(level.iter()).map(rank).collect();
+    ranks.select_nth_unstable(width);
+    let mut places = vec![NONE; level.len()];
+    ranks[..width].iter().for_each(|&rank| places[rank as u32 as usize] = 0);
+    let staying = places.iter_mut().enumerate().filter(|(_, place)| **place != NONE);
+    for (kept, (at, place)) in staying.enumerate() {
+        (level[kept], *place) = (level[at], kept as u32);
+    }
+    level.truncate(width);
+    places
+}
+
+/// Removes the nodes from which the last cannot be reached.
+fn prune(nodes: &mut Vec<[u32; 2]>, levels: &mut [u32], effort: &mut Effort) -> Result<(), Reason> {
+    // How many nodes stay after each one that stays. Those gather at the back.
+    let (mut after, mut kept, all) = (vec![NONE; nodes.len()], 0, nodes.len());
+    let mut end = all;
+    for start in levels.iter_mut().rev() {
+        for at in (*start as usize..end).rev() {
+            effort.stop.tick(1)?;
+            let children = nodes[at].map(|child| *after.get(child as usize).unwrap_or(&NONE));
+            if children != [NONE; 2] || kept == 0 {
+                (after[at], nodes[all - 1 - kept as usize]) = (kept, children);
+                kept += 1;
+            }
+        }
+        (end, *start) = (*start as usize, kept);
+    }
+    nodes.drain(..all - kept as usize);
+    nodes.shrink_to_fit();
+    let children = nodes.iter_mut().flatten().filter(|child| **child != NONE);
+    children.for_each(|child| *child = kept - 1 - *child);
+    levels.iter_mut().for_each(|start| *start = kept - *start);
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! One solution, or two: direct methods first, and then guesses, the plain search and the sweep in turn.
+
+use backtrail::Reason;
+use backtrail_solver::{Resources, StopCheck};
+
+use super::direct;
+use super::direct::{Relaxed, relax, tours};
+use super::rival::{Rival, budgets};
+use super::search::{Event, Walk};
+use super::wanted::{Edges, Shape, Wanted};
+use crate::frontier::{Cheapest, Plan, Sum, Sweep, Witnesses, cheapest};
+
+/// Some solutions.
+#[derive(Clone, Debug, Default)]
+pub struct Known {
+    pub solutions: Vec<Edges>,
+    /// Whether there is no other.
+    pub is_all: bool,
+}
+
+impl Known {
+    /// What a method found when it was asked for so many.
+    pub fn up_to(wanted: usize, solutions: Vec<Edges>) -> Self {
+        Self { is_all: solutions.len() < wanted, solutions }
+    }
+
+    fn is_enough(&self, wanted: usize) -> bool {
+        self.is_all || self.solutions.len() >= wanted
+    }
+
+    fn offer(&mut self, edges: Edges, wanted: &Wanted) {
+        if !self.solutions.contains(&edges) && wanted.accepts(&edges) {
+            self.solutions.push(edges);
+        }
+    }
+}
+
+/// So many solutions, or fewer if there are no more.
+pub fn find(
+    wanted: &Wanted,
+    mut known: Known,
+    most: usize,
+    resources: Resources,
+) -> Result<Vec<Edges>, Reason> {
+    if !known.is_enough(most) {
+        match &wanted.costs {
+            Some(costs) => {
+                let sum = Cheapest { costs: &costs.of, of_those: Witnesses(most) };
+                let sets = |value: &[u64], plan: &Plan| {
+                    let best = cheapest(value).filter(|(cost, _)| Some(*cost) == wanted.optimum);
+                    best.map_or(Vec::new(), |(_, sets)| Witnesses(most).sets(sets, &plan.schedule))
+                };
+                take_turns(wanted, (&mut known, most), (sum, sets), resources)?;
+            }
+            None => {
+                let sets = |value: &[u64], plan: &Plan| Witnesses(most).sets(value, &plan.schedule);
+                take_turns(wanted, (&mut known, most), (Witnesses(most), sets), resources)?;
+            }
+        }
+    }
+    known.solutions.truncate(most);
+    Ok(known.solutions)
+}
+
+fn take_turns<S: Sum + Copy>(
+    wanted: &Wanted,
+    (known, most): (&mut Known, usize),
+    (sum, sets): (S, impl Fn(&[u64], &Plan) -> Vec<Edges>),
+    resources: Resources,
+) -> Result<(), Reason> {
+    let (mut rival, mut stop) = (Rival::new(wanted, resources.run), StopCheck::new(resources.run));
+    let is_direct = wanted.costs.is_none() || direct::is_quicker(wanted, &mut rival)?;
+    if is_direct && let Some(tours) = tours::some(wanted, &wanted.fixed, most, resources)? {
+        *known = Known::up_to(most, tours);
+        return Ok(());
+    }
+    if is_direct && known.solutions.is_empty() {
+        match relax(wanted, &wanted.fixed, resources)? {
+            Relaxed::Impossible => return Ok(()),
+            Relaxed::Optimal(edges) | Relaxed::Guess(edges) => known.offer(edges, wanted),
+            Relaxed::Unknown => {}
+        }
+    }
+    let (mut walk, mut others) = (None, Others::default());
+    for (seed, budget) in (0..).zip(budgets(wanted)) {
+        if is_direct && !known.is_enough(most) {
+            others.resume(wanted, known, budget, resources)?;
+        }
+        if !known.is_enough(most)
+            && let Some(edges) = direct::guess(wanted, seed, budget / 2.0, &mut stop)?
+        {
+            known.offer(edges, wanted);
+        }
+        while !known.is_enough(most) {
+            let walk = match &mut walk {
+                Some(walk) => walk,
+                None => walk.insert(Walk::new(wanted, resources.run)?),
+            };
+            match walk.resume(budget)? {
+                Event::Solution => known.offer(walk.search.edges(), wanted),
+                Event::Paused => break,
+                Event::Finished => known.is_all = true,
+            }
+        }
+        if known.is_enough(most) {
+            break;
+        }
+        let resume = |sweep: &mut Sweep<S>, budget| {
+            Ok(sweep.resume(budget, resources.threads)?.map(|value| sets(&value, &sweep.plan)))
+        };
+        if let Some(found) = rival.turn(budget, |plan, run| Sweep::new(plan, sum, run), resume)? {
+            found.into_iter().for_each(|edges| known.offer(edges, wanted));
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The search for a second solution by a direct method, with each edge of the first left out in turn.
+#[derive(Default)]
+struct Others {
+    tried: usize,
+    /// How many of those tries have proved that there is none.
+    refuted: usize,
+}
+
+impl Others {
+    fn resume(
+        &mut self,
+        wanted: &Wanted,
+        known: &mut Known,
+        budget: f64,
+        resources: Resources,
+    ) -> Result<(), Reason> {
+        let (mut choices, time) = (wanted.fixed.clone(), direct::time(wanted));
+        while let [first] = &known.solutions[..]
+            && self.tried as f64 * time <= budget
+        {
+            let Some(&edge) = first.get(self.tried) else {
+                let may_grow = !matches!(wanted.shape, Shape::Cycle | Shape::Links(_))
+                    && first.len() < *wanted.size.end() as usize
+                    && wanted.costs.as_ref().is_none_or(|costs| costs.least() <= 0);
+                known.is_all = self.refuted == self.tried && !may_grow;
+                break;
+            };
+            self.tried += 1;
+            if choices[edge as usize].replace(false) == Some(true) {
+                self.refuted += 1;
+            } else {
+                match relax(wanted, &choices, resources)? {
+                    Relaxed::Impossible => self.refuted += 1,
+                    Relaxed::Optimal(edges) | Relaxed::Guess(edges) => known.offer(edges, wanted),
+                    Relaxed::Unknown => self.tried = usize::MAX,
+                }
+            }
+            choices[edge as usize] = wanted.fixed[edge as usize];
+            resources.run.check()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,371 @@
+//! The plain search: an edge is taken, and then left out. It defines the solutions and their order.
+//!
+//! The next edge is the first open one at the latest vertex that a taken edge has reached, so that a
+//! path grows at its end; if there is none, the first open one of all. A vertex that can take no more
+//! edges has the rest left out at once. A solution is a leaf.
+
+mod guides;
+mod pruning;
+mod walk;
+
+use backtrail::{Decision, Problem, Stop};
+use backtrail_graph::DisjointSets;
+use backtrail_graph::breadth_first::NONE;
+use backtrail_graph::shortest::Shortest;
+use backtrail_solver::variables::Variable;
+use backtrail_solver::{Solution, StopCheck};
+
+pub use self::guides::{ByDiagram, ByKnown, ByRelaxation, Guide};
+pub use self::walk::{Event, Walk};
+use super::wanted::{Edges, Shape, Wanted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub edge: u32,
+    pub is_taken: bool,
+}
+
+/// Why a move is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    TooManyAt(u32),
+    TooFewAt(u32),
+    DeadEnd(u32),
+    TooMany,
+    TooFew,
+    Cycle,
+    ClosesEarly,
+    /// These two can no longer be joined.
+    Apart([u32; 2]),
+    /// An edge that is left out would lie within a part.
+    Inside(u32),
+    PartTooLarge,
+    Parts,
+    TooDear,
+}
+
+/// All that a move changes but the arrays.
+#[derive(Clone, Copy, Debug, Default)]
+struct Totals {
+    decided: usize,
+    /// The entry on top of the stack of reached vertices, and how many entries there are.
+    top: u32,
+    entries: usize,
+    /// No earlier edge is open.
+    first_open: u32,
+    first_taken: u32,
+    taken: u32,
+    /// The taken edges that joined two components.
+    joins: u32,
+    /// The vertices that have an edge, those that have none yet and must, and those that need more.
+    touched: u32,
+    awaited: u32,
+    lacking: u32,
+    cost: i128,
+    /// The sum of the open edges' costs that are negative.
+    rebate: i128,
+}
+
+#[derive(Clone, Debug)]
+pub struct EdgeSearch<'a> {
+    pub wanted: &'a Wanted,
+    /// Whether it looks at the whole graph to refuse a move, and not only at the edge's ends.
+    pub prune: bool,
+    /// No solution may cost more.
+    pub ceiling: Option<i128>,
+    pub choices: Vec<Option<bool>>,
+    /// For each decided edge, how many moves had been made with the one that decided it.
+    depths: Vec<u32>,
+    /// For each vertex, its taken edges and its open ones.
+    degrees: Vec<u32>,
+    open: Vec<u32>,
+    sets: DisjointSets,
+    /// The decided edges, each with the set that it joined to another.
+    trail: Vec<(u32, Option<u32>)>,
+    /// Reached vertices, each with the entry below it.
+    stack: Vec<(u32, u32)>,
+    now: Totals,
+    before: Vec<Totals>,
+    /// Why the root has no solution, and why the last move was refused.
+    pub obstacle: Option<Fault>,
+    pub fault: Option<Fault>,
+    shortest: Shortest,
+    is_spanning: bool,
+    /// In units of a few nanoseconds.
+    pub work: u64,
+    stop: StopCheck,
+}
+
+impl<'a> EdgeSearch<'a> {
+    pub fn new(wanted: &'a Wanted, prune: bool) -> Self {
+        let (graph, required) = (&*wanted.graph, wanted.required().count() as u32);
+        let (vertices, edges) = (graph.vertices(), graph.ends.len());
+        let rebate = wanted.costs.iter().flat_map(|costs| &costs.of).map(|&cost| cost.min(0)).sum();
+        let mut search = Self {
+            wanted,
+            prune,
+            ceiling: wanted.optimum,
+            choices: vec![None; edges],
+            depths: vec![0; edges],
+            degrees: vec![0; vertices],
+            open: (0..vertices as u32).map(|vertex| graph.edges(vertex).len() as u32).collect(),
+            sets: DisjointSets::new(vertices),
+            trail: Vec::new(),
+            stack: Vec::new(),
+            now: Totals {
+                top: NONE,
+                awaited: required,
+                lacking: required,
+                rebate,
+                ..Totals::default()
+            },
+            before: Vec::new(),
+            obstacle: None,
+            fault: None,
+            shortest: Shortest::new(vertices),
+            is_spanning: wanted.is_spanning(),
+            work: 0,
+            stop: StopCheck::default(),
+        };
+        search.obstacle = search.begin().err();
+        search
+    }
+
+    /// About how many bytes one takes.
+    pub fn bytes(wanted: &Wanted) -> usize {
+        64 * wanted.graph.vertices() + 128 * wanted.graph.ends.len()
+    }
+
+    fn begin(&mut self) -> Result<(), Fault> {
+        let wanted = self.wanted;
+        match &wanted.shape {
+            Shape::Links(pairs) => pairs.iter().rev().for_each(|pair| self.push(pair[0])),
+            Shape::Tree | Shape::Cycle => wanted.required().take(1).for_each(|it| self.push(it)),
+            _ => {}
+        }
+        (0..self.open.len() as u32).try_for_each(|vertex| self.check_vertex(vertex))?;
+        for (edge, &fixed) in (0..).zip(&wanted.fixed) {
+            fixed.map_or(Ok(()), |is_taken| self.decide(Move { edge, is_taken }))?;
+        }
+        (0..self.open.len() as u32).try_for_each(|vertex| self.close_if_full(vertex))?;
+        self.settle(true)
+    }
+
+    fn push(&mut self, vertex: u32) {
+        self.stack.push((vertex, self.now.top));
+        (self.now.top, self.now.entries) = (self.now.entries as u32, self.now.entries + 1);
+    }
+
+    fn check_vertex(&self, vertex: u32) -> Result<(), Fault> {
+        let at = vertex as usize;
+        let (range, degree, open) = (&self.wanted.degrees[at], self.degrees[at], self.open[at]);
+        let passes_through = matches!(self.wanted.shape, Shape::Cycle | Shape::Links(_));
+        if degree.max(*range.start()) > *range.end() {
+            Err(Fault::TooManyAt(vertex))
+        } else if degree + open < *range.start() {
+            Err(Fault::TooFewAt(vertex))
+        } else if passes_through && (degree, open) == (1, 0) && *range.start() != 1 {
+            Err(Fault::DeadEnd(vertex))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Puts a choice on the trail, and then checks it.
+    fn decide(&mut self, Move { edge, is_taken }: Move) -> Result<(), Fault> {
+        let (wanted, ends) = (self.wanted, self.wanted.graph.ends[edge as usize]);
+        let clash = self.clash_in_partition(edge, is_taken);
+        let joined = if is_taken { self.sets.join(ends) } else { None };
+        let cost = wanted.costs.as_ref().map_or(0, |costs| costs.of[edge as usize]);
+        self.trail.push((edge, joined));
+        (self.choices[edge as usize], self.depths[edge as usize]) =
+            (Some(is_taken), self.before.len() as u32);
+        (self.now.decided, self.now.rebate) = (self.now.decided + 1, self.now.rebate - cost.min(0));
+        ends.iter().for_each(|&end| self.open[end as usize] -= 1);
+        self.work += 8;
+        if is_taken {
+            self.now.first_taken = if self.now.taken == 0 { edge } else { self.now.first_taken };
+            self.now.taken += 1;
+            self.now.joins += u32::from(joined.is_some());
+            self.now.cost += cost;
+            for end in ends {
+                self.degrees[end as usize] += 1;
+                let (degree, least) =
+                    (self.degrees[end as usize], *wanted.degrees[end as usize].start());
+                self.now.lacking -= u32::from(degree == least);
+                if degree == 1 {
+                    self.now.touched += 1;
+                    self.now.awaited -= u32::from(least > 0);
+                    self.push(end);
+                }
+            }
+        }
+        ends.into_iter().try_for_each(|end| self.check_vertex(end))?;
+        match wanted.shape {
+            _ if !is_taken || joined.is_some() => clash.map_or(Ok(()), Err),
+            Shape::Forest | Shape::Tree | Shape::Links(_) => Err(Fault::Cycle),
+            Shape::Cycle if self.pieces() > 1 => Err(Fault::ClosesEarly),
+            _ => Ok(()),
+        }
+    }
+
+    fn clash_in_partition(&mut self, edge: u32, is_taken: bool) -> Option<Fault> {
+        let Shape::Partition(sizes) = self.wanted.shape else { return None };
+        let (graph, sets) = (&self.wanted.graph, &self.sets);
+        let mut roots = graph.ends[edge as usize].map(|end| sets.root(end));
+        roots.sort_by_key(|&root| sets.size(root));
+        let [small, large] = roots;
+        if small == large || !is_taken {
+            return (small == large && !is_taken).then_some(Fault::Inside(edge));
+        } else if sets.size(small) + sets.size(large) > sizes.most {
+            return Some(Fault::PartTooLarge);
+        }
+        self.work += 8 * u64::from(sets.size(small));
+        let mut around = sets.members(small).flat_map(|member| graph.around(member));
+        let is_cut = |&(edge, to): &(u32, u32)| {
+            self.choices[edge as usize] == Some(false) && sets.root(to) == large
+        };
+        around.find(is_cut).map(|(edge, _)| Fault::Inside(edge))
+    }
+
+    fn close_if_full(&mut self, vertex: u32) -> Result<(), Fault> {
+        let wanted = self.wanted;
+        if self.degrees[vertex as usize] == *wanted.degrees[vertex as usize].end() {
+            for &edge in wanted.graph.edges(vertex) {
+                if self.choices[edge as usize].is_none() {
+                    self.decide(Move { edge, is_taken: false })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// After a move: finds where the next one is, and checks the totals.
+    fn settle(&mut self, is_root: bool) -> Result<(), Fault> {
+        let (now, size) = (&mut self.now, &self.wanted.size);
+        while let Some(&(vertex, below)) = self.stack.get(now.top as usize)
+            && self.open[vertex as usize] == 0
+        {
+            (now.top, self.work) = (below, self.work + 1);
+        }
+        while self.choices.get(now.first_open as usize).is_some_and(Option::is_some) {
+            now.first_open += 1;
+        }
+        if now.taken.max(*size.start()) > *size.end() {
+            return Err(Fault::TooMany);
+        } else if now.taken + ((self.choices.len() - now.decided) as u32) < *size.start() {
+            return Err(Fault::TooFew);
+        } else if self.ceiling.is_some_and(|ceiling| now.cost + now.rebate > ceiling) {
+            return Err(Fault::TooDear);
+        }
+        if self.prune { self.look_ahead(is_root) } else { Ok(()) }
+    }
+
+    /// The components that have an edge.
+    fn pieces(&self) -> u32 {
+        self.now.touched - self.now.joins
+    }
+
+    pub fn next_edge(&self) -> Option<u32> {
+        let Totals { top, entries, first_open, taken, .. } = self.now;
+        let grows = matches!(self.wanted.shape, Shape::Tree | Shape::Cycle | Shape::Links(_));
+        // A partition must still see that no open edge lies within a part.
+        let is_full =
+            taken == *self.wanted.size.end() && !matches!(self.wanted.shape, Shape::Partition(_));
+        if self.obstacle.is_some() || is_full {
+            None
+        } else if let Some(&(vertex, _)) = self.stack.get(top as usize) {
+            let edges = self.wanted.graph.edges(vertex).iter();
+            edges.copied().find(|&edge| self.choices[edge as usize].is_none())
+        } else {
+            Some(first_open)
+                .filter(|&it| (it as usize) < self.choices.len() && !(grows && entries > 0))
+        }
+    }
+
+    pub fn edges(&self) -> Edges {
+        let decided = self.trail.iter().map(|&(edge, _)| edge);
+        let mut edges: Vec<_> =
+            decided.filter(|&it| self.choices[it as usize] == Some(true)).collect();
+        edges.sort_unstable();
+        edges
+    }
+}
+
+impl Problem for EdgeSearch<'_> {
+    type Move = Move;
+    type Moves = std::iter::Flatten<std::option::IntoIter<[Move; 2]>>;
+    type Solution = Solution;
+
+    fn moves(&mut self) -> Self::Moves {
+        let both = |edge| [true, false].map(|is_taken| Move { edge, is_taken });
+        self.next_edge().map(both).into_iter().flatten()
+    }
+
+    fn make(&mut self, m: Move) -> bool {
+        let (ends, work) = (self.wanted.graph.ends[m.edge as usize], self.work);
+        if self.stop.must_give_up() {
+            return false;
+        }
+        self.before.push(self.now);
+        let decided = self.decide(m);
+        let closed =
+            decided.and_then(|()| ends.into_iter().try_for_each(|end| self.close_if_full(end)));
+        self.fault = closed.and_then(|()| self.settle(false)).err();
+        self.stop.add((self.work - work) as usize);
+        if self.fault.is_some() {
+            self.undo(m);
+        }
+        self.fault.is_none()
+    }
+
+    fn undo(&mut self, _: Move) {
+        self.now = self.before.pop().unwrap_or(self.now);
+        self.stack.truncate(self.now.entries);
+        for (edge, joined) in self.trail.drain(self.now.decided..).rev() {
+            let was_taken = self.choices[edge as usize].take() == Some(true);
+            for end in self.wanted.graph.ends[edge as usize] {
+                self.open[end as usize] += 1;
+                self.degrees[end as usize] -= u32::from(was_taken);
+            }
+            joined.into_iter().for_each(|root| self.sets.split(root));
+        }
+    }
+
+    fn is_solution(&self) -> bool {
+        let (Totals { taken, joins, lacking, cost, .. }, sets) = (self.now, &self.sets);
+        let has_shape = || match &self.wanted.shape {
+            Shape::Any | Shape::Forest => true,
+            Shape::Tree => self.pieces() == 1,
+            Shape::Connected(terminals) => {
+                terminals.iter().all(|&it| sets.are_joined([it, terminals[0]]))
+            }
+            Shape::Cycle => self.pieces() == 1 && taken == joins + 1,
+            Shape::Links(pairs) => {
+                self.pieces() as usize == pairs.len() && pairs.iter().all(|&it| sets.are_joined(it))
+            }
+            Shape::Partition(sizes) => {
+                self.open.len() as u32 - joins == sizes.parts
+                    && sets.roots().all(|root| sets.size(root) >= sizes.least)
+            }
+        };
+        self.obstacle.is_none()
+            && lacking == 0
+            && self.next_edge().is_none()
+            && taken >= *self.wanted.size.start()
+            && self.ceiling.is_none_or(|ceiling| cost <= ceiling)
+            && has_shape()
+    }
+
+    fn solution(&self) -> Solution {
+        self.edges().into_iter().map(i64::from).collect()
+    }
+
+    fn attach(&mut self, stop: Stop) {
+        self.stop = StopCheck::of(&stop);
+    }
+
+    fn decision_of(&mut self, m: Move) -> Option<Decision> {
+        Some(Variable::Copies(m.edge as usize).is(m.is_taken.into()))
+    }
+}

@@ -1,0 +1,21 @@
+//! Formulas in conjunctive normal form: finding, listing and counting their solutions.
+#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+
+mod cdcl;
+pub mod core;
+pub mod count;
+mod decomposition;
+mod effort;
+pub mod estimate;
+pub mod formula;
+mod layers;
+pub mod listing;
+pub mod oracle;
+pub mod plain;
+pub mod samples;
+mod search;
+mod simplify;
+#[cfg(test)]
+mod tests;
+
+backtrail_solver::small_in_tests!();

@@ -1,0 +1,40 @@
+//! What the solvers share: counted work and the portfolio that deals it out, the guided listing, cuts into
+//! shards, and symmetries.
+#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+
+pub mod cache_policy;
+pub mod cut;
+mod estimate;
+pub mod guided;
+pub mod portfolio;
+pub mod prefetch;
+mod rows;
+mod stop_check;
+pub mod symmetry;
+mod tuning;
+pub mod variables;
+pub mod word;
+
+use backtrail::{Problem, Run, Search, Threads};
+
+pub use self::estimate::Estimate;
+pub use self::rows::Rows;
+pub use self::stop_check::StopCheck;
+pub use self::tuning::{Tuning, be_small, is_small};
+
+/// A solution as numbers that only its family interprets: columns, vertices, options, values.
+pub type Solution = Vec<i64>;
+
+/// What a solver may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Resources<'a> {
+    pub run: &'a Run,
+    pub threads: usize,
+}
+
+impl Resources<'_> {
+    /// A search of the whole of `problem`.
+    pub fn search<P: Problem + Clone + Send>(self, problem: P) -> Search<P, Threads> {
+        Search::within(problem, self.run).threads(self.threads)
+    }
+}

@@ -6,13 +6,14 @@
 use std::sync::Arc;
 
 use backtrail::{Count, Reason, Run};
+use backtrail_solver::Budget;
 use backtrail_solver::portfolio;
 use backtrail_solver::portfolio::LONG_TURN;
 
 use super::cdcl::Solver;
 use super::decomposition;
-use super::effort::{Effort, Held};
 use super::formula::{Formula, Lit};
+use super::held::Held;
 use super::layers::Layers;
 use super::search::{Remainder, Structure, Workers, power_of_two};
 use super::simplify::{Simplified, simplify};
@@ -50,7 +51,7 @@ pub struct Counter {
     allowance: f64,
     workers: Workers,
     /// That of setting up, and of the solver.
-    effort: Effort,
+    budget: Budget,
     _memory: Held,
 }
 
@@ -61,31 +62,31 @@ impl Counter {
         threads: usize,
         run: &Run,
     ) -> Result<Self, Reason> {
-        let mut effort = Effort::new(run);
+        let mut budget = Budget::new(run);
         let frozen: Vec<_> = standing.cubes.iter().flatten().map(|lit| lit.variable()).collect();
-        let simplified = simplify(formula, &frozen, &mut effort)?;
-        Self::of(simplified, standing, threads, effort)
+        let simplified = simplify(formula, &frozen, &mut budget)?;
+        Self::of(simplified, standing, threads, budget)
     }
 
     /// A count that is 0 exactly if the formula has no model.
     pub(super) fn of_models(mut formula: Formula, run: &Run) -> Result<Self, Reason> {
-        let mut effort = Effort::new(run);
+        let mut budget = Budget::new(run);
         formula.is_counted.fill(false);
-        let mut simplified = simplify(&formula, &[], &mut effort)?;
+        let mut simplified = simplify(&formula, &[], &mut budget)?;
         simplified.formula.is_counted.fill(true);
-        Self::of(simplified, &Standing::start(), 1, effort)
+        Self::of(simplified, &Standing::start(), 1, budget)
     }
 
     fn of(
         Simplified { formula, originals, free }: Simplified,
         standing: &Standing,
         threads: usize,
-        mut effort: Effort,
+        mut budget: Budget,
     ) -> Result<Self, Reason> {
-        let graph = formula.graph(&mut effort)?;
-        let memory = Held::new(effort.run(), 16 * formula.size() + 4 * graph.size())?;
-        let preferences = decomposition::preferences(&formula, &graph, &mut effort)?;
-        let structure = Arc::new(Structure::new(formula, preferences, &mut effort)?);
+        let graph = formula.graph(&mut budget)?;
+        let memory = Held::new(budget.run(), 16 * formula.size() + 4 * graph.size())?;
+        let preferences = decomposition::preferences(&formula, &graph, &mut budget)?;
+        let structure = Arc::new(Structure::new(formula, preferences, &mut budget)?);
         let formula = &structure.formula;
         let renamed =
             |lit: &Lit| lit.on(originals.partition_point(|&it| (it as usize) < lit.variable()));
@@ -93,37 +94,37 @@ impl Counter {
         let remainder = Remainder { counted: Count::ZERO, cubes };
         let has_layers = !formula.has_hidden() && !formula.clauses.iter().any(<[Lit]>::is_empty);
         Ok(Self {
-            solver: Some(Solver::new(formula, &mut effort)?),
-            layers: has_layers.then(|| Layers::new(graph, Effort::new(effort.run()))),
+            solver: Some(Solver::new(formula, &mut budget)?),
+            layers: has_layers.then(|| Layers::new(graph, Budget::new(budget.run()))),
             allowance: 0.0,
-            workers: Workers::new(&structure, remainder, threads, &effort)?,
+            workers: Workers::new(&structure, remainder, threads, &budget)?,
             factor: power_of_two(free),
             earlier: standing.counted.clone(),
             structure,
             originals,
-            effort,
+            budget,
             _memory: memory,
         })
     }
 
     /// All the work of one thread.
     pub(super) fn work(&self) -> u64 {
-        let layers = self.layers.as_ref().map_or(0, |layers| layers.effort.work);
-        self.effort.work + layers + self.workers.work()
+        let layers = self.layers.as_ref().map_or(0, |layers| layers.budget.work);
+        self.budget.work + layers + self.workers.work()
     }
 
     /// The work that the layers have had, and that which they expect to need still.
     pub(super) fn forecast(&self) -> Option<(f64, f64)> {
         let layers = self.layers.as_ref()?;
-        Some((layers.effort.work as f64, layers.forecast()))
+        Some((layers.budget.work as f64, layers.forecast()))
     }
 
     /// Gives each method a turn. Returns the count once it has it.
     pub fn turn(&mut self) -> Result<Option<Count>, Reason> {
         let work = portfolio::turn_after(self.workers.work()).min(16 * LONG_TURN.get());
         if let Some(solver) = &mut self.solver {
-            let verdict = solver.solve(&[], work, &mut self.effort)?;
-            self.effort.settle()?;
+            let verdict = solver.solve(&[], work, &mut self.budget)?;
+            self.budget.settle()?;
             match verdict {
                 Some(false) => return Ok(Some(Count::ZERO)),
                 Some(true) => self.solver = None,
@@ -134,12 +135,12 @@ impl Counter {
             let share = TRUST * (self.workers.work() + work) as f64 / layers.forecast().max(1.0);
             self.allowance += work as f64 * share.clamp(LEAST_SHARE, MOST_SHARE);
             // Slice by slice, since the forecast may get much worse.
-            while self.allowance > layers.effort.work as f64 && layers.forecast().is_finite() {
+            while self.allowance > layers.budget.work as f64 && layers.forecast().is_finite() {
                 if let Some(count) = layers.resume(&self.structure.formula, work / 8)? {
                     return Ok(Some(count * &self.factor));
                 }
                 if layers.forecast() > TRUST * self.allowance {
-                    let least = layers.effort.work as f64 + LEAST_SHARE * work as f64;
+                    let least = layers.budget.work as f64 + LEAST_SHARE * work as f64;
                     self.allowance = self.allowance.min(least);
                 }
             }

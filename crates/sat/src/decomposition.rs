@@ -9,9 +9,9 @@ use std::collections::BinaryHeap;
 
 use backtrail::Reason;
 use backtrail_graph::Graph;
+use backtrail_solver::Budget;
 use backtrail_solver::word::mix;
 
-use super::effort::Effort;
 use super::formula::Formula;
 
 /// Once every vertex has more neighbours than this, they all share one bag.
@@ -24,24 +24,24 @@ const MOST_TRIES: u64 = 64;
 pub(super) fn preferences(
     formula: &Formula,
     graph: &Graph,
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<Vec<f32>, Reason> {
-    let _memory = effort.run().reserve(64 * graph.vertices() + 16 * graph.size())?;
-    let first = effort.after(MOST_WORK as u64 + 64 * graph.size() as u64);
-    let mut best = Decomposition::new(formula, graph, (None, first), effort)?;
-    let start = effort.work;
+    let _memory = budget.run().reserve(64 * graph.vertices() + 16 * graph.size())?;
+    let first = budget.after(MOST_WORK as u64 + 64 * graph.size() as u64);
+    let mut best = Decomposition::new(formula, graph, (None, first), budget)?;
+    let start = budget.work;
     for seed in 0..MOST_TRIES {
         let until = start + best.cost.sqrt().min(MOST_WORK) as u64 * 64;
         let until = until.min(start + MOST_WORK as u64);
-        if effort.work >= until || best.width > WIDEST {
+        if budget.work >= until || best.width > WIDEST {
             break;
         }
-        let other = Decomposition::new(formula, graph, (Some(seed), until), effort)?;
+        let other = Decomposition::new(formula, graph, (Some(seed), until), budget)?;
         if other.cost < best.cost {
             best = other;
         }
     }
-    let ranks = best.ranks(effort)?;
+    let ranks = best.ranks(budget)?;
     let (variables, lowest) = (ranks.len() as f64, ranks.iter().copied().max().unwrap_or(0).max(1));
     let weight = 100.0 * (variables / best.width.max(1) as f64).exp() / variables;
     let step = (weight / f64::from(lowest)).min(256.0);
@@ -72,13 +72,13 @@ impl Elimination {
     }
 
     /// Twice the edges that its elimination would add.
-    fn fill(&mut self, vertex: usize, effort: &mut Effort) -> Result<usize, Reason> {
+    fn fill(&mut self, vertex: usize, budget: &mut Budget) -> Result<usize, Reason> {
         let degree = self.lists[vertex].len();
         let mut missing = degree * degree.saturating_sub(1);
         if degree <= WIDEST {
             self.mark_neighbours(vertex);
             for others in self.lists[vertex].iter().map(|&other| &self.lists[other as usize]) {
-                effort.tick(others.len() / 4)?;
+                budget.tick(others.len() / 4)?;
                 missing -=
                     others.iter().filter(|&&it| self.stamps[it as usize] == self.stamp).count();
             }
@@ -87,12 +87,12 @@ impl Elimination {
     }
 
     /// Joins its neighbours to each other, and returns them.
-    fn eliminate(&mut self, vertex: usize, effort: &mut Effort) -> Result<Vec<u32>, Reason> {
+    fn eliminate(&mut self, vertex: usize, budget: &mut Budget) -> Result<Vec<u32>, Reason> {
         let bag = std::mem::take(&mut self.lists[vertex]);
         for &other in &bag {
             self.mark_neighbours(other as usize);
             let list = &mut self.lists[other as usize];
-            effort.tick(list.len() / 2 + bag.len())?;
+            budget.tick(list.len() / 2 + bag.len())?;
             list.retain(|&it| it as usize != vertex);
             list.extend(
                 bag.iter().filter(|&&it| it != other && self.stamps[it as usize] != self.stamp),
@@ -109,24 +109,24 @@ impl Decomposition {
         formula: &Formula,
         graph: &Graph,
         (seed, until): (Option<u64>, u64),
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Self, Reason> {
         let vertices = graph.vertices();
         let lists = (0..vertices as u32).map(|vertex| graph.neighbours(vertex).to_vec()).collect();
         let mut rest = Elimination { lists, stamps: vec![0; vertices], stamp: 0 };
-        let price = |rest: &mut Elimination, vertex: usize, effort: &mut Effort| {
-            effort.tick(32)?;
+        let price = |rest: &mut Elimination, vertex: usize, budget: &mut Budget| {
+            budget.tick(32)?;
             let degree = rest.lists[vertex].len();
-            let price = if seed.is_some() { rest.fill(vertex, effort)? + degree } else { degree };
+            let price = if seed.is_some() { rest.fill(vertex, budget)? + degree } else { degree };
             let tie = seed.map_or(0, |seed| mix(seed, vertex as u64) as u32);
             Ok::<_, Reason>(Reverse((formula.is_counted[vertex], price, tie, vertex as u32)))
         };
-        let prices = (0..vertices).map(|vertex| price(&mut rest, vertex, effort));
+        let prices = (0..vertices).map(|vertex| price(&mut rest, vertex, budget));
         let mut prices = prices.collect::<Result<Vec<_>, _>>()?;
         let mut queue = BinaryHeap::from(prices.clone());
         let (mut places, mut bags) = (vec![usize::MAX; vertices], vec![Vec::new(); vertices]);
         let mut placed = 0;
-        while effort.work < until
+        while budget.work < until
             && let Some(entry @ Reverse((.., vertex))) = queue.pop()
         {
             let vertex = vertex as usize;
@@ -137,9 +137,9 @@ impl Decomposition {
                 break;
             }
             (places[vertex], placed) = (placed, placed + 1);
-            bags[vertex] = rest.eliminate(vertex, effort)?;
+            bags[vertex] = rest.eliminate(vertex, budget)?;
             for other in bags[vertex].iter().map(|&other| other as usize) {
-                prices[other] = price(&mut rest, other, effort)?;
+                prices[other] = price(&mut rest, other, budget)?;
                 queue.push(prices[other]);
             }
         }
@@ -165,7 +165,7 @@ impl Decomposition {
     ///
     /// A tree with far more bags than a bag has assignments is cut at centroids again and again. That
     /// costs width, and spares a search from looking at a long component for each of its variables.
-    fn ranks(&self, effort: &mut Effort) -> Result<Vec<u32>, Reason> {
+    fn ranks(&self, budget: &mut Budget) -> Result<Vec<u32>, Reason> {
         let vertices = self.bags.len();
         let (mut ranks, mut is_done) = (vec![u32::MAX; vertices], vec![false; vertices]);
         let (mut sizes, mut reached) = (vec![0; vertices], Vec::new());
@@ -180,7 +180,7 @@ impl Decomposition {
             for at in 0.. {
                 let Some(&(bag, parent)) = reached.get(at) else { break };
                 let next = self.tree.neighbours(bag).iter();
-                effort.tick(8 + next.len())?;
+                budget.tick(8 + next.len())?;
                 let next = next.filter(|&&other| other != parent && !is_done[other as usize]);
                 reached.extend(next.map(|&other| (other, bag)));
                 sizes[bag as usize] = 1;
@@ -203,7 +203,7 @@ impl Decomposition {
                         (ranks[variable], next) = (rank, rank + 1);
                     }
                 }
-                effort.tick(8 + self.bags[bag as usize].len())?;
+                budget.tick(8 + self.bags[bag as usize].len())?;
                 for &other in self.tree.neighbours(bag).iter().filter(|&&it| !is_done[it as usize])
                 {
                     if reached.len() > long {

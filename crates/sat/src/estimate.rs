@@ -4,10 +4,9 @@
 use std::time::{Duration, Instant};
 
 use backtrail::{Approach, Count, Figure, Meter, Outcome, Problem, Run};
-use backtrail_solver::{Estimate, Resources};
+use backtrail_solver::{Budget, Estimate, Resources};
 
 use super::count::{Counter, Standing};
-use super::effort::Effort;
 use super::formula::{Formula, Lit};
 use super::plain::Backtracking;
 use super::search::Search;
@@ -63,7 +62,7 @@ impl Probed {
         order.sort_by(|a, b| scores[b.variable()].total_cmp(&scores[a.variable()]));
         Ok(Self {
             tree: Backtracking::ordered(formula, order.into(), false, run)?,
-            search: Search::new(&counter.structure, Effort::new(run))?,
+            search: Search::new(&counter.structure, Budget::new(run))?,
         })
     }
 }
@@ -95,11 +94,11 @@ impl Problem for Probed {
 impl backtrail::Counter for Probed {
     fn count_subtree(&mut self, meter: &mut Meter) -> Count {
         // The search's nodes go to the meter, by which the engine sizes its probes.
-        self.search.effort.keeps_nodes = true;
+        self.search.budget.keeps_nodes = true;
         let mut counted = self.search.begin(&self.tree.path).map(|()| None);
         while matches!(counted, Ok(None)) && !meter.is_interrupted() {
             counted = self.search.resume(SLICE);
-            let _ = meter.tick(std::mem::take(&mut self.search.effort.nodes).max(1));
+            let _ = meter.tick(std::mem::take(&mut self.search.budget.nodes).max(1));
         }
         counted.ok().flatten().unwrap_or_default()
     }

@@ -4,9 +4,7 @@ use std::ops::Not;
 
 use backtrail::Reason;
 use backtrail_graph::Graph;
-use backtrail_solver::Rows;
-
-use super::effort::Effort;
+use backtrail_solver::{Budget, Rows};
 
 /// A longer clause is a chain in the primal graph, where its clique would be too large.
 const LONGEST_CLIQUE: usize = 48;
@@ -132,7 +130,7 @@ impl Formula {
     }
 
     /// The primal graph, which joins variables that share a clause. It only guides heuristics.
-    pub(super) fn graph(&self, effort: &mut Effort) -> Result<Graph, Reason> {
+    pub(super) fn graph(&self, budget: &mut Budget) -> Result<Graph, Reason> {
         let mut arcs = [0; LONGEST_CLIQUE + 1];
         for length in self.clauses.iter().map(<[Lit]>::len).filter(|&it| it <= LONGEST_CLIQUE) {
             arcs[length] += length * length;
@@ -142,7 +140,7 @@ impl Formula {
         let mut lists = vec![Vec::new(); self.variables()];
         for clause in self.clauses.iter() {
             let reach = if clause.len() <= longest { longest } else { 1 };
-            effort.tick(4 * clause.len() * clause.len().min(reach))?;
+            budget.tick(4 * clause.len() * clause.len().min(reach))?;
             for (at, a) in clause.iter().enumerate() {
                 for b in &clause[at.saturating_sub(reach)..at] {
                     lists[a.variable()].push(b.variable() as u32);
@@ -151,7 +149,7 @@ impl Formula {
             }
         }
         for list in &mut lists {
-            effort.tick(4 * list.len())?;
+            budget.tick(4 * list.len())?;
             list.sort_unstable();
             list.dedup();
         }

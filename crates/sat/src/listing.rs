@@ -91,7 +91,7 @@ impl<'a> Guided<'a> {
     /// Whether there is a solution at or below the current node. A stop says no.
     fn is_sound(&mut self) -> bool {
         self.ask().unwrap_or_else(|reason| {
-            let stop = self.search.effort.run().stop_handle();
+            let stop = self.search.budget.run().stop_handle();
             if !stop.requested() {
                 stop.fail(reason.to_string());
             }
@@ -108,7 +108,7 @@ impl<'a> Guided<'a> {
         }
         let oracle = match &mut self.oracle {
             Some(oracle) => oracle,
-            None => self.oracle.insert(Oracle::new(self.formula, self.search.effort.run())?),
+            None => self.oracle.insert(Oracle::new(self.formula, self.search.budget.run())?),
         };
         if oracle.satisfy(path)? {
             self.witness.clear();

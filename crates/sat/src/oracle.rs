@@ -4,11 +4,10 @@
 
 use backtrail::{Reason, Run};
 use backtrail_solver::portfolio::LONG_TURN;
-use backtrail_solver::{Solution, Tuning, portfolio};
+use backtrail_solver::{Budget, Solution, Tuning, portfolio};
 
 use super::cdcl::Solver;
 use super::count::Counter;
-use super::effort::Effort;
 use super::formula::{Formula, Lit};
 
 /// The solver first has this many long turns alone, and this much work for each literal.
@@ -21,7 +20,7 @@ pub struct Oracle<'a> {
     /// The solutions that it has been told to pass over, as clauses.
     excluded: Vec<Vec<Lit>>,
     solver: Solver,
-    effort: Effort,
+    budget: Budget,
 }
 
 enum Verdict {
@@ -35,9 +34,9 @@ enum Verdict {
 
 impl<'a> Oracle<'a> {
     pub fn new(formula: &'a Formula, run: &Run) -> Result<Self, Reason> {
-        let mut effort = Effort::new(run);
-        let solver = Solver::new(formula, &mut effort)?;
-        Ok(Self { formula, excluded: Vec::new(), solver, effort })
+        let mut budget = Budget::new(run);
+        let solver = Solver::new(formula, &mut budget)?;
+        Ok(Self { formula, excluded: Vec::new(), solver, budget })
     }
 
     /// Up to `wanted` solutions, the same on every run; fewer if there are no more.
@@ -60,7 +59,7 @@ impl<'a> Oracle<'a> {
                 self.excluded.push(clause);
             }
         }
-        self.effort.settle().map(|()| found)
+        self.budget.settle().map(|()| found)
     }
 
     /// Of a variable in the model that was just found.
@@ -92,12 +91,12 @@ impl<'a> Oracle<'a> {
     }
 
     fn decide(&mut self, assumptions: &[Lit]) -> Result<Verdict, Reason> {
-        let (start, mut counter) = (self.effort.work, None::<Counter>);
+        let (start, mut counter) = (self.budget.work, None::<Counter>);
         let mut work =
             HEAD_START * LONG_TURN.get() + WORK_PER_LITERAL.get() * self.formula.size() as u64;
         let mut allowance = 0;
         loop {
-            match self.solver.solve(assumptions, work, &mut self.effort)? {
+            match self.solver.solve(assumptions, work, &mut self.budget)? {
                 Some(true) => return Ok(Verdict::Model),
                 Some(false) => return Ok(Verdict::Refuted),
                 None => {}
@@ -106,7 +105,7 @@ impl<'a> Oracle<'a> {
                 Some(counter) => counter,
                 None => counter.insert(self.counter(assumptions)?),
             };
-            let spent = self.effort.work - start;
+            let spent = self.budget.work - start;
             let is_near = counter.forecast().is_some_and(|(_, left)| left < 16.0 * spent as f64);
             allowance += if is_near { 2 * work } else { work / 6 };
             while counter.work() < allowance {
@@ -124,7 +123,7 @@ impl<'a> Oracle<'a> {
         let mut formula = self.formula.clone();
         self.excluded.iter().for_each(|clause| formula.add(clause.iter().copied()));
         assumptions.iter().for_each(|&lit| formula.add([lit]));
-        Counter::of_models(formula, self.effort.run())
+        Counter::of_models(formula, self.budget.run())
     }
 
     fn refute(&mut self, assumptions: &[Lit]) -> Verdict {

@@ -6,12 +6,11 @@
 use std::sync::Arc;
 
 use backtrail::{Decision, Problem, Reason, Run};
-use backtrail_solver::Solution;
 use backtrail_solver::cut::Declared;
 use backtrail_solver::variables::Variable;
+use backtrail_solver::{Budget, Solution};
 
 use super::cdcl::{Conflict, FALSE, Propagator, TRUE};
-use super::effort::Effort;
 use super::formula::{Formula, Lit};
 
 /// Level 1 holds what is assumed, and each move has a level after that.
@@ -30,7 +29,7 @@ pub struct Backtracking {
     completes: bool,
     /// Why the last move was refused, unless the hidden variables were the reason.
     conflict: Option<Conflict>,
-    pub(super) effort: Effort,
+    pub(super) budget: Budget,
 }
 
 impl Backtracking {
@@ -50,9 +49,9 @@ impl Backtracking {
         completes: bool,
         run: &Run,
     ) -> Result<Self, Reason> {
-        let mut effort = Effort::new(run);
+        let mut budget = Budget::new(run);
         let mut search = Self {
-            propagator: Propagator::new(formula, &mut effort)?,
+            propagator: Propagator::new(formula, &mut budget)?,
             order,
             place: 0,
             path: Vec::new(),
@@ -60,7 +59,7 @@ impl Backtracking {
             is_refuted: false,
             completes,
             conflict: None,
-            effort,
+            budget,
         };
         search.assume(&[]);
         run.check().map(|()| search)
@@ -106,8 +105,8 @@ impl Backtracking {
     /// Books the work, and says whether to go on. If not, the engine keeps nothing of this slice.
     #[inline]
     pub(super) fn is_going(&mut self) -> bool {
-        self.propagator.book(&mut self.effort).is_ok()
-            || !self.effort.run().stop_handle().requested()
+        self.propagator.book(&mut self.budget).is_ok()
+            || !self.budget.run().stop_handle().requested()
     }
 
     /// Moves on to the first open variable. If there is none, says whether this is a solution.

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use backtrail::{Count, Run};
+use backtrail_solver::Budget;
 use fastrand::Rng;
 
 use super::cdcl::Solver;
 use super::count::{Counter, Standing};
 use super::decomposition::preferences;
-use super::effort::Effort;
 use super::formula::{Formula, Lit};
 use super::layers::Layers;
 use super::oracle::Oracle;
@@ -17,15 +17,15 @@ use super::samples::{by_brute_force, makes, models, sample};
 use super::search::{Search, Structure, power_of_two};
 use super::simplify::simplify;
 
-fn effort() -> Effort {
-    Effort::new(&Run::new())
+fn budget() -> Budget {
+    Budget::new(&Run::new())
 }
 
 fn search(formula: &Formula, kernel_size: usize, run: &Run) -> Search {
-    let effort = &mut effort();
-    let preferences = preferences(formula, &formula.graph(effort).unwrap(), effort).unwrap();
-    let structure = Arc::new(Structure::new(formula.clone(), preferences, effort).unwrap());
-    let mut search = Search::new(&structure, Effort::new(run)).unwrap();
+    let budget = &mut budget();
+    let preferences = preferences(formula, &formula.graph(budget).unwrap(), budget).unwrap();
+    let structure = Arc::new(Structure::new(formula.clone(), preferences, budget).unwrap());
+    let mut search = Search::new(&structure, Budget::new(run)).unwrap();
     search.kernel_size = kernel_size;
     search
 }
@@ -36,7 +36,7 @@ fn by_search(search: &mut Search, cube: &[Lit]) -> Count {
 }
 
 fn by_layers(formula: &Formula) -> Count {
-    let mut layers = Layers::new(formula.graph(&mut effort()).unwrap(), effort());
+    let mut layers = Layers::new(formula.graph(&mut budget()).unwrap(), budget());
     layers.resume(formula, u64::MAX).unwrap().expect("it is narrow enough")
 }
 
@@ -62,7 +62,7 @@ fn assert_all_count(formula: &Formula, expected: &Count, seed: u64) {
     if !formula.has_hidden() {
         assert_eq!(&by_layers(formula), expected, "seed {seed}, layers");
     }
-    let simplified = simplify(formula, &[], &mut effort()).unwrap();
+    let simplified = simplify(formula, &[], &mut budget()).unwrap();
     let count = by_search(&mut search(&simplified.formula, 64, &Run::new()), &[]);
     assert_eq!(&(count * power_of_two(simplified.free)), expected, "seed {seed}, simplified");
     assert_eq!(&in_sittings(formula, 1 + seed as usize % 3), expected, "seed {seed}, sittings");
@@ -154,15 +154,15 @@ fn the_solver_gives_a_model_or_a_core() {
     for (seed, mut rng) in seeds(300) {
         let variables = rng.usize(1..14);
         let formula = sample(variables, &mut rng);
-        let (all, effort) = (models(&formula).collect::<Vec<_>>(), &mut effort());
+        let (all, budget) = (models(&formula).collect::<Vec<_>>(), &mut budget());
         let is_possible =
             |lits: &[Lit]| all.iter().any(|&it| lits.iter().all(|&lit| makes(it, lit)));
-        let (mut solver, mut assumed) = (Solver::new(&formula, effort).unwrap(), Vec::new());
+        let (mut solver, mut assumed) = (Solver::new(&formula, budget).unwrap(), Vec::new());
         for _ in 0..20 {
             assumed.truncate(rng.usize(..=assumed.len()));
             assumed
                 .extend((0..rng.usize(..4)).map(|_| Lit::new(rng.usize(..variables), rng.bool())));
-            let verdicts = std::iter::repeat_with(|| solver.solve(&assumed, 50, effort).unwrap());
+            let verdicts = std::iter::repeat_with(|| solver.solve(&assumed, 50, budget).unwrap());
             if verdicts.flatten().next() == Some(true) {
                 let model = (0..variables)
                     .map(|at| u32::from(solver.holds(Lit::new(at, true))) << at)
@@ -217,6 +217,6 @@ fn gates_that_nothing_constrains_all_go() {
         .into_iter()
         .for_each(|clause| formula.add(clause));
     }
-    let simplified = simplify(&formula, &[], &mut effort()).unwrap();
+    let simplified = simplify(&formula, &[], &mut budget()).unwrap();
     assert_eq!((simplified.formula.variables(), simplified.free), (0, 40));
 }

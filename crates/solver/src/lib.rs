@@ -2,6 +2,7 @@
 //! shards, and symmetries.
 #![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
 
+mod budget;
 pub mod cache_policy;
 pub mod cut;
 mod estimate;
@@ -17,6 +18,7 @@ pub mod word;
 
 use backtrail::{Problem, Run, Search, Threads};
 
+pub use self::budget::Budget;
 pub use self::estimate::Estimate;
 pub use self::rows::Rows;
 pub use self::stop_check::StopCheck;

@@ -7,10 +7,11 @@
 //! ```
 
 use backtrail::Reason;
+use backtrail_solver::Budget;
 
 use super::learning::Analysis;
-use crate::effort::{Effort, Held};
 use crate::formula::{Formula, Lit};
+use crate::held::Held;
 
 pub(crate) const TRUE: i8 = 1;
 pub(crate) const OPEN: i8 = 0;
@@ -78,12 +79,12 @@ pub(crate) struct Propagator {
 
 impl Propagator {
     /// With the formula's unit clauses propagated.
-    pub(crate) fn new(formula: &Formula, effort: &mut Effort) -> Result<Self, Reason> {
+    pub(crate) fn new(formula: &Formula, budget: &mut Budget) -> Result<Self, Reason> {
         let variables = formula.variables();
         let words = formula.clauses.cells.len() + HEADER * formula.clauses.len();
         let bytes = BYTES_PER_VARIABLE * variables + BYTES_PER_WORD * words;
         let mut propagator = Self {
-            memory: Held::new(effort.run(), bytes)?,
+            memory: Held::new(budget.run(), bytes)?,
             values: vec![OPEN; 2 * variables],
             origins: vec![Origin { level: 0, cause: Cause::UNIT }; variables],
             trail: Vec::with_capacity(variables),
@@ -98,7 +99,7 @@ impl Propagator {
             work: 0,
         };
         for clause in formula.clauses.iter() {
-            effort.tick(16 + clause.len())?;
+            budget.tick(16 + clause.len())?;
             match *clause {
                 [] => propagator.is_refuted = true,
                 [unit] => propagator.is_refuted |= !propagator.imply(unit),
@@ -136,8 +137,8 @@ impl Propagator {
 
     /// Books the work since the last call.
     #[inline]
-    pub(crate) fn book(&mut self, effort: &mut Effort) -> Result<(), Reason> {
-        effort.tick(std::mem::take(&mut self.work))
+    pub(crate) fn book(&mut self, budget: &mut Budget) -> Result<(), Reason> {
+        budget.tick(std::mem::take(&mut self.work))
     }
 
     /// Brings its reservation up to date.

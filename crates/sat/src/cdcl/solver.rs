@@ -5,12 +5,11 @@
 //! assignment without a conflict; it begins with a local search.
 
 use backtrail::Reason;
-use backtrail_solver::Tuning;
+use backtrail_solver::{Budget, Tuning};
 
 use super::activity::Activity;
 use super::propagator::{Conflict, FALSE, Propagator};
 use super::walk::Walk;
-use crate::effort::Effort;
 use crate::formula::{Formula, Lit};
 
 /// The conflicts of the first mode, and of the shortest run in the stable one.
@@ -43,9 +42,9 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    pub(crate) fn new(formula: &Formula, effort: &mut Effort) -> Result<Self, Reason> {
+    pub(crate) fn new(formula: &Formula, budget: &mut Budget) -> Result<Self, Reason> {
         Ok(Self {
-            propagator: Propagator::new(formula, effort)?,
+            propagator: Propagator::new(formula, budget)?,
             activity: Activity::new(formula.variables()),
             assumed: Vec::new(),
             core: Vec::new(),
@@ -89,7 +88,7 @@ impl Solver {
         &mut self,
         assumptions: &[Lit],
         work: u64,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Option<bool>, Reason> {
         if self.assumed != assumptions {
             let shared = self.assumed.iter().zip(assumptions).take_while(|(a, b)| a == b).count();
@@ -100,11 +99,11 @@ impl Solver {
         }
         self.propagator.work += assumptions.len() / 4;
         self.core.clear();
-        let until = effort.after(work);
+        let until = budget.after(work);
         while !self.propagator.is_refuted {
             let conflict = self.propagator.propagate();
             self.since_walk += self.propagator.work as u64;
-            self.propagator.book(effort)?;
+            self.propagator.book(budget)?;
             if let Some(conflict) = conflict {
                 self.resolve(conflict)?;
             } else if let Some(&lit) = self.assumed.get(self.propagator.level()) {
@@ -117,12 +116,12 @@ impl Solver {
                 self.propagator.choose(lit);
             } else if self.propagator.trail.len() == self.propagator.variables() {
                 return Ok(Some(true));
-            } else if effort.work >= until {
+            } else if budget.work >= until {
                 return Ok(None);
             } else if self.is_restart_due() {
-                self.restart(effort)?;
+                self.restart(budget)?;
             } else if let Some(lit) = self.pick() {
-                effort.nodes += 1;
+                budget.nodes += 1;
                 self.propagator.open_level();
                 self.propagator.choose(lit);
             }
@@ -178,14 +177,14 @@ impl Solver {
         conflicts >= self.mode_end || (conflicts >= self.next_restart && is_stuck)
     }
 
-    fn restart(&mut self, effort: &mut Effort) -> Result<(), Reason> {
+    fn restart(&mut self, budget: &mut Budget) -> Result<(), Reason> {
         self.backtrack(self.assumed.len());
         let conflicts = self.propagator.analysis.conflicts;
         if conflicts >= self.mode_end {
             self.modes += 1;
             self.mode_end = conflicts + FIRST_MODE.get() * (self.modes / 2 + 1);
             if self.is_stable() {
-                self.rephase(effort)?;
+                self.rephase(budget)?;
             }
         }
         self.restarts += u64::from(self.is_stable());
@@ -196,7 +195,7 @@ impl Solver {
     }
 
     /// Sets the targets to the best that a local search finds, from them or from the saved phases.
-    fn rephase(&mut self, effort: &mut Effort) -> Result<(), Reason> {
+    fn rephase(&mut self, budget: &mut Budget) -> Result<(), Reason> {
         self.longest = 0;
         if self.modes % 4 == 1 {
             self.targets.clone_from(&self.phases);
@@ -204,8 +203,8 @@ impl Solver {
         let work = self.since_walk / WALK_SHARE;
         if work > 4 * (self.propagator.originals + self.propagator.variables()) as u64 {
             self.since_walk = 0;
-            let walk = Walk::new(&self.propagator, &self.targets, effort)?;
-            walk.improve(&mut self.targets, (work, self.modes), effort)?;
+            let walk = Walk::new(&self.propagator, &self.targets, budget)?;
+            walk.improve(&mut self.targets, (work, self.modes), budget)?;
         }
         Ok(())
     }

@@ -1,11 +1,10 @@
 //! Local search for values that leave few clauses false (probSAT: Balint and Schöning, 2012).
 
 use backtrail::{Reason, Reservation};
-use backtrail_solver::Rows;
+use backtrail_solver::{Budget, Rows};
 use fastrand::Rng;
 
 use super::propagator::{Cause, HEADER, OPEN, Propagator, TRUE};
-use crate::effort::Effort;
 use crate::formula::Lit;
 
 /// By the mean length of the clauses, how much less likely a flip is for each clause that it breaks.
@@ -27,10 +26,10 @@ impl Walk {
     pub(super) fn new(
         propagator: &Propagator,
         values: &[bool],
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Self, Reason> {
         let mut walk = Self {
-            _memory: effort.run().reserve(64 * values.len() + 12 * propagator.originals)?,
+            _memory: budget.run().reserve(64 * values.len() + 12 * propagator.originals)?,
             clauses: Rows::default(),
             occurrences: vec![Vec::new(); 2 * values.len()],
             values: values.to_vec(),
@@ -42,7 +41,7 @@ impl Walk {
             if lits.iter().all(|&lit| propagator.value(lit) != TRUE) {
                 walk.add(lits.iter().copied().filter(|&lit| propagator.value(lit) == OPEN));
             }
-            effort.tick(4 * lits.len())
+            budget.tick(4 * lits.len())
         };
         for (lit, watches) in (0..).map(Lit).zip(&propagator.watches) {
             for watch in watches.iter().filter(|it| it.clause == Cause::BINARY && lit < it.blocker)
@@ -76,17 +75,17 @@ impl Walk {
         mut self,
         best: &mut [bool],
         (work, seed): (u64, u64),
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<(), Reason> {
         let length = self.clauses.cells.len() as f64 / self.clauses.len().max(1) as f64;
         let base = BASES[(length.round() as usize).min(BASES.len() - 1)];
         let chances: Vec<_> =
             std::iter::successors(Some(1.0), |chance| Some(chance / base)).take(64).collect();
-        let (mut rng, until) = (Rng::with_seed(seed), effort.after(work));
+        let (mut rng, until) = (Rng::with_seed(seed), budget.after(work));
         let (mut fewest, mut sums) = (self.broken.len(), Vec::new());
         // The variables that may differ from `best`.
         let (mut changed, mut is_changed) = (Vec::new(), vec![false; best.len()]);
-        while !self.broken.is_empty() && effort.work < until {
+        while !self.broken.is_empty() && budget.work < until {
             let lits = self.clauses.row(self.broken[rng.u32(..self.broken.len() as u32) as usize]);
             let (mut sum, mut visits) = (0.0, 24);
             sums.clear();
@@ -98,7 +97,7 @@ impl Walk {
             }
             let drawn = rng.f64() * sum;
             let lit = lits[sums.partition_point(|&sum| sum < drawn).min(lits.len() - 1)];
-            effort.tick(visits + self.occurrences[lit.index()].len())?;
+            budget.tick(visits + self.occurrences[lit.index()].len())?;
             self.flip(lit);
             if !std::mem::replace(&mut is_changed[lit.variable()], true) {
                 changed.push(lit.variable());

@@ -10,11 +10,10 @@ mod plan;
 
 use backtrail::{Count, Reason};
 use backtrail_graph::Graph;
-use backtrail_solver::Tuning;
+use backtrail_solver::{Budget, Tuning};
 
 use self::pass::{Pass, Progress};
 use self::plan::Plan;
-use super::effort::Effort;
 use super::formula::Formula;
 
 /// A pass has a forecast once it has had this many states in a layer, or this much work.
@@ -37,13 +36,13 @@ pub(super) struct Layers {
     candidates: Vec<Candidate>,
     /// The width of the next beam search, and the work that it will take.
     beam: Option<(usize, u64)>,
-    pub(super) effort: Effort,
+    pub(super) budget: Budget,
 }
 
 impl Layers {
     /// For a formula with no hidden variable and no empty clause.
-    pub(super) fn new(graph: Graph, effort: Effort) -> Self {
-        Self { graph, candidates: Vec::new(), beam: Some((1, 0)), effort }
+    pub(super) fn new(graph: Graph, budget: Budget) -> Self {
+        Self { graph, candidates: Vec::new(), beam: Some((1, 0)), budget }
     }
 
     fn best(&self) -> Option<(usize, f64)> {
@@ -63,11 +62,11 @@ impl Layers {
 
     /// Goes on for about this much work. Returns the count once it has it.
     pub(super) fn resume(&mut self, formula: &Formula, work: u64) -> Result<Option<Count>, Reason> {
-        let until = self.effort.after(work);
-        while self.effort.work < until {
+        let until = self.budget.after(work);
+        while self.budget.work < until {
             // A better order is looked for while that costs little beside the count, and beside
             // all the work so far.
-            let (forecast, spent) = (self.forecast(), self.effort.work);
+            let (forecast, spent) = (self.forecast(), self.budget.work);
             let pays =
                 |&(_, work): &(usize, u64)| 4.0 * work as f64 <= forecast && work <= 2 * spent;
             if let Some((width, _)) = self.beam.filter(pays) {
@@ -79,32 +78,32 @@ impl Layers {
                 break;
             };
             let candidate = &mut self.candidates[best];
-            let progress = candidate.pass.resume(SLICE.get(), &mut self.effort)?;
-            candidate.work += self.effort.work - spent;
+            let progress = candidate.pass.resume(SLICE.get(), &mut self.budget)?;
+            candidate.work += self.budget.work - spent;
             candidate.is_tried |=
                 candidate.pass.states() >= TELLING_STATES || candidate.work >= TELLING_WORK;
             match progress {
-                Progress::Counted(count) => return self.effort.settle().map(|()| Some(count)),
+                Progress::Counted(count) => return self.budget.settle().map(|()| Some(count)),
                 Progress::OutOfMemory => drop(self.candidates.remove(best)),
                 Progress::Paused => {}
             }
         }
-        self.effort.settle().map(|()| None)
+        self.budget.settle().map(|()| None)
     }
 
     /// Adds the order of a beam search, both ways. The first time, also the formula's own order.
     fn add_orders(&mut self, formula: &Formula, width: usize) -> Result<(), Reason> {
         self.candidates.sort_by(|a, b| a.pass.forecast().total_cmp(&b.pass.forecast()));
         self.candidates.truncate(MOST_PASSES - 2);
-        let before = self.effort.work;
-        let found = order::beam(&self.graph, width, &mut self.effort)?;
-        let next = (width * WIDENING, (self.effort.work - before) * WIDENING as u64);
+        let before = self.budget.work;
+        let found = order::beam(&self.graph, width, &mut self.budget)?;
+        let next = (width * WIDENING, (self.budget.work - before) * WIDENING as u64);
         self.beam = (next.0 <= WIDEST_BEAM && found.is_some()).then_some(next);
         let own = (width == 1).then(|| (0..formula.variables() as u32).collect());
         let reversed = found.as_ref().map(|order| order.iter().rev().copied().collect::<Vec<_>>());
         for order in [own, reversed, found].into_iter().flatten() {
-            if let Some(plan) = Plan::new(formula, &order, &mut self.effort)? {
-                let pass = pass::new(plan, &self.effort);
+            if let Some(plan) = Plan::new(formula, &order, &mut self.budget)? {
+                let pass = pass::new(plan, &self.budget);
                 self.candidates.push(Candidate { pass, work: 0, is_tried: false });
             }
         }

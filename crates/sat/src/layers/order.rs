@@ -4,10 +4,9 @@
 
 use backtrail::Reason;
 use backtrail_graph::Graph;
+use backtrail_solver::Budget;
 use backtrail_solver::word::mix;
 use foldhash::{HashSet, HashSetExt};
-
-use crate::effort::Effort;
 
 /// No count gets through a frontier wider than this.
 const WIDEST: usize = 400;
@@ -48,7 +47,7 @@ impl Prefix {
 pub(super) fn beam(
     graph: &Graph,
     width: usize,
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<Option<Vec<u32>>, Reason> {
     let (mut order, mut reached) = (Vec::new(), vec![0; graph.vertices().div_ceil(64)]);
     let mut stamps = vec![0; graph.vertices()];
@@ -65,13 +64,13 @@ pub(super) fn beam(
                 let Some(neighbours) = component.get(at).map(|&it| graph.neighbours(it)) else {
                     break;
                 };
-                effort.tick(4 + neighbours.len())?;
+                budget.tick(4 + neighbours.len())?;
                 let is_new =
                     |it: &&u32| std::mem::replace(&mut stamps[**it as usize], stamp) < stamp;
                 component.extend(neighbours.iter().filter(is_new));
             }
         }
-        let Some(own) = grow(graph, &component, width, &mut reached, effort)? else {
+        let Some(own) = grow(graph, &component, width, &mut reached, budget)? else {
             return Ok(None);
         };
         order.extend(own);
@@ -85,10 +84,10 @@ fn grow(
     component: &[u32],
     width: usize,
     reached: &mut Vec<u64>,
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<Option<Vec<u32>>, Reason> {
     let width = if component.len() < 16 { 1 } else { width };
-    let _memory = effort.run().reserve(width * (16 * component.len() + 16 * reached.len()))?;
+    let _memory = budget.run().reserve(width * (16 * component.len() + 16 * reached.len()))?;
     let reached_before = std::mem::take(reached);
     let empty =
         Prefix { reached: reached_before, frontier: Vec::new(), hash: 0, cost: 0.0, step: 0 };
@@ -102,7 +101,7 @@ fn grow(
     for _ in 0..component.len() {
         choices.clear();
         for (parent, prefix) in beam.iter().enumerate() {
-            effort.tick(8 * prefix.frontier.len())?;
+            budget.tick(8 * prefix.frontier.len())?;
             // A vertex that adds nothing to the frontier may as well come next.
             let free = prefix.frontier.iter().position(|&(_, outside)| outside == 0);
             let places = free.map_or(0..prefix.frontier.len(), |free| free..free + 1);
@@ -136,7 +135,7 @@ fn grow(
             for &other in graph.neighbours(vertex) {
                 work += if prefix.is_reached(other) { 1 } else { prefix.reach(other, graph) };
             }
-            effort.tick(work + if width > 1 { prefix.reached.len() / 4 } else { 0 })?;
+            budget.tick(work + if width > 1 { prefix.reached.len() / 4 } else { 0 })?;
             history.push((vertex, prefix.step));
             prefix.hash ^= mix(0, vertex.into());
             prefix.cost += (size as f64 / 2.0).exp2();

@@ -1,10 +1,10 @@
 //! One pass over an order: a layer of states, each with its count, becomes the next.
 
 use backtrail::{Count, Reason, Reservation};
+use backtrail_solver::Budget;
 use backtrail_solver::word::mix;
 
 use super::plan::{Bits, Plan, Transition};
-use crate::effort::Effort;
 
 /// The states between two looks at the work.
 const BATCH: usize = 256;
@@ -20,7 +20,7 @@ pub(super) enum Progress {
 /// A pass, whatever the size of its states.
 pub(super) trait Pass: Send {
     /// Goes on for about this much work.
-    fn resume(&mut self, work: u64, effort: &mut Effort) -> Result<Progress, Reason>;
+    fn resume(&mut self, work: u64, budget: &mut Budget) -> Result<Progress, Reason>;
 
     /// The work that is left, if states go on growing with the width as they have so far.
     fn forecast(&self) -> f64;
@@ -29,12 +29,12 @@ pub(super) trait Pass: Send {
     fn states(&self) -> usize;
 }
 
-pub(super) fn new(plan: Plan, effort: &Effort) -> Box<dyn Pass> {
+pub(super) fn new(plan: Plan, budget: &Budget) -> Box<dyn Pass> {
     match plan.bits.div_ceil(64) {
-        0..=1 => Box::new(PassOf::<1>::new(plan, effort)),
-        2 => Box::new(PassOf::<2>::new(plan, effort)),
-        3..=4 => Box::new(PassOf::<4>::new(plan, effort)),
-        _ => Box::new(PassOf::<8>::new(plan, effort)),
+        0..=1 => Box::new(PassOf::<1>::new(plan, budget)),
+        2 => Box::new(PassOf::<2>::new(plan, budget)),
+        3..=4 => Box::new(PassOf::<4>::new(plan, budget)),
+        _ => Box::new(PassOf::<8>::new(plan, budget)),
     }
 }
 
@@ -68,7 +68,7 @@ struct PassOf<const W: usize> {
 }
 
 impl<const W: usize> PassOf<W> {
-    fn new(plan: Plan, effort: &Effort) -> Self {
+    fn new(plan: Plan, budget: &Budget) -> Self {
         let mut ahead = vec![0; plan.bits + 1];
         plan.widths.iter().for_each(|&width| ahead[usize::from(width)] += 1);
         Self {
@@ -82,7 +82,7 @@ impl<const W: usize> PassOf<W> {
             index: Vec::new(),
             sizes: Vec::new(),
             ahead,
-            memory: Reservation::empty(effort.run()),
+            memory: Reservation::empty(budget.run()),
         }
     }
 
@@ -172,17 +172,17 @@ fn add(sum: &mut [u64], count: &[u64]) {
 }
 
 impl<const W: usize> Pass for PassOf<W> {
-    fn resume(&mut self, work: u64, effort: &mut Effort) -> Result<Progress, Reason> {
-        let until = effort.after(work);
+    fn resume(&mut self, work: u64, budget: &mut Budget) -> Result<Progress, Reason> {
+        let until = budget.after(work);
         while self.step < self.plan.widths.len() && self.layer.states > 0 {
-            if effort.work >= until {
+            if budget.work >= until {
                 return Ok(Progress::Paused);
             }
             let transitions = match self.transitions.take() {
                 Some(transitions) => transitions,
                 None if !self.begin() => return Ok(Progress::OutOfMemory),
                 None => {
-                    effort.tick(128 + 32 * self.live.len())?;
+                    budget.tick(128 + 32 * self.live.len())?;
                     self.plan.transitions(self.step, &mut self.live)
                 }
             };
@@ -190,8 +190,8 @@ impl<const W: usize> Pass for PassOf<W> {
             let misses = self.layer.states.ilog2().saturating_sub(14) as usize;
             let price = 4 + W + rules * W / 3 + self.next.limbs / 2 + misses;
             let batch = BATCH.min(self.layer.states - self.done);
-            effort.nodes += batch as u32;
-            effort.tick(batch * price)?;
+            budget.nodes += batch as u32;
+            budget.tick(batch * price)?;
             self.advance(&transitions, self.done + batch);
             if self.done < self.layer.states {
                 self.transitions = Some(transitions);

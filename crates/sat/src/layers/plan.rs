@@ -4,9 +4,9 @@
 //! suffixes. Each has a bit from the first step that can leave it until the step of its first literal.
 
 use backtrail::{Reason, Reservation};
+use backtrail_solver::Budget;
 use foldhash::{HashMap, HashMapExt};
 
-use crate::effort::Effort;
 use crate::formula::{Formula, Lit};
 
 pub(super) const MOST_BITS: usize = 512;
@@ -107,9 +107,9 @@ impl Plan {
     pub(super) fn new(
         formula: &Formula,
         order: &[u32],
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Option<Self>, Reason> {
-        let (steps, mut memory) = (order.len(), Reservation::empty(effort.run()));
+        let (steps, mut memory) = (order.len(), Reservation::empty(budget.run()));
         if !memory.try_resize(128 * steps + 48 * formula.size()) {
             return Ok(None);
         }
@@ -129,7 +129,7 @@ impl Plan {
         let (mut known, mut lits, mut lasts) =
             (HashMap::new(), Vec::new(), Vec::from_iter(0..steps));
         for clause in formula.clauses.iter() {
-            effort.tick(24 * clause.len())?;
+            budget.tick(24 * clause.len())?;
             lits.clear();
             lits.extend(clause.iter().map(|lit| lit.on(places[lit.variable()])));
             lits.sort_unstable_by(|a, b| b.cmp(a));

@@ -10,10 +10,8 @@
 use std::hash::BuildHasher;
 
 use backtrail::{Count, Reason, Reservation};
-use backtrail_solver::Tuning;
+use backtrail_solver::{Budget, Tuning};
 use foldhash::fast::FixedState;
-
-use crate::effort::Effort;
 
 const HEADER: usize = 12;
 const FIRST_SLOTS: Tuning<usize> = Tuning::new(1 << 10).in_tests(4);
@@ -79,9 +77,9 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    pub(super) fn new(effort: &Effort) -> Result<Self, Reason> {
+    pub(super) fn new(budget: &Budget) -> Result<Self, Reason> {
         Ok(Self {
-            memory: effort.run().reserve(24 * FIRST_SLOTS.get())?,
+            memory: budget.run().reserve(24 * FIRST_SLOTS.get())?,
             keys: Keys::default(),
             log: Vec::with_capacity(16 * FIRST_SLOTS.get()),
             dropped: 0,
@@ -138,11 +136,11 @@ impl Cache {
         &mut self,
         key: Key,
         count: &Count,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<(), Reason> {
         match count.to_u128() {
-            Some(small) => self.put(key, &[small as u64, (small >> 64) as u64], effort),
-            None => self.put(key, &count.to_words(), effort),
+            Some(small) => self.put(key, &[small as u64, (small >> 64) as u64], budget),
+            None => self.put(key, &count.to_words(), budget),
         }
     }
 
@@ -152,12 +150,12 @@ impl Cache {
         &mut self,
         key: Key,
         words: &[u64],
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<(), Reason> {
         let length = self.keys.bytes.len() - key.start;
         let bytes = HEADER + length + 8 * words.len();
         if !self.has_room(bytes) {
-            self.make_room(bytes, effort)?;
+            self.make_room(bytes, budget)?;
             if !self.has_room(bytes) {
                 return Ok(());
             }
@@ -184,7 +182,7 @@ impl Cache {
 
     /// Grows, or else forgets the older half.
     #[cold]
-    fn make_room(&mut self, bytes: usize, effort: &mut Effort) -> Result<(), Reason> {
+    fn make_room(&mut self, bytes: usize, budget: &mut Budget) -> Result<(), Reason> {
         let (mut capacity, mut slots) = (self.log.capacity(), self.slots.len());
         if self.log.len() + bytes > capacity {
             capacity += capacity / 4 + bytes;
@@ -202,11 +200,11 @@ impl Cache {
             slots = self.slots.len();
             let mut start = 0;
             while start < self.log.len() / 2 {
-                effort.tick(2)?;
+                budget.tick(2)?;
                 start = self.entry(start).2;
             }
             for from in (start..self.log.len()).step_by(BYTES_AT_ONCE) {
-                effort.tick(BYTES_AT_ONCE / 64)?;
+                budget.tick(BYTES_AT_ONCE / 64)?;
                 let end = self.log.len().min(from + BYTES_AT_ONCE);
                 self.log.copy_within(from..end, from - start);
             }
@@ -217,7 +215,7 @@ impl Cache {
         (self.slots, self.entries) = (vec![0; slots], 0);
         let mut place = 0;
         while place < self.log.len() {
-            effort.tick(8)?;
+            budget.tick(8)?;
             let (hash, _, end) = self.entry(place);
             self.index(hash, place);
             place = end;
@@ -231,12 +229,12 @@ impl Cache {
     }
 
     /// Forgets what was stored since the mark.
-    pub(super) fn truncate(&mut self, mark: u64, effort: &mut Effort) -> Result<(), Reason> {
+    pub(super) fn truncate(&mut self, mark: u64, budget: &mut Budget) -> Result<(), Reason> {
         let start = mark.saturating_sub(self.dropped) as usize;
         // No earlier entry was probed past a later one, so emptying their slots hides none.
         let mut place = start;
         while place < self.log.len() {
-            effort.tick(8)?;
+            budget.tick(8)?;
             let (hash, _, end) = self.entry(place);
             let own = self.find(hash, |slot| slot == Self::slot(hash, place));
             (self.slots[own], self.entries, place) = (0, self.entries - 1, end);

@@ -1,10 +1,9 @@
 //! Splitting what an assignment leaves of a component into parts that share no variable.
 
 use backtrail::Reason;
-use backtrail_solver::Rows;
+use backtrail_solver::{Budget, Rows};
 
 use crate::cdcl::{OPEN, Propagator, TRUE};
-use crate::effort::Effort;
 use crate::formula::{Formula, Lit};
 
 /// The formula as the search reads it.
@@ -22,12 +21,12 @@ impl Structure {
     pub(crate) fn new(
         formula: Formula,
         preferences: Vec<f32>,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Self, Reason> {
         let mut lists = vec![Vec::new(); formula.variables()];
         let (mut long, mut binary) = (Rows::default(), Rows::default());
         for clause in formula.clauses.iter() {
-            effort.tick(4 + clause.len())?;
+            budget.tick(4 + clause.len())?;
             if let [a, b] = *clause {
                 lists[a.variable()].push([a, b]);
             } else if clause.len() > 2 {
@@ -175,9 +174,9 @@ impl Components {
         whole: Component,
         (structure, propagator): (&Structure, &Propagator),
         bonus: impl Fn(usize) -> f32,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<usize, Reason> {
-        effort.tick(self.connect(whole, structure, propagator))?;
+        budget.tick(self.connect(whole, structure, propagator))?;
         let (first, mut free) = (self.waiting.len(), 0);
         // At first `middle` and `end` count a part's variables and clauses.
         self.open.retain(|&variable| {

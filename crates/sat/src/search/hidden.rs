@@ -14,14 +14,14 @@ const CONFLICTS_IN_A_RUN: Tuning<u64> = Tuning::new(16).in_tests(2);
 impl Search {
     /// By conflict-driven search above the current level. `None` if it takes too long.
     pub(super) fn satisfy(&mut self, component: Component) -> Result<Option<bool>, Reason> {
-        let (outer, until) = (self.propagator.level(), self.effort.after(PATIENCE.get()));
+        let (outer, until) = (self.propagator.level(), self.budget.after(PATIENCE.get()));
         let mut variables = component.variables(&self.components.lists).to_vec();
         // What is learnt holds at a level of its own, which has no decision.
         self.propagator.open_level();
         let (mut next, mut conflicts) = (0, 0u64);
         let verdict = loop {
             let conflict = self.propagator.propagate();
-            self.propagator.book(&mut self.effort)?;
+            self.propagator.book(&mut self.budget)?;
             if let Some(conflict) = conflict {
                 if self.propagator.level() == outer + 1 {
                     break Some(false);
@@ -29,7 +29,7 @@ impl Search {
                 let level = self.analyse(conflict)?;
                 self.backtrack_saving(level.max(outer + 1));
                 self.propagator.learn()?;
-                self.effort.tick(variables.len())?;
+                self.budget.tick(variables.len())?;
                 (next, conflicts) = (0, conflicts + 1);
                 continue;
             }
@@ -41,7 +41,7 @@ impl Search {
             }
             let is_open = |&variable: &u32| self.propagator.is_open(variable as usize);
             let Some(ahead) = variables[next..].iter().position(is_open) else { break Some(true) };
-            if self.effort.work >= until {
+            if self.budget.work >= until {
                 break None;
             }
             next += ahead;

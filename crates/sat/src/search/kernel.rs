@@ -4,13 +4,12 @@
 //! so its counts hold in any context, and it shares the cache with the search above it.
 
 use backtrail::Reason;
-use backtrail_solver::Tuning;
 use backtrail_solver::word::positions;
+use backtrail_solver::{Budget, Tuning};
 
 use super::cache::Cache;
 use super::components::Structure;
 use super::truth_table;
-use crate::effort::Effort;
 
 /// It gives a component back after this much work, so that the search can pause.
 const PATIENCE: Tuning<u64> = Tuning::new(1 << 23).in_tests(1 << 11);
@@ -61,7 +60,7 @@ pub(super) struct Kernel {
 pub(super) struct Context<'a> {
     pub(super) structure: &'a Structure,
     pub(super) cache: &'a mut Cache,
-    pub(super) effort: &'a mut Effort,
+    pub(super) budget: &'a mut Budget,
 }
 
 impl Kernel {
@@ -88,8 +87,8 @@ impl Kernel {
         clauses: &[u32],
         context: &mut Context,
     ) -> Result<Option<u64>, Reason> {
-        context.effort.tick(self.load(variables, clauses, context.structure))?;
-        self.until = context.effort.after(PATIENCE.get());
+        context.budget.tick(self.load(variables, clauses, context.structure))?;
+        self.until = context.budget.after(PATIENCE.get());
         match self.component(u64::MAX >> (64 - variables.len()), 0, clauses.len(), context) {
             Ok(count) => Ok(Some(count)),
             Err(Interruption::Impatient) => Ok(None),
@@ -145,12 +144,12 @@ impl Kernel {
     /// Counts connected variables, whose clauses lie from `start` to `end` with nothing needed above.
     fn component(&mut self, open: u64, start: usize, end: usize, context: &mut Context) -> Counted {
         let (size, clauses) = (open.count_ones(), &self.clauses[start..end]);
-        context.effort.nodes += 1;
-        context.effort.tick(24 + 2 * size as usize + 4 * clauses.len())?;
+        context.budget.nodes += 1;
+        context.budget.tick(24 + 2 * size as usize + 4 * clauses.len())?;
         if size <= truth_table::MOST_VARIABLES {
             return Ok(truth_table::count(&self.variables, open, clauses));
         }
-        if context.effort.work > self.until {
+        if context.budget.work > self.until {
             return Err(Interruption::Impatient);
         }
         let first = context.structure.formula.variables() as u32;
@@ -164,7 +163,7 @@ impl Kernel {
             None => self.branch(open, start, end, context),
         };
         if let (None, Ok(count)) = (known, &count) {
-            context.cache.put(key, &[*count], context.effort)?;
+            context.cache.put(key, &[*count], context.budget)?;
         }
         context.cache.keys.pop(key);
         count

@@ -16,6 +16,7 @@ mod workers;
 use std::sync::Arc;
 
 use backtrail::{Count, Reason};
+use backtrail_solver::Budget;
 
 use self::cache::{Cache, Key};
 pub(super) use self::components::Structure;
@@ -23,8 +24,8 @@ use self::components::{Component, Components};
 use self::kernel::{Context, Kernel};
 pub(super) use self::workers::{Remainder, Workers};
 use super::cdcl::{Conflict, Propagator};
-use super::effort::{Effort, Held};
 use super::formula::Lit;
+use super::held::Held;
 
 /// The conflicts after which activities are halved.
 const HALF_LIFE: u64 = 256;
@@ -63,7 +64,7 @@ pub(super) struct Search {
     kernel: Kernel,
     /// The largest component that the kernel gets.
     pub(super) kernel_size: usize,
-    pub(super) effort: Effort,
+    pub(super) budget: Budget,
     memory: Held,
 }
 
@@ -78,23 +79,23 @@ pub(super) fn power_of_two(exponent: usize) -> Count {
 }
 
 impl Search {
-    pub(super) fn new(structure: &Arc<Structure>, mut effort: Effort) -> Result<Self, Reason> {
+    pub(super) fn new(structure: &Arc<Structure>, mut budget: Budget) -> Result<Self, Reason> {
         let variables = structure.formula.variables();
         let (components, whole) = Components::new(structure);
         Ok(Self {
             structure: structure.clone(),
-            propagator: Propagator::new(&structure.formula, &mut effort)?,
+            propagator: Propagator::new(&structure.formula, &mut budget)?,
             units: Vec::new(),
             activities: vec![0.0; variables],
             phases: vec![false; variables],
             components,
             whole,
             frames: Vec::new(),
-            cache: Cache::new(&effort)?,
+            cache: Cache::new(&budget)?,
             kernel: Kernel::new(variables),
             kernel_size: 64,
-            memory: Held::new(effort.run(), 0)?,
-            effort,
+            memory: Held::new(budget.run(), 0)?,
+            budget,
         })
     }
 
@@ -109,12 +110,12 @@ impl Search {
 
     /// Goes on for about this much work. Returns the count once it has it.
     pub(super) fn resume(&mut self, work: u64) -> Result<Option<Count>, Reason> {
-        let until = self.effort.after(work);
+        let until = self.budget.after(work);
         while let Some(frame) = self.frames.last_mut() {
             let is_going =
                 !frame.product.is_zero() && self.components.waiting.len() > frame.waiting;
             // It never pauses in a branch that is over, of which a part may have been given away.
-            if is_going && self.effort.work >= until {
+            if is_going && self.budget.work >= until {
                 break;
             }
             if is_going && let Some(component) = self.components.waiting.pop() {
@@ -176,22 +177,22 @@ impl Search {
 
     fn count_directly(&mut self, component: Component) -> Result<Option<Count>, Reason> {
         if component.size() <= self.kernel_size {
-            let Self { structure, cache, effort, components: Components { lists, .. }, .. } = self;
+            let Self { structure, cache, budget, components: Components { lists, .. }, .. } = self;
             let (variables, clauses) = (component.variables(lists), component.clauses(lists));
-            let context = &mut Context { structure, cache, effort };
+            let context = &mut Context { structure, cache, budget };
             match self.kernel.count(variables, clauses, context)? {
                 Some(count) => return Ok(Some(count.into())),
                 None => self.kernel_size = component.size() - 1,
             }
         }
-        self.effort.tick(32 + component.size())?;
+        self.budget.tick(32 + component.size())?;
         let key = self.key(component);
         let mut count = self.cache.get_count(key);
         if count.is_none() && !self.structure.formula.is_counted[component.branch as usize] {
             count = self.satisfy(component)?.map(|is_satisfied| u64::from(is_satisfied).into());
             if let Some(count) = &count {
                 self.mark();
-                self.cache.put_count(key, count, &mut self.effort)?;
+                self.cache.put_count(key, count, &mut self.budget)?;
             }
         }
         self.cache.keys.pop(key);
@@ -200,7 +201,7 @@ impl Search {
 
     /// Starts a branch of the top frame.
     fn enter(&mut self, decisions: &[Lit]) -> Result<(), Reason> {
-        self.effort.nodes += 1;
+        self.budget.nodes += 1;
         self.propagator.open_level();
         let mut is_sound = !self.propagator.is_refuted;
         is_sound = is_sound && decisions.iter().all(|&lit| self.propagator.choose(lit));
@@ -209,13 +210,13 @@ impl Search {
             return Ok(());
         }
         let conflict = self.propagator.propagate();
-        self.propagator.book(&mut self.effort)?;
+        self.propagator.book(&mut self.budget)?;
         if let Some(conflict) = conflict {
             return self.resolve(conflict);
         }
         let (component, activities) = (self.top().component, &self.activities);
         let (state, bonus) = ((&*self.structure, &self.propagator), |at: usize| activities[at]);
-        let free = self.components.split(component, state, bonus, &mut self.effort)?;
+        let free = self.components.split(component, state, bonus, &mut self.budget)?;
         self.top().product = power_of_two(free);
         let bytes =
             4 * self.components.lists.capacity() + size_of::<Frame>() * self.frames.capacity();
@@ -250,7 +251,7 @@ impl Search {
                 .iter_mut()
                 .for_each(|it| *it = if *it > 0.01 { *it / 2.0 } else { 0.0 });
         }
-        self.propagator.book(&mut self.effort).map(|()| level)
+        self.propagator.book(&mut self.budget).map(|()| level)
     }
 
     /// Takes back the current branch, and what it stored on trust unless `is_trusted`.
@@ -260,7 +261,7 @@ impl Search {
         self.components.lists.truncate(lists);
         self.components.waiting.truncate(waiting);
         match self.top().mark.take() {
-            Some(mark) if !is_trusted => self.cache.truncate(mark, &mut self.effort),
+            Some(mark) if !is_trusted => self.cache.truncate(mark, &mut self.budget),
             _ => Ok(()),
         }
     }
@@ -288,7 +289,7 @@ impl Search {
         let Some(frame) = self.frames.pop() else { return Ok(None) };
         if frame.is_whole {
             let key = self.key(frame.component);
-            self.cache.put_count(key, &frame.total, &mut self.effort)?;
+            self.cache.put_count(key, &frame.total, &mut self.budget)?;
             self.cache.keys.pop(key);
         }
         Ok(Some(frame.total))

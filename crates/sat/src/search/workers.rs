@@ -8,11 +8,11 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use backtrail::{Count, Reason};
+use backtrail_solver::Budget;
 use backtrail_solver::portfolio::LONG_TURN;
 use parking_lot::Mutex;
 
 use super::{Frame, Search, Structure};
-use crate::effort::Effort;
 use crate::formula::Lit;
 
 /// A spine ends here, since what lies deeper is too little to save or to give away.
@@ -84,8 +84,8 @@ impl Worker {
     }
 
     fn resume(&mut self, work: u64, shared: &Mutex<Remainder>) -> Result<(), Reason> {
-        let until = self.search.effort.after(work);
-        while let Some(work) = until.checked_sub(self.search.effort.work).filter(|&work| work > 0) {
+        let until = self.search.budget.after(work);
+        while let Some(work) = until.checked_sub(self.search.budget.work).filter(|&work| work > 0) {
             if self.cube.is_none() {
                 let Some(cube) = shared.lock().cubes.pop_front() else { break };
                 self.search.begin(self.cube.insert(cube))?;
@@ -95,7 +95,7 @@ impl Worker {
                 shared.lock().counted += count;
             }
         }
-        self.search.effort.settle()
+        self.search.budget.settle()
     }
 }
 
@@ -115,9 +115,9 @@ impl Workers {
         structure: &Arc<Structure>,
         remainder: Remainder,
         threads: usize,
-        effort: &Effort,
+        budget: &Budget,
     ) -> Result<Self, Reason> {
-        let search = Search::new(structure, Effort::new(effort.run()))?;
+        let search = Search::new(structure, Budget::new(budget.run()))?;
         let (workers, shared) =
             (vec![Worker { search, cube: None }], Mutex::new(remainder.clone()));
         Ok(Self { structure: structure.clone(), workers, threads, shared, remainder })
@@ -125,7 +125,7 @@ impl Workers {
 
     /// The work of one thread.
     pub(crate) fn work(&self) -> u64 {
-        self.workers.iter().map(|worker| worker.search.effort.work).max().unwrap_or(0)
+        self.workers.iter().map(|worker| worker.search.budget.work).max().unwrap_or(0)
     }
 
     /// Has each thread go on for about this much work. Returns the count once it is complete.
@@ -155,7 +155,7 @@ impl Workers {
     /// Sets a cube aside for each thread that has none, and one to spare. Workers come gradually, and
     /// only while memory is plentiful.
     fn deal(&mut self) -> Result<(), Reason> {
-        let run = self.workers[0].search.effort.run().clone();
+        let run = self.workers[0].search.budget.run().clone();
         let affordable = run.memory_limit() / (1024 * self.structure.formula.size()).max(1);
         let threads =
             self.threads.min(2 * self.workers.len()).min(affordable).max(self.workers.len());
@@ -171,7 +171,7 @@ impl Workers {
             cubes.push_back(cube);
         }
         while self.workers.len() < threads.min(busy + cubes.len()) {
-            let search = Search::new(&self.structure, Effort::new(&run))?;
+            let search = Search::new(&self.structure, Budget::new(&run))?;
             self.workers.push(Worker { search, cube: None });
         }
         Ok(())

@@ -1,12 +1,13 @@
 //! Clauses with their occurrence lists, kept free of assigned literals and of subsumed clauses.
 
 use backtrail::Reason;
+use backtrail_solver::Budget;
 use smallvec::SmallVec;
 
 use super::Simplified;
 use crate::cdcl::{FALSE, OPEN, TRUE};
-use crate::effort::{Effort, Held};
 use crate::formula::{Formula, Lit};
+use crate::held::Held;
 
 /// A clause whose rarest variable is in more clauses than this subsumes none.
 const MOST_CANDIDATES: u32 = 1000;
@@ -40,11 +41,11 @@ impl Database {
     pub(super) fn new(
         formula: &Formula,
         frozen: &[usize],
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Self, Reason> {
         let variables = formula.variables();
         let mut database = Self {
-            memory: Held::new(effort.run(), 64 * variables + 16 * formula.size())?,
+            memory: Held::new(budget.run(), 64 * variables + 16 * formula.size())?,
             clauses: Vec::new(),
             signatures: Vec::new(),
             occurrences: vec![Vec::new(); 2 * variables],
@@ -63,7 +64,7 @@ impl Database {
             (database.is_frozen[variable], database.is_counted[variable]) = (true, true);
         }
         for clause in formula.clauses.iter() {
-            effort.tick(8 * clause.len())?;
+            budget.tick(8 * clause.len())?;
             database.add(clause.into());
         }
         Ok(database)
@@ -125,17 +126,17 @@ impl Database {
     }
 
     /// Propagates the units, and has the new clauses subsume others while the work is below `until`.
-    pub(super) fn settle(&mut self, until: u64, effort: &mut Effort) -> Result<(), Reason> {
+    pub(super) fn settle(&mut self, until: u64, budget: &mut Budget) -> Result<(), Reason> {
         while !self.is_refuted {
             if let Some(unit) = self.units.pop() {
                 for clause in [self.clauses_of(unit), self.clauses_of(!unit)].concat() {
                     let lits = self.remove(clause);
-                    effort.tick(8 * lits.len())?;
+                    budget.tick(8 * lits.len())?;
                     self.add(lits);
                 }
-            } else if self.fresh < self.clauses.len() && effort.work < until {
+            } else if self.fresh < self.clauses.len() && budget.work < until {
                 self.fresh += 1;
-                effort.tick(self.subsume(self.fresh - 1))?;
+                budget.tick(self.subsume(self.fresh - 1))?;
             } else {
                 break;
             }
@@ -178,7 +179,7 @@ impl Database {
     }
 
     /// The formula on the variables that are frozen or still in a clause.
-    pub(super) fn compacted(&self, effort: &mut Effort) -> Result<Simplified, Reason> {
+    pub(super) fn compacted(&self, budget: &mut Budget) -> Result<Simplified, Reason> {
         let (mut originals, mut free) = (Vec::new(), 0);
         let mut numbers = vec![0; self.is_counted.len()];
         for (variable, number) in numbers.iter_mut().enumerate() {
@@ -202,7 +203,7 @@ impl Database {
             }
         }
         for clause in self.clauses.iter().filter(|clause| !clause.is_empty()) {
-            effort.tick(4 * clause.len())?;
+            budget.tick(4 * clause.len())?;
             formula.add(clause.iter().map(|lit| lit.on(numbers[lit.variable()])));
         }
         Ok(Simplified { formula, originals, free })

@@ -2,10 +2,10 @@
 //! differ on it.
 
 use backtrail::Reason;
+use backtrail_solver::Budget;
 
 use super::database::Database;
 use crate::cdcl::Solver;
-use crate::effort::Effort;
 use crate::formula::{Formula, Lit};
 
 /// The work for all questions, for one, and what each variable that is defined earns.
@@ -34,7 +34,7 @@ impl Definability {
         &mut self,
         database: &Database,
         variable: usize,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<bool, Reason> {
         if self.left == 0 {
             return Ok(false);
@@ -45,7 +45,7 @@ impl Definability {
                 let all = 0..database.is_counted.len();
                 self.variables = all.filter(|&variable| database.degree(variable) > 0).collect();
                 self.was_asked = vec![false; self.variables.len()];
-                self.solver.insert(Solver::new(&doubled(database, &self.variables), effort)?)
+                self.solver.insert(Solver::new(&doubled(database, &self.variables), budget)?)
             }
         };
         let Ok(own) = self.variables.binary_search(&variable) else { return Ok(false) };
@@ -55,11 +55,11 @@ impl Definability {
         let is_equal = |&at: &usize| at != own && database.is_counted[self.variables[at]];
         let equal = (0..self.variables.len()).filter(is_equal).map(|at| Lit::new(3 * at + 2, true));
         let differ = [Lit::new(3 * own, true), Lit::new(3 * own + 1, false)];
-        let (assumptions, before) = (equal.chain(differ).collect::<Vec<_>>(), effort.work);
-        effort.tick(self.variables.len())?;
-        let is_defined = solver.solve(&assumptions, QUESTION, effort)? == Some(false);
+        let (assumptions, before) = (equal.chain(differ).collect::<Vec<_>>(), budget.work);
+        budget.tick(self.variables.len())?;
+        let is_defined = solver.solve(&assumptions, QUESTION, budget)? == Some(false);
         self.left =
-            (self.left + EARNED * u64::from(is_defined)).saturating_sub(effort.work - before);
+            (self.left + EARNED * u64::from(is_defined)).saturating_sub(budget.work - before);
         Ok(is_defined)
     }
 }

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use backtrail::Reason;
+use backtrail_solver::Budget;
 
 use super::database::{Clause, Database};
 use super::definability::Definability;
 use super::gates;
-use crate::effort::Effort;
 use crate::formula::Lit;
 
 /// The work for all of it, besides some for each literal.
@@ -21,18 +21,18 @@ const LONGEST_RESOLVENT: usize = 6;
 pub(super) struct Elimination<'a> {
     database: &'a mut Database,
     definability: Definability,
-    effort: &'a mut Effort,
+    budget: &'a mut Budget,
     until: u64,
 }
 
 impl<'a> Elimination<'a> {
-    pub(super) fn new(database: &'a mut Database, size: usize, effort: &'a mut Effort) -> Self {
-        let until = effort.after(ALLOWANCE + 256 * size as u64);
-        Self { database, definability: Definability::new(size), effort, until }
+    pub(super) fn new(database: &'a mut Database, size: usize, budget: &'a mut Budget) -> Self {
+        let until = budget.after(ALLOWANCE + 256 * size as u64);
+        Self { database, definability: Definability::new(size), budget, until }
     }
 
     pub(super) fn run(mut self) -> Result<(), Reason> {
-        self.database.settle(self.until, self.effort)?;
+        self.database.settle(self.until, self.budget)?;
         if self.database.is_counted.contains(&true) {
             self.count_gates()?;
         }
@@ -41,7 +41,7 @@ impl<'a> Elimination<'a> {
         for variable in 0..self.database.is_counted.len() {
             if has_counted && self.is_hidden(variable) && !self.database.is_refuted {
                 self.database.is_counted[variable] =
-                    self.definability.is_defined(self.database, variable, self.effort)?;
+                    self.definability.is_defined(self.database, variable, self.budget)?;
             }
         }
         Ok(())
@@ -52,7 +52,7 @@ impl<'a> Elimination<'a> {
     }
 
     fn is_over(&self) -> bool {
-        self.database.is_refuted || self.effort.work >= self.until
+        self.database.is_refuted || self.budget.work >= self.until
     }
 
     fn clauses_of(&mut self, variable: usize) -> [Vec<u32>; 2] {
@@ -70,9 +70,9 @@ impl<'a> Elimination<'a> {
         let is_known =
             |lit: &Lit| lit.variable() == variable || database.is_counted[lit.variable()];
         let mut clauses = sides.concat();
-        self.effort.tick(clauses.iter().map(|&it| database.clauses[it as usize].len()).sum())?;
+        self.budget.tick(clauses.iter().map(|&it| database.clauses[it as usize].len()).sum())?;
         clauses.retain(|&it| !defines || database.clauses[it as usize].iter().all(is_known));
-        gates::find(database, variable, &clauses, self.effort)
+        gates::find(database, variable, &clauses, self.budget)
     }
 
     /// Counts the hidden variables that are gates on counted ones.
@@ -107,12 +107,12 @@ impl<'a> Elimination<'a> {
         let mut is_due = vec![false; self.database.is_counted.len()];
         while !self.is_over() {
             while let Some(variable) = self.database.touched.pop().map(|it| it as usize) {
-                self.effort.tick(16)?;
+                self.budget.tick(16)?;
                 (self.database.is_touched[variable], is_due[variable]) = (false, true);
                 queue.push((Reverse(pairs(self.database, variable)), variable));
             }
             let Some((Reverse(cost), variable)) = queue.pop() else { break };
-            self.effort.tick(32)?;
+            self.budget.tick(32)?;
             if cost == pairs(self.database, variable) && std::mem::take(&mut is_due[variable]) {
                 self.eliminate(variable)?;
             }
@@ -134,14 +134,14 @@ impl<'a> Elimination<'a> {
         };
         if is_counted
             && gate.is_none()
-            && !self.definability.is_defined(self.database, variable, self.effort)?
+            && !self.definability.is_defined(self.database, variable, self.budget)?
         {
             return Ok(());
         }
         self.database.is_counted[variable] = false;
         sides.into_iter().flatten().for_each(|clause| drop(self.database.remove(clause)));
         resolvents.into_iter().for_each(|resolvent| self.database.add(resolvent));
-        self.database.settle(self.until, self.effort)
+        self.database.settle(self.until, self.budget)
     }
 
     /// `None` if they are too many or too long. With a gate, those of two other clauses are implied.
@@ -165,7 +165,7 @@ impl<'a> Elimination<'a> {
                 let both = lits(a).iter().chain(lits(b));
                 let mut resolvent: Clause =
                     both.copied().filter(|lit| lit.variable() != variable).collect();
-                self.effort.tick(8 + 3 * resolvent.len())?;
+                self.budget.tick(8 + 3 * resolvent.len())?;
                 resolvent.sort_unstable();
                 resolvent.dedup();
                 if resolvent.windows(2).any(|pair| pair[0] == !pair[1]) {

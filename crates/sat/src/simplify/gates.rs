@@ -1,10 +1,10 @@
 //! Gates: some of a variable's own clauses that leave it one value at most, whatever the others have.
 
 use backtrail::Reason;
+use backtrail_solver::Budget;
 
 use super::database::Database;
 use crate::cdcl::Solver;
-use crate::effort::Effort;
 use crate::formula::{Formula, Lit};
 
 /// Among more clauses than this, only conjunctions are looked for.
@@ -16,12 +16,12 @@ pub(super) fn find(
     database: &Database,
     variable: usize,
     clauses: &[u32],
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<Option<Vec<u32>>, Reason> {
-    effort.tick(8 * clauses.len())?;
+    budget.tick(8 * clauses.len())?;
     let outputs = [true, false].map(|value| Lit::new(variable, value));
     match outputs.into_iter().find_map(|output| conjunction(database, output, clauses)) {
-        None if clauses.len() <= MOST_CLAUSES => by_core(database, variable, clauses, effort),
+        None if clauses.len() <= MOST_CLAUSES => by_core(database, variable, clauses, budget),
         found => Ok(found),
     }
 }
@@ -51,7 +51,7 @@ fn by_core(
     database: &Database,
     variable: usize,
     clauses: &[u32],
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<Option<Vec<u32>>, Reason> {
     let others = |clause: u32| {
         database.clauses[clause as usize].iter().copied().filter(|lit| lit.variable() != variable)
@@ -62,7 +62,7 @@ fn by_core(
         lits.clear();
         lits.extend(clauses.iter().flat_map(|&clause| others(clause)));
         lits.sort_unstable();
-        effort.tick(8 * lits.len())?;
+        budget.tick(8 * lits.len())?;
         clauses.retain(|&clause| others(clause).all(|lit| lits.binary_search(&!lit).is_ok()));
     }
     let excluded = |&clause: &u32| 1.0 / (1u64 << others(clause).count().min(40)) as f64;
@@ -81,8 +81,8 @@ fn by_core(
     for (&selector, &clause) in selectors.iter().zip(&clauses) {
         formula.add(others(clause).map(local).chain([!selector]));
     }
-    effort.tick(256 + 16 * formula.size())?;
-    let mut solver = Solver::new(&formula, effort)?;
-    let is_gate = solver.solve(&selectors, MOST_WORK, effort)? == Some(false);
+    budget.tick(256 + 16 * formula.size())?;
+    let mut solver = Solver::new(&formula, budget)?;
+    let is_gate = solver.solve(&selectors, MOST_WORK, budget)? == Some(false);
     Ok(is_gate.then(|| solver.core.iter().map(|selector| clauses[selector.variable()]).collect()))
 }

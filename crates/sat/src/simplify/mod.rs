@@ -13,10 +13,10 @@ mod gates;
 mod probing;
 
 use backtrail::Reason;
+use backtrail_solver::Budget;
 
 use self::database::Database;
 use self::elimination::Elimination;
-use super::effort::Effort;
 use super::formula::Formula;
 
 const MOST_ROUNDS: usize = 3;
@@ -33,9 +33,9 @@ pub(super) struct Simplified {
 pub(super) fn simplify(
     formula: &Formula,
     frozen: &[usize],
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<Simplified, Reason> {
-    let mut simplified = round(formula, frozen, true, effort)?;
+    let mut simplified = round(formula, frozen, true, budget)?;
     let mut before = formula.variables();
     for _ in 1..MOST_ROUNDS {
         let Simplified { formula, originals, free } = &simplified;
@@ -45,7 +45,7 @@ pub(super) fn simplify(
         }
         let frozen: Vec<_> =
             frozen.iter().filter_map(|&it| originals.binary_search(&(it as u32)).ok()).collect();
-        let mut next = round(formula, &frozen, false, effort)?;
+        let mut next = round(formula, &frozen, false, budget)?;
         next.originals.iter_mut().for_each(|variable| *variable = originals[*variable as usize]);
         next.free += free;
         simplified = next;
@@ -57,11 +57,11 @@ fn round(
     formula: &Formula,
     frozen: &[usize],
     is_first: bool,
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<Simplified, Reason> {
-    let backbone = if is_first { probing::backbone(formula, effort)? } else { Vec::new() };
-    let formula = probing::strengthened(formula, &backbone, effort)?;
-    let mut database = Database::new(&formula, frozen, effort)?;
-    Elimination::new(&mut database, formula.size(), effort).run()?;
-    database.compacted(effort)
+    let backbone = if is_first { probing::backbone(formula, budget)? } else { Vec::new() };
+    let formula = probing::strengthened(formula, &backbone, budget)?;
+    let mut database = Database::new(&formula, frozen, budget)?;
+    Elimination::new(&mut database, formula.size(), budget).run()?;
+    database.compacted(budget)
 }

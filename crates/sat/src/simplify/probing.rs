@@ -1,9 +1,9 @@
 //! Literals that are true in every model, and literals that a clause does not need.
 
 use backtrail::Reason;
+use backtrail_solver::Budget;
 
 use crate::cdcl::{FALSE, OPEN, Propagator, Solver, TRUE};
-use crate::effort::Effort;
 use crate::formula::{Formula, Lit};
 
 /// The work for the backbone, for one question about it, and what each literal found earns.
@@ -14,24 +14,24 @@ const EARNED: u64 = 1 << 15;
 const PROBING: u64 = 1 << 21;
 
 /// Some of the literals that every model makes true, each of which follows from the formula.
-pub(super) fn backbone(formula: &Formula, effort: &mut Effort) -> Result<Vec<Lit>, Reason> {
+pub(super) fn backbone(formula: &Formula, budget: &mut Budget) -> Result<Vec<Lit>, Reason> {
     let mut backbone = Vec::new();
     if formula.size() as u64 > BACKBONE / 8 {
         return Ok(backbone);
     }
-    let mut solver = Solver::new(formula, effort)?;
-    let mut until = effort.after(BACKBONE);
-    if solver.solve(&[], BACKBONE / 2, effort)? != Some(true) {
+    let mut solver = Solver::new(formula, budget)?;
+    let mut until = budget.after(BACKBONE);
+    if solver.solve(&[], BACKBONE / 2, budget)? != Some(true) {
         return Ok(backbone);
     }
     let lits = (0..2 * formula.variables() as u32).map(Lit);
     let mut candidates: Vec<_> = lits.filter(|&lit| solver.holds(lit)).collect();
-    while effort.work < until
+    while budget.work < until
         && let Some(lit) = candidates.pop()
     {
-        match solver.solve(&[!lit], QUESTION, effort)? {
+        match solver.solve(&[!lit], QUESTION, budget)? {
             Some(true) => {
-                effort.tick(candidates.len())?;
+                budget.tick(candidates.len())?;
                 candidates.retain(|&lit| solver.holds(lit));
                 candidates.iter().for_each(|&lit| solver.prefer(!lit));
             }
@@ -50,12 +50,12 @@ pub(super) fn backbone(formula: &Formula, effort: &mut Effort) -> Result<Vec<Lit
 pub(super) fn strengthened(
     formula: &Formula,
     units: &[Lit],
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<Formula, Reason> {
-    let mut propagator = Propagator::new(formula, effort)?;
+    let mut propagator = Propagator::new(formula, budget)?;
     units.iter().for_each(|&unit| propagator.add(&[unit]));
     let allowance = PROBING + 8 * formula.size() as u64;
-    fail_literals(&mut propagator, allowance, effort)?;
+    fail_literals(&mut propagator, allowance, budget)?;
 
     let mut strengthened = Formula::new(formula.is_counted.clone());
     if propagator.is_refuted {
@@ -63,15 +63,15 @@ pub(super) fn strengthened(
         return Ok(strengthened);
     }
     propagator.trail.iter().for_each(|&unit| strengthened.add([unit]));
-    let (until, mut kept) = (effort.after(allowance), Vec::new());
+    let (until, mut kept) = (budget.after(allowance), Vec::new());
     for clause in formula.clauses.iter() {
-        effort.tick(clause.len())?;
+        budget.tick(clause.len())?;
         if clause.iter().all(|&lit| propagator.value(lit) != TRUE) {
             kept.clear();
             kept.extend(clause.iter().filter(|&&lit| propagator.value(lit) == OPEN));
-            if kept.len() > 2 && effort.work < until {
+            if kept.len() > 2 && budget.work < until {
                 vivify(&mut kept, &mut propagator);
-                propagator.book(effort)?;
+                propagator.book(budget)?;
             }
             strengthened.add(kept.iter().copied());
         }
@@ -82,15 +82,15 @@ pub(super) fn strengthened(
 fn fail_literals(
     propagator: &mut Propagator,
     work: u64,
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<(), Reason> {
-    let (until, mut is_changed) = (effort.after(work), true);
+    let (until, mut is_changed) = (budget.after(work), true);
     while std::mem::take(&mut is_changed) {
         // What a literal without a conflict implies has none either.
         let mut is_safe = vec![false; 2 * propagator.variables()];
         for lit in (0..is_safe.len() as u32).map(Lit) {
-            propagator.book(effort)?;
-            if propagator.is_refuted || effort.work >= until {
+            propagator.book(budget)?;
+            if propagator.is_refuted || budget.work >= until {
                 return Ok(());
             }
             if propagator.value(lit) != OPEN || is_safe[lit.index()] {

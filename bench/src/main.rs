@@ -25,6 +25,9 @@ struct Arguments {
     /// Run each side once instead of taking the best of several
     #[arg(long)]
     once: bool,
+    /// Leave out the peers, as when two builds are compared
+    #[arg(long)]
+    alone: bool,
     /// Run only the rows whose name holds this text
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -71,7 +74,7 @@ fn main() -> ExitCode {
 /// Runs a suite in a new process. A child's peak memory starts at its parent's, so one suite would
 /// spoil the figures of the next.
 fn apart(suite: &str, arguments: &Arguments) -> Result<()> {
-    let Arguments { once, only, collection, jobs, peers, puzzles, graphs, .. } = arguments;
+    let Arguments { once, alone, only, collection, jobs, peers, puzzles, graphs, .. } = arguments;
     let folders = [
         ("--collection", collection),
         ("--peers", peers),
@@ -82,6 +85,7 @@ fn apart(suite: &str, arguments: &Arguments) -> Result<()> {
     command
         .arg(suite)
         .args(once.then_some("--once"))
+        .args(alone.then_some("--alone"))
         .args(only.iter().map(|text| format!("--only={text}")))
         .args(
             folders

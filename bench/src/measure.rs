@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use wait4::Wait4;
 
@@ -33,6 +33,26 @@ pub(crate) fn program(command: &mut Command) -> Result<Measure> {
 /// Runs a program with its standard output thrown away.
 pub(crate) fn silenced(command: &mut Command) -> Result<Measure> {
     run(command.stdout(Stdio::null()))
+}
+
+/// The seconds that a program takes with its output thrown away, or none if it is killed at `limit`.
+/// It may exit with 1, which is the answer "no".
+pub(crate) fn within(command: &mut Command, limit: f64) -> Result<Option<f64>> {
+    let started = Instant::now();
+    let spawned = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let mut child = spawned.map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    while started.elapsed().as_secs_f64() < limit {
+        match child.try_wait()? {
+            None => std::thread::sleep(Duration::from_micros(200)),
+            Some(status) if matches!(status.code(), Some(0 | 1)) => {
+                return Ok(Some(started.elapsed().as_secs_f64()));
+            }
+            Some(status) => return Err(format!("{command:?} ended with {status}").into()),
+        }
+    }
+    child.kill()?;
+    child.wait()?;
+    Ok(None)
 }
 
 /// Runs a script under `bench/` that prints its answer and its own timing.

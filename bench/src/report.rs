@@ -17,6 +17,8 @@ pub(crate) struct Bench {
     pub(crate) peers: Option<PathBuf>,
     pub(crate) puzzles: Option<PathBuf>,
     pub(crate) graphs: Option<PathBuf>,
+    /// Whether the peers are left out.
+    pub(crate) is_alone: bool,
     once: bool,
     only: Option<String>,
     /// How many times the usual runs and time a side gets.
@@ -48,6 +50,7 @@ impl Bench {
             puzzles,
             graphs,
             jobs,
+            is_alone: arguments.alone,
             once,
             only: only.clone(),
             effort: 1,
@@ -70,7 +73,7 @@ impl Bench {
     /// Starts a suite's table. Some have columns of their own.
     pub(crate) fn table(&self, suite: &str) {
         println!("\n### {suite}\n");
-        if !["verbs", "minizinc"].contains(&suite) {
+        if !["pairs", "feature-models", "verbs", "minizinc"].contains(&suite) {
             println!(
                 "| Work | Backtrail | Beside | Its time | Speed-up |\n| --- | --- | --- | --- | --- |"
             );
@@ -86,6 +89,9 @@ impl Bench {
         peer_name: &str,
         mut peer: impl FnMut() -> Result<Measure>,
     ) -> Result<Option<Comparison>> {
+        if self.is_alone {
+            return self.alone(work, ours).map(|()| None);
+        }
         let Some([ours, peer]) = self.best(work, [&mut ours, &mut peer])? else { return Ok(None) };
         if ours.answer != peer.answer {
             return Err(

@@ -18,9 +18,26 @@ pub(crate) fn built(name: &str) -> Result<PathBuf> {
     Ok(std::env::current_exe()?.with_file_name(name))
 }
 
+/// One of our programs: from the folder that `BACKTRAIL_PROGRAMS` names, or else as built.
+pub(crate) fn ours(name: &str) -> Result<PathBuf> {
+    match std::env::var_os("BACKTRAIL_PROGRAMS") {
+        Some(folder) => Ok(std::path::absolute(folder)?.join(name)),
+        None => built(name),
+    }
+}
+
+/// The files of a folder that have this extension, in order.
+pub(crate) fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let all = std::fs::read_dir(folder)?.flatten().map(|entry| entry.path());
+    let mut files: Vec<_> =
+        all.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
+    files.sort();
+    Ok(files)
+}
+
 /// The `backtrail` command, run in `bench/`. `arguments` are parted by spaces.
 pub(crate) fn backtrail(arguments: &str) -> Result<Command> {
-    let mut command = Command::new(built("backtrail")?);
+    let mut command = Command::new(ours("backtrail")?);
     command.args(arguments.split(' ')).current_dir(file(""));
     Ok(command)
 }
@@ -41,7 +58,7 @@ pub(crate) fn python(packages: &[impl AsRef<OsStr>]) -> Result<PathBuf> {
 pub(crate) fn compiled(name: &str, folder: &Path) -> Result<PathBuf> {
     let flat = folder.join(name.replace('/', "-") + ".fzn");
     if !flat.exists() {
-        measure::program(Command::new(built("fzn-backtrail")?).arg("--install").arg(folder))?;
+        measure::program(Command::new(ours("fzn-backtrail")?).arg("--install").arg(folder))?;
         let mut compile = Command::new("minizinc");
         compile.arg("--solver").arg(folder.join("backtrail.msc"));
         compile.args(["-c", "--no-output-ozn", "--fzn"]).arg(&flat);

@@ -43,7 +43,7 @@ impl Outcome {
 pub(super) fn run(bench: &Bench) -> Result<()> {
     let collection = bench.collection.as_ref().ok_or("it needs --collection FOLDER")?;
     let scratch = tempfile::tempdir()?;
-    let ours = tools::built("fzn-backtrail")?;
+    let ours = tools::ours("fzn-backtrail")?;
     measure::program(Command::new(&ours).arg("--install").arg(scratch.path()))?;
     let solver = |name, configuration: &str, program: &Path, flags| Solver {
         name,

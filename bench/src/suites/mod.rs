@@ -4,14 +4,15 @@ mod classic;
 mod cnf;
 mod cover;
 mod engine;
+mod feature_models;
 mod flatzinc;
 mod long_runs;
 mod minizinc;
 mod model;
 mod pack;
+mod pairs;
 mod paths;
 mod python;
-mod questions;
 mod reach;
 mod reading;
 mod specialists;
@@ -25,7 +26,7 @@ use crate::report::Bench;
 
 type Suite = fn(&Bench) -> Result<()>;
 
-pub(crate) const ALL: [(&str, Suite); 20] = [
+pub(crate) const ALL: [(&str, Suite); 21] = [
     ("engine", engine::run),
     ("classic", classic::run),
     ("specialists", specialists::run),
@@ -38,7 +39,8 @@ pub(crate) const ALL: [(&str, Suite); 20] = [
     ("cnf", cnf::run),
     ("subgraphs", subgraphs::run),
     ("weights", weights::run),
-    ("questions", questions::run),
+    ("pairs", pairs::run),
+    ("feature-models", feature_models::run),
     ("verbs", verbs::run),
     ("long-runs", long_runs::run),
     ("viewer", viewer::run),

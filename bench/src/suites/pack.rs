@@ -19,7 +19,7 @@ const PUZZLES: [(&str, &str, u64); 4] = [
 ];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    let (folder, release, bench) = (tempfile::tempdir()?, released()?, bench.patient());
+    let (folder, bench) = (tempfile::tempdir()?, bench.patient());
     let path = folder.path().join("input");
     for (board, pieces, symmetries) in PUZZLES {
         std::fs::write(&path, placements(board, pieces)?)?;
@@ -34,7 +34,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             };
             let peer = || {
                 program(
-                    Command::new(&release).args(["count", "--threads", "1", "cover"]).arg(&path),
+                    Command::new(released()?).args(["count", "--threads", "1", "cover"]).arg(&path),
                 )
             };
             bench.compare(&format!("`{work}`"), ours, "the first release", peer)?;

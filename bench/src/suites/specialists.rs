@@ -2,13 +2,13 @@
 //! project: each row needs its file in the folder that `--peers`, `--puzzles` or `--graphs` names.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use crate::Result;
 use crate::measure::{Measure, program};
 use crate::report::Bench;
-use crate::tools::{backtrail, file, released};
+use crate::tools::{backtrail, file, files, released};
 
 /// The time for each graph, in seconds.
 const PATIENCE: u32 = 30;
@@ -53,14 +53,6 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
 
 fn answering(measure: Measure, part: impl Fn(&str) -> Option<&str>) -> Measure {
     Measure { answer: part(&measure.answer).unwrap_or_default().into(), ..measure }
-}
-
-fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
-    let all = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
-    let mut files: Vec<_> =
-        all.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
-    files.sort();
-    Ok(files)
 }
 
 fn name(path: &Path) -> String {

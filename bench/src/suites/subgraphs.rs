@@ -20,7 +20,7 @@ const KINDS: [(&str, &str, Size, Size); 6] = [
 
 /// The Gabriel graph of random points, numbered from left to right: two are joined if no other lies in
 /// the circle between them. Like a map of roads, it is planar.
-fn irregular(vertices: usize) -> String {
+pub(super) fn irregular(vertices: usize) -> String {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut points: Vec<_> =
         (0..vertices).map(|_| (rng.i64(0..1 << 20), rng.i64(0..1 << 20))).collect();

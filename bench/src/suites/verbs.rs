@@ -60,8 +60,8 @@ const PROBLEMS: &[(&str, &str)] = &[
 ];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    let (folder, programs) =
-        (tempfile::tempdir()?, [tools::built("backtrail")?, tools::released()?]);
+    let (folder, program) = (tempfile::tempdir()?, tools::ours("backtrail")?);
+    let release = (!bench.is_alone).then(tools::released).transpose()?;
     let mut worst = (0.0, String::new());
     println!("| Problem | solve | unique | count | solve, best | count, best | Against the rule |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
@@ -74,11 +74,11 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
                 row += " |";
                 continue;
             }
-            let ask = |program: &_| {
+            let ask = |asked: &_| {
                 // The release takes any solution unless it is asked for the best.
-                let any = (at == 0 && program == &programs[0]).then_some("--any");
+                let any = (at == 0 && asked == &program).then_some("--any");
                 timed(
-                    Command::new(program)
+                    Command::new(asked)
                         .arg(verb)
                         .args(&arguments)
                         .args(any)
@@ -86,7 +86,8 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
                     bench,
                 )
             };
-            let ((ours, answer), (theirs, expected)) = (ask(&programs[0])?, ask(&programs[1])?);
+            let (ours, answer) = ask(&program)?;
+            let (theirs, expected) = release.as_ref().map_or(Ok((LIMIT_SECONDS, None)), ask)?;
             if answer.is_some() && expected.is_some() && answer != expected {
                 return Err(
                     format!("{verb} {problem}: {answer:?}, but the release {expected:?}").into()

@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 #[derive(Default)]
-pub(super) struct Formula {
+pub(crate) struct Formula {
     variables: i32,
     clauses: Vec<Vec<i32>>,
     shown: Option<Vec<i32>>,
 }
 
-type Edges = Vec<(usize, usize)>;
+pub(crate) type Edges = Vec<(usize, usize)>;
 
 impl Formula {
-    pub(super) fn dimacs(&self) -> String {
+    pub(crate) fn dimacs(&self) -> String {
         let line = |numbers: &Vec<i32>| {
             numbers.iter().map(|number| format!("{number} ")).collect::<String>() + "0\n"
         };
@@ -24,7 +24,7 @@ impl Formula {
     }
 
     /// Keeps to the first `shown` variables.
-    pub(super) fn projected(self, shown: i32) -> Self {
+    pub(crate) fn projected(self, shown: i32) -> Self {
         Self { shown: Some((1..=shown).collect()), ..self }
     }
 
@@ -66,12 +66,12 @@ fn some_literals(variables: &[i32], count: usize, rng: &mut Rng) -> Vec<i32> {
     chosen.into_iter().map(|&variable| signed(variable, rng)).collect()
 }
 
-pub(super) fn grid(side: usize) -> Edges {
+pub(crate) fn grid(side: usize) -> Edges {
     let across = (0..side * side).filter(|at| at % side > 0).map(|at| (at - 1, at));
     across.chain((side..side * side).map(|at| (at - side, at))).collect()
 }
 
-pub(super) fn random_graph(vertices: usize, edges: usize, seed: u64) -> Edges {
+pub(crate) fn random_graph(vertices: usize, edges: usize, seed: u64) -> Edges {
     let (mut rng, mut chosen) = (Rng::with_seed(seed), BTreeSet::new());
     while chosen.len() < edges {
         let [a, b] = [(); 2].map(|()| rng.u32(..vertices as u32) as usize);
@@ -84,7 +84,7 @@ fn vertices(edges: &Edges) -> usize {
     edges.iter().map(|&(_, high)| high + 1).max().unwrap_or(0)
 }
 
-pub(super) fn random(length: usize, variables: usize, clauses: usize, seed: u64) -> Formula {
+pub(crate) fn random(length: usize, variables: usize, clauses: usize, seed: u64) -> Formula {
     let (mut formula, mut rng) = (Formula::default(), Rng::with_seed(seed));
     let all = formula.fresh(variables);
     formula.clauses.extend((0..clauses).map(|_| some_literals(&all, length, &mut rng)));
@@ -92,7 +92,7 @@ pub(super) fn random(length: usize, variables: usize, clauses: usize, seed: u64)
 }
 
 /// Two random clauses of three literals on each square of four cells.
-pub(super) fn random_on_grid(side: usize, seed: u64) -> Formula {
+pub(crate) fn random_on_grid(side: usize, seed: u64) -> Formula {
     let (mut formula, mut rng) = (Formula::default(), Rng::with_seed(seed));
     let cells = formula.fresh(side * side);
     for at in (side..side * side).filter(|at| at % side > 0) {
@@ -102,14 +102,14 @@ pub(super) fn random_on_grid(side: usize, seed: u64) -> Formula {
     formula
 }
 
-pub(super) fn independent_sets(edges: &Edges) -> Formula {
+pub(crate) fn independent_sets(edges: &Edges) -> Formula {
     let mut formula = Formula::default();
     let chosen = formula.fresh(vertices(edges));
     formula.clauses.extend(edges.iter().map(|&(a, b)| vec![-chosen[a], -chosen[b]]));
     formula
 }
 
-pub(super) fn perfect_matchings(edges: &Edges) -> Formula {
+pub(crate) fn perfect_matchings(edges: &Edges) -> Formula {
     let mut formula = Formula::default();
     let chosen = formula.fresh(edges.len());
     for vertex in 0..vertices(edges) {
@@ -119,7 +119,7 @@ pub(super) fn perfect_matchings(edges: &Edges) -> Formula {
     formula
 }
 
-pub(super) fn colourings(edges: &Edges, colours: usize) -> Formula {
+pub(crate) fn colourings(edges: &Edges, colours: usize) -> Formula {
     let mut formula = Formula::default();
     let has: Vec<_> = (0..vertices(edges)).map(|_| formula.fresh(colours)).collect();
     has.iter().for_each(|colours| formula.exactly_one(colours));
@@ -129,7 +129,7 @@ pub(super) fn colourings(edges: &Edges, colours: usize) -> Formula {
     formula
 }
 
-pub(super) fn queens(side: usize) -> Formula {
+pub(crate) fn queens(side: usize) -> Formula {
     let mut formula = Formula::default();
     let squares = formula.fresh(side * side);
     let line = |is_on: &dyn Fn(usize, usize) -> bool| -> Vec<i32> {
@@ -147,7 +147,7 @@ pub(super) fn queens(side: usize) -> Formula {
 }
 
 /// Random gates, a quarter of them XOR, with a clause on each three of the last `outputs`.
-pub(super) fn circuit(inputs: usize, gates: usize, outputs: usize, seed: u64) -> Formula {
+pub(crate) fn circuit(inputs: usize, gates: usize, outputs: usize, seed: u64) -> Formula {
     let (mut formula, mut rng) = (Formula::default(), Rng::with_seed(seed));
     let mut wires = formula.fresh(inputs);
     for _ in 0..gates {
@@ -162,7 +162,7 @@ pub(super) fn circuit(inputs: usize, gates: usize, outputs: usize, seed: u64) ->
 }
 
 /// Pairs of numbers whose product has three given bits in the middle.
-pub(super) fn multiplier(bits: usize, seed: u64) -> Formula {
+pub(crate) fn multiplier(bits: usize, seed: u64) -> Formula {
     let (mut formula, mut rng) = (Formula::default(), Rng::with_seed(seed));
     let (left, right) = (formula.fresh(bits), formula.fresh(bits));
     let mut columns = vec![Vec::new(); 2 * bits + 1];

@@ -1,6 +1,6 @@
 //! Counting formulas of varied kinds, beside Ganak. Our time includes starting and reading.
 
-mod formulas;
+pub(super) mod formulas;
 
 use self::formulas::*;
 use crate::report::Bench;

@@ -18,7 +18,7 @@ pub mod word;
 
 use backtrail::{Problem, Run, Search, Threads};
 
-pub use self::budget::Budget;
+pub use self::budget::{Budget, nanoseconds, work_in};
 pub use self::estimate::Estimate;
 pub use self::rows::Rows;
 pub use self::stop_check::StopCheck;

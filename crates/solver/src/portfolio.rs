@@ -35,6 +35,13 @@ pub fn turn_after(spent: u64) -> u64 {
     (spent / 4).max(FIRST_TURN.get())
 }
 
+/// The work of each round, without end. Methods that start afresh in each round need it to grow by a factor.
+pub fn rounds(first: u64, growth: f64) -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(first), move |&work| {
+        Some(((work as f64 * growth) as u64).min(1 << 55))
+    })
+}
+
 /// What ended a race.
 pub enum Finish {
     Search(Vec<Solution>),

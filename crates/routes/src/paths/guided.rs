@@ -13,12 +13,12 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use backtrail::{Outcome, Problem, Reason, Stop};
-use backtrail_solver::{Resources, Solution, StopCheck};
+use backtrail_solver::{Budget, Resources, Solution, StopCheck};
 use parking_lot::Mutex;
 
 use super::components::Onward;
 use super::diagram::{Builder, Built, Diagram, Follower};
-use super::effort::{Effort, Pace};
+use super::pace::Pace;
 use super::problem::PathProblem;
 use super::search::{Fault, Stepping, Touring, move_work};
 use super::{longest, part, tours};
@@ -26,8 +26,8 @@ use super::{longest, part, tours};
 /// So many of the pace's first budgets may pass without a route, before it takes stock.
 const PATIENCE: u64 = 16;
 /// The work of looking at a node of a diagram, and that of stating a question, for each vertex and arc.
-const NODE_WORK: u64 = 4;
-const QUESTION_WORK: u64 = 40;
+const NODE_WORK: u64 = 2;
+const QUESTION_WORK: u64 = 20;
 
 /// What is known beforehand of where the routes are.
 #[derive(Clone, Debug, Default)]
@@ -43,7 +43,7 @@ struct Attempts {
     follower: Option<Follower>,
     /// The work of all wandering so far, and the budget of the last attempt.
     wandered: u64,
-    budget: u64,
+    work: u64,
 }
 
 #[derive(Clone)]
@@ -84,7 +84,7 @@ pub fn list_tours(
     mut reader: impl FnMut(&[i64]) -> ControlFlow<()>,
 ) -> Outcome<()> {
     if may_have_none
-        && tours::exists(problem, (resources, pace), u64::MAX, &mut Effort::new(resources.run))?
+        && tours::exists(problem, (resources, pace), u64::MAX, &mut Budget::new(resources.run))?
             == Some(false)
     {
         return Ok(());
@@ -103,7 +103,7 @@ impl<'a, S: Stepping> Guided<'a, S> {
         pace: Pace,
     ) -> Self {
         let (stop, patience) =
-            (StopCheck::new(resources.run), PATIENCE * pace.first_budget(problem));
+            (StopCheck::new(resources.run), PATIENCE * pace.first_round(problem));
         let follower = guides
             .diagram
             .and_then(|diagram| Follower::new(&diagram, problem, resources.threads, &stop));
@@ -133,7 +133,7 @@ impl<'a, S: Stepping> Guided<'a, S> {
     /// Without guiding, it never takes stock.
     pub(super) fn set_guiding(&mut self, is_guiding: bool) {
         self.least_patience =
-            if is_guiding { PATIENCE * self.pace.first_budget(self.problem) } else { u64::MAX };
+            if is_guiding { PATIENCE * self.pace.first_round(self.problem) } else { u64::MAX };
         self.patience = self.least_patience;
     }
 
@@ -143,10 +143,10 @@ impl<'a, S: Stepping> Guided<'a, S> {
 
     #[cold]
     fn take_stock(&mut self) -> Result<(), Reason> {
-        let (wandered, mut effort) = (self.clock() - self.since, Effort::new(self.resources.run));
+        let (wandered, mut budget) = (self.clock() - self.since, Budget::new(self.resources.run));
         self.since += wandered;
         if self.follower.is_none() {
-            self.try_diagram(wandered + self.question_work, &mut effort)?;
+            self.try_diagram(wandered + self.question_work, &mut budget)?;
         }
         let route = self.search.route();
         if let Some(follower) = &mut self.follower {
@@ -155,20 +155,20 @@ impl<'a, S: Stepping> Guided<'a, S> {
                 .find(|&depth| !follower.advance(self.problem, &route[..depth], &mut self.stop));
             self.follows = true;
         } else {
-            self.bisect(wandered.max(self.question_work), &mut effort)?;
+            self.bisect(wandered.max(self.question_work), &mut budget)?;
         }
-        self.stock_work += effort.spent;
+        self.stock_work += budget.work;
         Ok(())
     }
 
-    fn try_diagram(&mut self, wandered: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn try_diagram(&mut self, wandered: u64, budget: &mut Budget) -> Result<(), Reason> {
         let Some(mut attempts) = self.attempts.try_lock() else { return Ok(()) };
         attempts.wandered += wandered;
-        let (budget, problem) = (attempts.wandered / 2, self.problem);
-        if attempts.follower.is_none() && budget >= 2 * attempts.budget {
-            attempts.budget = budget;
+        let (work, problem) = (attempts.wandered / 2, self.problem);
+        if attempts.follower.is_none() && work >= 2 * attempts.work {
+            attempts.work = work;
             if let Built::Exact(Some(diagram)) =
-                attempts.builder.turn(problem, problem.least(), budget, effort)?
+                attempts.builder.turn(problem, problem.least(), work, budget)?
             {
                 attempts.follower =
                     Follower::new(&diagram.into(), problem, self.resources.threads + 1, &self.stop);
@@ -179,12 +179,12 @@ impl<'a, S: Stepping> Guided<'a, S> {
     }
 
     /// Looks for the route's first mistake. A question that is too hard sends it deeper, where less is left.
-    fn bisect(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn bisect(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let (mut low, mut high) = (self.sound, self.search.route().len() + 1);
-        let (start, mut is_settled) = (effort.spent, true);
-        while low + 1 < high && effort.spent - start < 2 * budget {
+        let (start, mut is_settled) = (budget.work, true);
+        while low + 1 < high && budget.work - start < 2 * work {
             let middle = low.midpoint(high);
-            match self.can_finish(middle, effort.after(budget / 8), effort)? {
+            match self.can_finish(middle, budget.after(work / 8), budget)? {
                 Some(true) => (low, self.sound) = (middle, middle),
                 Some(false) => (high, self.doomed) = (middle, Some(middle)),
                 None => (low, is_settled) = (middle, false),
@@ -192,8 +192,8 @@ impl<'a, S: Stepping> Guided<'a, S> {
         }
         // The budget doubles if it fell short. The search gets as long, or less after a mistake was found.
         let is_complete = is_settled && low + 1 == high;
-        self.question_work = if is_complete { budget } else { 2 * budget };
-        let patience = (effort.spent - start).max(self.question_work);
+        self.question_work = if is_complete { work } else { 2 * work };
+        let patience = (budget.work - start).max(self.question_work);
         self.patience =
             if self.doomed.is_some() { patience / 4 } else { patience }.max(self.least_patience);
         Ok(())
@@ -204,17 +204,17 @@ impl<'a, S: Stepping> Guided<'a, S> {
         &self,
         vertices: usize,
         until: u64,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Option<bool>, Reason> {
         if vertices > self.problem.least() as usize {
             return Ok(None);
         }
-        effort.spend(QUESTION_WORK * self.problem.graph.size() as u64)?;
+        budget.spend(QUESTION_WORK * self.problem.graph.size() as u64)?;
         let means = (Resources { threads: 1, ..self.resources }, self.pace);
-        match part::rest(self.problem, &self.search.route()[..vertices], &mut effort.stop)? {
+        match part::rest(self.problem, &self.search.route()[..vertices], &mut budget.stop)? {
             None => Ok(Some(false)),
-            Some(rest) if rest.query.visit_all => tours::exists(&rest, means, until, effort),
-            Some(rest) => longest::exists(&rest, means, until, effort),
+            Some(rest) if rest.query.visit_all => tours::exists(&rest, means, until, budget),
+            Some(rest) => longest::exists(&rest, means, until, budget),
         }
     }
 }

@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use backtrail::{Meter, Run, Search};
 use backtrail_graph::Graph;
-use backtrail_solver::{Resources, Solution, StopCheck};
+use backtrail_solver::{Budget, Resources, Solution, StopCheck};
 use fastrand::Rng;
 use parking_lot::Mutex;
 
 use super::components::Components;
 use super::diagram::{Builder, Built};
-use super::effort::{Effort, Pace};
 use super::guided::{Guided, Guides, list_tours};
 use super::longest::detours::Detours;
 use super::longest::{Legs, Progress, can_split, count};
+use super::pace::Pace;
 use super::problem::PathProblem;
 use super::query::{Ends, Query};
 use super::search::{Touring, Walking, solution};
@@ -24,10 +24,10 @@ use super::tours::patching::Patching;
 use super::tours::{Found, branching};
 use super::{longest, part, tours};
 
-/// Budgets so small that the methods take many turns, with and without a fair share for the search.
+/// Rounds so short that the methods take many turns, with and without a fair share for the search.
 const PACES: [Pace; 2] =
     [Pace { first: (1, 0), handicap: 1 }, Pace { first: (1, 0), handicap: 1 << 12 }];
-const AMPLE: u64 = 1 << 31;
+const AMPLE: u64 = 1 << 30;
 
 fn graph(vertices: u32, edges: &[(u32, u32)], directed: bool) -> Graph {
     let both = |&(a, b): &(u32, u32)| [(a, b), (b, a)].into_iter().take(2 - usize::from(directed));
@@ -119,7 +119,7 @@ fn components_count_as_the_plain_search_does() {
     let every_route =
         (0..).zip(all).map(|(seed, problem)| (seed, problem.clone(), plain(&problem)));
     for (seed, problem, routes) in every_route.chain(with_longest()).chain(with_tours()) {
-        let components = Components::new(&problem, &mut Effort::new(&run)).unwrap().unwrap();
+        let components = Components::new(&problem, &mut Budget::new(&run)).unwrap().unwrap();
         assert_eq!(components.count(&run).unwrap(), routes.len() as u64, "seed {seed}");
     }
 }
@@ -142,7 +142,7 @@ fn components_too_large_for_subsets_are_searched() {
             true,
             Query { ends, visit_all: false, max_length },
         );
-        let components = Components::new(&problem, &mut Effort::new(&run)).unwrap().unwrap();
+        let components = Components::new(&problem, &mut Budget::new(&run)).unwrap().unwrap();
         assert_eq!(components.count(&run).unwrap(), plain(&problem).len() as u64, "seed {seed}");
     }
 }
@@ -150,18 +150,17 @@ fn components_too_large_for_subsets_are_searched() {
 #[test]
 fn a_whole_diagram_counts_and_leads_the_search_and_a_narrow_one_gives_true_routes() {
     let (run, mut narrow) = (Run::new(), 0);
-    let (resources, effort) = (Resources { run: &run, threads: 1 }, &mut Effort::new(&run));
+    let (resources, budget) = (Resources { run: &run, threads: 1 }, &mut Budget::new(&run));
     for (seed, problem, routes) in with_longest().chain(with_tours()) {
         let least = if problem.query.visit_all { problem.least() } else { 1 };
-        let budget = 100 * problem.graph.size() as u64;
-        if let Built::Route(route) =
-            Builder::default().turn(&problem, least, budget, effort).unwrap()
+        let work = 50 * problem.graph.size() as u64;
+        if let Built::Route(route) = Builder::default().turn(&problem, least, work, budget).unwrap()
         {
             assert!(problem.at_least(0).is_route(&solution(&route)), "seed {seed}");
             narrow += 1;
         }
         let Built::Exact(diagram) =
-            Builder::default().turn(&problem, least, AMPLE, effort).unwrap()
+            Builder::default().turn(&problem, least, AMPLE, budget).unwrap()
         else {
             panic!("seed {seed}");
         };
@@ -169,7 +168,7 @@ fn a_whole_diagram_counts_and_leads_the_search_and_a_narrow_one_gives_true_route
         let Some(diagram) = diagram else { continue };
         assert_eq!(diagram.length, problem.least(), "seed {seed}");
         assert_eq!(
-            diagram.count(&problem, &mut effort.stop).unwrap(),
+            diagram.count(&problem, &mut budget.stop).unwrap(),
             routes.len() as u64,
             "seed {seed}"
         );
@@ -195,17 +194,17 @@ fn a_whole_diagram_counts_and_leads_the_search_and_a_narrow_one_gives_true_route
 
 #[test]
 fn the_search_over_edges_finds_every_tour_and_rotations_find_one() {
-    let effort = &mut Effort::new(&Run::new());
+    let budget = &mut Budget::new(&Run::new());
     for (seed, problem, tours) in with_tours().filter(|(_, problem, _)| problem.goals().len() < 2) {
-        let Some(mut forcing) = Forcing::new(&problem, effort).unwrap() else {
+        let Some(mut forcing) = Forcing::new(&problem, budget).unwrap() else {
             assert!(tours.is_empty(), "seed {seed}");
             continue;
         };
         let (mut one, mut all) = (Found::new(&problem, 1), Found::new(&problem, 200));
         let may_exist =
-            Patching::new(&forcing, effort).unwrap().turn(&mut one, 1 << 21, effort).unwrap();
+            Patching::new(&forcing, budget).unwrap().turn(&mut one, 1 << 20, budget).unwrap();
         assert!(may_exist || tours.is_empty(), "seed {seed}");
-        let is_exhausted = branching::search(&mut forcing, &mut all, AMPLE, effort).unwrap();
+        let is_exhausted = branching::search(&mut forcing, &mut all, AMPLE, budget).unwrap();
         assert!(is_exhausted || tours.len() >= 200, "seed {seed}");
         for (found, wanted) in [(one, 1), (all, 200)] {
             let found: Vec<_> = found.tours.iter().map(|tour| solution(tour)).collect();
@@ -217,11 +216,11 @@ fn the_search_over_edges_finds_every_tour_and_rotations_find_one() {
 #[test]
 fn the_counters_that_take_turns_agree_with_the_plain_search() {
     let run = Run::new();
-    let (resources, effort) = (Resources { run: &run, threads: 1 }, &mut Effort::new(&run));
+    let (resources, budget) = (Resources { run: &run, threads: 1 }, &mut Budget::new(&run));
     for (seed, problem, tours) in with_tours().filter(|(_, problem, _)| !problem.is_directed()) {
         let mut sweep = SweepInTurns::new(&run);
         let swept =
-            (0..100_000).find_map(|_| sweep.turn(&problem, 3000, resources, effort).unwrap());
+            (0..100_000).find_map(|_| sweep.turn(&problem, 1500, resources, budget).unwrap());
         assert_eq!(swept.unwrap(), tours.len() as u64, "seed {seed}");
         let packed = Touring::new(&problem, true).count_packed(&mut Meter::new(&run));
         assert_eq!(packed, tours.len() as u64, "seed {seed}");
@@ -255,7 +254,7 @@ fn tours_are_found_and_listed_whichever_method_is_ahead() {
 #[test]
 fn what_is_left_of_a_route_can_be_finished_exactly_if_it_begins_a_solution() {
     let run = Run::new();
-    let (resources, effort) = (Resources { run: &run, threads: 1 }, &mut Effort::new(&run));
+    let (resources, budget) = (Resources { run: &run, threads: 1 }, &mut Budget::new(&run));
     for (seed, problem, routes) in with_longest().chain(with_tours()) {
         let mut rng = Rng::with_seed(seed);
         let mut route = vec![rng.u32(problem.starts())];
@@ -263,8 +262,8 @@ fn what_is_left_of_a_route_can_be_finished_exactly_if_it_begins_a_solution() {
             let means = (resources, PACES[route.len() % 2]);
             let answer = match part::rest(&problem, &route, &mut StopCheck::default()).unwrap() {
                 None => Ok(Some(false)),
-                Some(rest) if rest.query.visit_all => tours::exists(&rest, means, u64::MAX, effort),
-                Some(rest) => longest::exists(&rest, means, u64::MAX, effort),
+                Some(rest) if rest.query.visit_all => tours::exists(&rest, means, u64::MAX, budget),
+                Some(rest) => longest::exists(&rest, means, u64::MAX, budget),
             };
             let begins = routes.iter().any(|whole| whole.starts_with(&solution(&route)));
             assert_eq!(answer.unwrap(), Some(begins), "seed {seed}, {route:?}");
@@ -334,11 +333,11 @@ fn the_longest_routes_are_the_same_whichever_method_is_ahead() {
 
 #[test]
 fn local_search_keeps_a_route_and_mostly_reaches_the_longest() {
-    let (effort, mut reached, mut tried) = (&mut Effort::new(&Run::new()), 0, 0);
+    let (budget, mut reached, mut tried) = (&mut Budget::new(&Run::new()), 0, 0);
     for (seed, problem, _) in with_longest() {
         let all = problem.at_least(0);
         let mut detours = Detours::new(&all, all.short_route().unwrap());
-        detours.turn(problem.min_length, 100_000, effort).unwrap();
+        detours.turn(problem.min_length, 50_000, budget).unwrap();
         assert!(all.is_route(&solution(&all.oriented(detours.route.clone()))), "seed {seed}");
         (reached, tried) =
             (reached + usize::from(detours.route.len() > problem.min_length as usize), tried + 1);

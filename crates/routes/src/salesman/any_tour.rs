@@ -7,7 +7,7 @@ use backtrail_solver::Resources;
 use super::Salesman;
 use super::edges::{EdgeStates, Status};
 use super::symmetric::Tour;
-use crate::paths::effort::Pace;
+use crate::paths::pace::Pace;
 use crate::paths::problem::PathProblem;
 use crate::paths::query::{Ends, Query};
 use crate::paths::tours;

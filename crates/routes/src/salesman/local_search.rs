@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use backtrail::Reason;
+use backtrail_solver::Budget;
 use fastrand::Rng;
 
 use super::cycle::Cycle;
 use super::edges::{EdgeStates, Status};
 use super::symmetric::{Scale, Symmetric, Tour};
-use crate::paths::effort::Effort;
 
 const CANDIDATES: usize = 6;
 const LONGEST_CHAIN: usize = 6;
@@ -123,14 +123,14 @@ impl LocalSearch {
         self.graph.tour_through(&self.cycle.order).filter(|(tour, _)| tour.iter().all(is_allowed))
     }
 
-    /// Improves the cycle until the effort reaches `until`, and at least to a local optimum.
-    pub(super) fn improve(&mut self, until: u64, effort: &mut Effort) -> Result<(), Reason> {
-        self.descend(effort)?;
-        while effort.spent < until {
+    /// Improves the cycle until the work reaches `until`, and at least to a local optimum.
+    pub(super) fn improve(&mut self, until: u64, budget: &mut Budget) -> Result<(), Reason> {
+        self.descend(budget)?;
+        while budget.work < until {
             self.cycle.keep();
-            effort.spend(200)?;
+            budget.spend(100)?;
             if let Some(loss) = self.kick()
-                && self.descend(effort)? < loss
+                && self.descend(budget)? < loss
             {
                 self.cycle.undo(0);
             }
@@ -185,13 +185,13 @@ impl LocalSearch {
     }
 
     /// Tries chains from each queued vertex, and returns the gain.
-    fn descend(&mut self, effort: &mut Effort) -> Result<i64, Reason> {
+    fn descend(&mut self, budget: &mut Budget) -> Result<i64, Reason> {
         let mut total = 0;
         while let Some(first) = self.queue.pop_front() {
             self.is_queued[first as usize] = false;
             for forwards in [true, false] {
                 let (mark, second) = (self.cycle.mark(), self.cycle.next(first, forwards));
-                let gain = self.chain(first, second, effort)?;
+                let gain = self.chain(first, second, budget)?;
                 if gain > 0 {
                     self.cycle.touched(mark).to_vec().into_iter().for_each(|it| self.enqueue(it));
                     total += gain;
@@ -199,17 +199,17 @@ impl LocalSearch {
                 }
                 self.cycle.undo(mark);
             }
-            effort.spend(std::mem::take(&mut self.cycle.moved))?;
+            budget.spend(std::mem::take(&mut self.cycle.moved) / 2)?;
         }
         Ok(total)
     }
 
     /// Removes an edge, and goes on exchanging while that pays for what is added. Returns the gain.
-    fn chain(&mut self, first: u32, mut loose: u32, effort: &mut Effort) -> Result<i64, Reason> {
+    fn chain(&mut self, first: u32, mut loose: u32, budget: &mut Budget) -> Result<i64, Reason> {
         self.added.clear();
         let mut gain = self.cost(first, loose);
         for _ in 0..if self.may_remove(first, loose) { LONGEST_CHAIN } else { 0 } {
-            effort.spend(400)?;
+            budget.spend(200)?;
             let Some((step, added, end, more)) = self.best_step(first, loose, gain) else { break };
             step.into_iter().for_each(|exchange| self.cycle.exchange(exchange));
             if more > self.cost(end, first) {

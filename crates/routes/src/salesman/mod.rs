@@ -21,13 +21,13 @@ mod ties;
 use std::sync::Arc;
 
 use backtrail::{Reason, Run};
+use backtrail_solver::{Budget, portfolio};
 use num_integer::Integer;
 use parking_lot::Mutex;
 
 use self::optimiser::Root;
 pub use self::optimiser::{Listeners, Optimiser};
 use self::symmetric::{Symmetric, Tour};
-use crate::paths::effort::Effort;
 
 /// Clones are cheap, and share what was found.
 #[derive(Clone, Debug)]
@@ -98,13 +98,9 @@ impl Salesman {
         on_bound: &dyn Fn(i128),
     ) -> Result<Option<i128>, Reason> {
         let mut optimiser = Optimiser::new(self, Listeners { on_tour, on_bound }, run)?;
-        let (mut budget, mut effort) = (optimiser.first_budget(), Effort::new(run));
-        loop {
-            if let Some(optimum) = optimiser.turn(budget, &mut effort)? {
-                return Ok(optimum);
-            }
-            budget = (budget + budget / 2).min(1 << 40);
-        }
+        let (mut rounds, budget) =
+            (portfolio::rounds(optimiser.first_round(), 1.5), &mut Budget::new(run));
+        rounds.find_map(|work| optimiser.turn(work, budget).transpose()).unwrap_or(Ok(None))
     }
 
     fn remember(&self, root: Root, weight: i128, tour: Option<Tour>) {

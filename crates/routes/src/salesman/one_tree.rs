@@ -6,10 +6,10 @@
 //! highest bound. Floating point only steers: each bound is summed exactly.
 
 use backtrail::Reason;
+use backtrail_solver::Budget;
 
 use super::edges::{EdgeStates, Status};
 use super::symmetric::Scale;
-use crate::paths::effort::Effort;
 
 /// How much of the last direction a step keeps, which damps zigzags.
 const MOMENTUM: f64 = 0.7;
@@ -115,7 +115,7 @@ impl OneTrees {
 
     /// The work of one tree.
     pub(super) fn work(&self) -> u64 {
-        (8 * self.links.len() + 30 * self.paths + 4 * self.used_excess.len()) as u64
+        (4 * self.links.len() + 15 * self.paths + 2 * self.used_excess.len()) as u64
     }
 
     /// Finds the cheapest 1-tree by Borůvka's rounds, and returns its bound if there is one.
@@ -187,7 +187,7 @@ impl OneTrees {
         penalties: &mut [f64],
         (limit, scale): (i128, Scale),
         schedule: Schedule,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Option<i64>, Reason> {
         let Schedule { mut step, patience, mut halvings, steps } = schedule;
         let (most, target) = (scale.total(limit), scale.total(limit + 1) as f64);
@@ -196,7 +196,7 @@ impl OneTrees {
         self.shares.clear();
         self.shares.resize(self.links.len(), 0.0);
         for done in 0..steps {
-            effort.spend(self.work())?;
+            budget.spend(self.work())?;
             let Some(bound) = self.solve(&current, scale).filter(|&bound| bound <= most) else {
                 return Ok(None);
             };

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use backtrail::{Reason, Reservation, Run};
+use backtrail_solver::Budget;
 
 use super::edges::{EdgeStates, Status};
 use super::local_search::LocalSearch;
@@ -12,7 +13,6 @@ use super::one_tree::Schedule;
 use super::search::{Node, Pause, Search};
 use super::symmetric::{Symmetric, Tour};
 use super::{Salesman, any_tour};
-use crate::paths::effort::Effort;
 
 /// What the ascent at the root leaves, for the tours up to some weight.
 #[derive(Clone, Debug)]
@@ -58,26 +58,26 @@ impl Root {
         &mut self,
         limit: i128,
         local: Option<&mut LocalSearch>,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Option<i128>, Reason> {
         let patience = (self.graph.vertices() / 8).clamp(5, 40);
         let step = 0.5f64.powi(self.stage);
         let schedule = Schedule { step, patience, halvings: 0, steps: 8 * patience };
         self.stage += 1;
         let Some(mut node) = self.node(&[], limit) else { return Ok(None) };
-        let Some(bound) = node.ascend(schedule, effort)? else { return Ok(None) };
-        effort.spend(20 * node.trees.work())?;
+        let Some(bound) = node.ascend(schedule, budget)? else { return Ok(None) };
+        budget.spend(20 * node.trees.work())?;
         if let Some(local) = local {
             let links = node.trees.links.iter().zip(marginal_costs(&node.trees, 0));
             let rank = |(is_in_tree, cost)| if is_in_tree { 0 } else { cost };
             let ends = |edge: u32| self.graph.ends[edge as usize];
             local.steer(links.map(|(link, cost)| (rank(cost), ends(link.edge))), &node.penalties);
-            effort.run().check()?;
+            budget.run().check()?;
         }
         if node.filter(bound).is_err() {
             return Ok(None);
         }
-        effort.run().check()?;
+        budget.run().check()?;
         let used = node.states.edges(Status::Used);
         self.fixed = used.map(|edge| (self.graph.ids[edge as usize], true)).collect();
         self.graph =
@@ -129,8 +129,8 @@ impl<'a> Optimiser<'a> {
     }
 
     /// The work of the first turn that is worth taking.
-    pub fn first_budget(&self) -> u64 {
-        if backtrail_solver::is_small() { 2000 } else { 20_000 * self.root.graph.vertices() as u64 }
+    pub fn first_round(&self) -> u64 {
+        if backtrail_solver::is_small() { 1000 } else { 10_000 * self.root.graph.vertices() as u64 }
     }
 
     fn adopt(&mut self, (tour, weight): (Tour, i128)) {
@@ -163,13 +163,9 @@ impl<'a> Optimiser<'a> {
         (self.listeners.on_bound)(self.salesman.own_weight(self.bound));
     }
 
-    /// Works for about `budget`, and returns the optimum once it is known.
-    pub fn turn(
-        &mut self,
-        budget: u64,
-        effort: &mut Effort,
-    ) -> Result<Option<Option<i128>>, Reason> {
-        let is_over = self.work(budget, effort)?;
+    /// Works for about `work`, and returns the optimum once it is known.
+    pub fn turn(&mut self, work: u64, budget: &mut Budget) -> Result<Option<Option<i128>>, Reason> {
+        let is_over = self.work(work, budget)?;
         if is_over && let Some((tour, weight)) = self.best.clone() {
             self.salesman.remember(self.root.clone(), weight, Some(tour));
         }
@@ -177,44 +173,44 @@ impl<'a> Optimiser<'a> {
     }
 
     /// Returns whether it found a better tour.
-    fn search_locally(&mut self, budget: u64, effort: &mut Effort) -> Result<bool, Reason> {
+    fn search_locally(&mut self, work: u64, budget: &mut Budget) -> Result<bool, Reason> {
         let Some(local) = &mut self.local else { return Ok(false) };
-        let outcome = local.improve(effort.after(budget), effort);
+        let outcome = local.improve(budget.after(work), budget);
         let found = local.tour();
         let is_better = found.is_some_and(|found| self.improve(found));
         outcome.map(|()| is_better)
     }
 
-    fn work(&mut self, budget: u64, effort: &mut Effort) -> Result<bool, Reason> {
+    fn work(&mut self, work: u64, budget: &mut Budget) -> Result<bool, Reason> {
         if self.local.is_none() {
             return Ok(true);
         }
         let share = if self.search.is_some() { 8 } else { 2 };
-        if self.search_locally(budget / share, effort)? && self.root.is_finished() {
+        if self.search_locally(work / share, budget)? && self.root.is_finished() {
             // A better tour rules out more edges, which makes up for a fresh start.
             (self.search, self.root.stage) = (None, Root::STAGES - 3);
         }
         if self.best.is_none() {
-            let Some(found) = any_tour::find(self.salesman, effort.run())? else { return Ok(true) };
+            let Some(found) = any_tour::find(self.salesman, budget.run())? else { return Ok(true) };
             self.adopt(found);
-            self.search_locally(0, effort)?;
+            self.search_locally(0, budget)?;
         }
 
-        let until = effort.after(budget);
-        while !self.root.is_finished() && self.bound < self.limit() && effort.spent < until {
-            let bound = self.root.ascend(self.limit(), self.local.as_mut(), effort)?;
+        let until = budget.after(work);
+        while !self.root.is_finished() && self.bound < self.limit() && budget.work < until {
+            let bound = self.root.ascend(self.limit(), self.local.as_mut(), budget)?;
             self.raise(bound.unwrap_or(i128::MAX));
         }
         if self.root.is_finished() && self.search.is_none() && self.bound < self.limit() {
             match self.root.node(&[], self.limit() - 1) {
-                Some(node) => self.search = Some(Search::new(node, effort)),
+                Some(node) => self.search = Some(Search::new(node, budget)),
                 None => return Ok(true),
             }
         }
         while self.bound < self.limit()
             && let Some(search) = &mut self.search
         {
-            let Pause::Tour(tour, weight) = search.advance(until, effort)? else {
+            let Pause::Tour(tour, weight) = search.advance(until, budget)? else {
                 let bound = search.bound();
                 self.raise(bound);
                 break;
@@ -222,8 +218,8 @@ impl<'a> Optimiser<'a> {
             self.adopt((tour, weight));
         }
         if self.bound < self.limit()
-            && self.salesman.subsets_work().is_some_and(|work| work <= 2 * budget)
-            && let Some(subsets) = self.salesman.subsets(effort)?
+            && self.salesman.subsets_work().is_some_and(|own| own <= 2 * work)
+            && let Some(subsets) = self.salesman.subsets(budget)?
         {
             subsets.cheapest().into_iter().for_each(|found| self.adopt(found));
             self.raise(i128::MAX);

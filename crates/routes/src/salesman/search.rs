@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use backtrail::{Reason, Reservation};
+use backtrail_solver::Budget;
 
 use super::edges::{Conflict, EdgeStates, Status};
 use super::marginal::marginal_costs;
 use super::one_tree::{OneTrees, Schedule};
 use super::symmetric::{Scale, Tour};
-use crate::paths::effort::Effort;
 
 const NODE: Schedule = Schedule { step: 1.0, patience: 4, halvings: 4, steps: 50 };
 const TRIAL: Schedule = Schedule { step: 1.0, patience: 3, halvings: 2, steps: 15 };
@@ -51,11 +51,11 @@ impl Node {
     pub(super) fn ascend(
         &mut self,
         schedule: Schedule,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Option<i64>, Reason> {
-        effort.spend(4 * self.costs.len() as u64)?;
+        budget.spend(2 * self.costs.len() as u64)?;
         self.trees.load(&self.states, &self.costs);
-        self.trees.ascend(&mut self.penalties, (self.limit, self.scale), schedule, effort)
+        self.trees.ascend(&mut self.penalties, (self.limit, self.scale), schedule, budget)
     }
 
     /// Decides the edges whose marginal cost would take the last tree's `bound` over the limit.
@@ -89,10 +89,10 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn new(node: Node, effort: &Effort) -> Self {
+    pub(super) fn new(node: Node, budget: &Budget) -> Self {
         let (mark, penalties) = (node.states.mark(), node.penalties[..].into());
         let open = vec![Branch { mark, decision: None, penalties, bound: 0 }];
-        Self { node, open, memory: Reservation::empty(effort.run()) }
+        Self { node, open, memory: Reservation::empty(budget.run()) }
     }
 
     /// No tour that is still to come weighs less.
@@ -101,9 +101,9 @@ impl Search {
         least.unwrap_or(i128::MAX).min(self.node.limit + 1)
     }
 
-    /// Goes on to the next tour, or until the effort reaches `until`.
-    pub(super) fn advance(&mut self, until: u64, effort: &mut Effort) -> Result<Pause, Reason> {
-        while effort.spent < until {
+    /// Goes on to the next tour, or until the work reaches `until`.
+    pub(super) fn advance(&mut self, until: u64, budget: &mut Budget) -> Result<Pause, Reason> {
+        while budget.work < until {
             let Some(branch) = self.open.pop() else { return Ok(Pause::Exhausted) };
             let node = &mut self.node;
             node.states.undo(branch.mark);
@@ -114,9 +114,9 @@ impl Search {
             {
                 continue;
             }
-            effort.node(100)?;
+            budget.node(50)?;
             node.penalties.copy_from_slice(&branch.penalties);
-            if self.expand(branch.bound, effort)? {
+            if self.expand(branch.bound, budget)? {
                 let states = &self.node.states;
                 let (tour, weight) = states.graph.tour(states.edges(Status::Used));
                 if weight <= self.node.limit {
@@ -128,13 +128,13 @@ impl Search {
     }
 
     /// Opens the branches below the node. Returns whether it has gone on to a tour that they leave out.
-    fn expand(&mut self, inherited: i64, effort: &mut Effort) -> Result<bool, Reason> {
+    fn expand(&mut self, inherited: i64, budget: &mut Budget) -> Result<bool, Reason> {
         let node = &mut self.node;
         if node.states.is_tour() {
             return Ok(true);
         }
-        let Some(own) = node.ascend(NODE, effort)? else { return Ok(false) };
-        effort.spend(6 * node.trees.work())?;
+        let Some(own) = node.ascend(NODE, budget)? else { return Ok(false) };
+        budget.spend(6 * node.trees.work())?;
         if node.filter(own).is_err() {
             return Ok(false);
         }
@@ -164,7 +164,7 @@ impl Search {
             for is_used in [!first, first] {
                 node.penalties.copy_from_slice(&penalties);
                 if node.states.decide(edge, is_used).is_ok()
-                    && let Some(bound) = node.ascend(TRIAL, effort)?
+                    && let Some(bound) = node.ascend(TRIAL, budget)?
                 {
                     let (decision, penalties) = (Some((edge, is_used)), node.penalties[..].into());
                     branches.push(Branch { mark, decision, penalties, bound });

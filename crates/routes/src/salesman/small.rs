@@ -1,12 +1,12 @@
 //! A salesman of few cities, put to the subsets: tours are routes that leave the last city and return.
 
 use backtrail::Reason;
+use backtrail_solver::Budget;
 
 use super::Salesman;
 use super::edges::{EdgeStates, Status};
 use super::subsets::{SmallGraph, Subsets};
 use super::symmetric::Tour;
-use crate::paths::effort::Effort;
 
 pub(super) struct SmallSalesman<'a> {
     salesman: &'a Salesman,
@@ -25,7 +25,7 @@ impl Salesman {
     }
 
     /// `None` if there is too little memory, or plainly no tour.
-    pub(super) fn subsets(&self, effort: &mut Effort) -> Result<Option<SmallSalesman<'_>>, Reason> {
+    pub(super) fn subsets(&self, budget: &mut Budget) -> Result<Option<SmallSalesman<'_>>, Reason> {
         let Ok(states) = EdgeStates::new(&self.graph, &self.fixed) else { return Ok(None) };
         let (home, weights) = (self.cities() - 1, &self.graph.weights);
         let each = weights.iter().max().map_or(0, |most| most * self.cities() as i128) + 1;
@@ -45,7 +45,7 @@ impl Salesman {
             }
             bonus += own;
         }
-        Ok(Subsets::new(small, effort)?.map(|subsets| SmallSalesman {
+        Ok(Subsets::new(small, budget)?.map(|subsets| SmallSalesman {
             salesman: self,
             subsets,
             bonus,
@@ -65,8 +65,8 @@ impl SmallSalesman<'_> {
     }
 
     /// How many tours have this weight, if none has less.
-    pub(super) fn count(&self, weight: i128, effort: &mut Effort) -> Result<u128, Reason> {
-        let routes = self.subsets.count(weight - self.bonus, effort)?;
+    pub(super) fn count(&self, weight: i128, budget: &mut Budget) -> Result<u128, Reason> {
+        let routes = self.subsets.count(weight - self.bonus, budget)?;
         Ok(if self.salesman.is_directed { routes } else { routes / 2 })
     }
 }

@@ -1,9 +1,8 @@
 //! The cheapest way on from each set of visited vertices and each last one (Bellman; Held and Karp, 1962).
 
 use backtrail::{Reason, Reservation};
+use backtrail_solver::Budget;
 use backtrail_solver::word::positions;
-
-use crate::paths::effort::Effort;
 
 const MOST_VERTICES: usize = 25;
 /// The weight of a way that does not exist.
@@ -26,7 +25,7 @@ impl SmallGraph {
     pub fn work(vertices: usize) -> Option<u64> {
         (1..=MOST_VERTICES)
             .contains(&vertices)
-            .then(|| ((vertices * (vertices + 16)) as u64) << vertices >> 1)
+            .then(|| ((vertices * (vertices + 16)) as u64) << vertices >> 2)
     }
 
     /// For routes through all vertices, which have no arcs, starts or ends yet.
@@ -67,16 +66,16 @@ pub struct Subsets {
 
 impl Subsets {
     /// `None` if there is too little memory, for it and for a count.
-    pub fn new(graph: SmallGraph, effort: &mut Effort) -> Result<Option<Self>, Reason> {
+    pub fn new(graph: SmallGraph, budget: &mut Budget) -> Result<Option<Self>, Reason> {
         let vertices = graph.ends.len();
-        let (places, mut memory) = (vertices << (vertices - 1), Reservation::empty(effort.run()));
+        let (places, mut memory) = (vertices << (vertices - 1), Reservation::empty(budget.run()));
         if !memory.try_resize(2 * places * size_of::<i128>()) {
             return Ok(None);
         }
         let (mut onward, all) = (vec![0; places], (1u64 << vertices) - 1);
         let mut after = [0; MOST_VERTICES];
         for set in (1..=all).rev().filter(|set| set.count_ones() <= graph.sizes.1) {
-            effort.node((vertices * (vertices + 16) / 2) as u64)?;
+            budget.node((vertices * (vertices + 16) / 4) as u64)?;
             let mut open = 0u64;
             for next in positions(if set.count_ones() < graph.sizes.1 { all ^ set } else { 0 }) {
                 after[next] = onward[graph.place(set, next)];
@@ -134,7 +133,7 @@ impl Subsets {
     }
 
     /// The number of routes of this weight, if none weighs less.
-    pub fn count(&self, weight: i128, effort: &mut Effort) -> Result<u128, Reason> {
+    pub fn count(&self, weight: i128, budget: &mut Budget) -> Result<u128, Reason> {
         let (graph, mut total) = (&self.graph, 0);
         let (mut ways, mut lasts) =
             (vec![0u128; self.onward.len()], vec![0u32; 1 << graph.ends.len()]);
@@ -142,9 +141,9 @@ impl Subsets {
             (ways[graph.place(0, first)], lasts[1 << first]) = (1, 1 << first);
         }
         for set in 1..lasts.len() {
-            effort.spend(1)?;
+            budget.spend(1)?;
             for last in positions(lasts[set].into()) {
-                effort.spend(8 * graph.ends.len() as u64)?;
+                budget.spend(4 * graph.ends.len() as u64)?;
                 let own = ways[graph.place(set as u64, last)];
                 let (moves, may_end) = self.cheapest_moves(set as u64, last);
                 total += if may_end { own } else { 0 };

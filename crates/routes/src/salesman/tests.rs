@@ -3,10 +3,10 @@
 use std::cell::Cell;
 
 use backtrail::Run;
+use backtrail_solver::Budget;
 use fastrand::Rng;
 
 use super::Salesman;
-use crate::paths::effort::Effort;
 
 /// Each tour once, by extending `route` in every way.
 fn tours(route: &mut Vec<u32>, cities: u32, edges: &[(u32, u32)], directed: bool) -> Vec<Vec<u32>> {
@@ -82,10 +82,10 @@ fn every_question_agrees_with_brute_force() {
         }
 
         assert_eq!(salesman.count(least, &run).unwrap(), all.len() as u64, "seed {seed}");
-        let effort = &mut Effort::new(&run);
-        let mut ties = salesman.ties(least, effort).unwrap();
+        let budget = &mut Budget::new(&run);
+        let mut ties = salesman.ties(least, budget).unwrap();
         assert!(
-            ties.turn(u64::MAX, effort).unwrap() && ties.found == all.len() as u64,
+            ties.turn(u64::MAX, budget).unwrap() && ties.found == all.len() as u64,
             "seed {seed}"
         );
         let mut listed = salesman.some(least, usize::MAX, &run).unwrap();
@@ -114,15 +114,15 @@ fn the_search_agrees_with_the_subsets() {
         };
         let weights: Vec<_> = edges.iter().map(weight).collect();
         let salesman = Salesman::new(cities as usize, &edges, &weights, directed);
-        let effort = &mut Effort::new(&run);
-        let subsets = salesman.subsets(effort).unwrap().unwrap();
+        let budget = &mut Budget::new(&run);
+        let subsets = salesman.subsets(budget).unwrap().unwrap();
         let (_, least) = subsets.cheapest().unwrap();
         let optimum = salesman.optimum(&run, &|_, _| {}, &|_| {}).unwrap().unwrap();
         assert_eq!(optimum, salesman.own_weight(least), "seed {seed}");
         let (count, mut ties) =
-            (subsets.count(least, effort).unwrap(), salesman.ties(optimum, effort).unwrap());
+            (subsets.count(least, budget).unwrap(), salesman.ties(optimum, budget).unwrap());
         assert!(
-            count > 2000 || ties.turn(u64::MAX, effort).unwrap() && count == ties.found.into(),
+            count > 2000 || ties.turn(u64::MAX, budget).unwrap() && count == ties.found.into(),
             "seed {seed}"
         );
     }

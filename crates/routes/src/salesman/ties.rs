@@ -1,12 +1,12 @@
 //! The tours that share the least weight: some of them, and their number.
 
 use backtrail::{Count, Outcome, Reason, Reservation, Run, Stopped};
+use backtrail_solver::Budget;
 
 use super::Salesman;
 use super::optimiser::Root;
 use super::search::{Pause, Search};
 use super::symmetric::Tour;
-use crate::paths::effort::Effort;
 
 /// A search for the tours of one weight.
 pub struct Ties {
@@ -18,18 +18,18 @@ pub struct Ties {
 }
 
 impl Ties {
-    fn advance(&mut self, until: u64, effort: &mut Effort) -> Result<Pause, Reason> {
+    fn advance(&mut self, until: u64, budget: &mut Budget) -> Result<Pause, Reason> {
         let Some(search) = &mut self.search else { return Ok(Pause::Exhausted) };
-        let pause = search.advance(until, effort)?;
+        let pause = search.advance(until, budget)?;
         self.found += u64::from(matches!(pause, Pause::Tour(..)));
         Ok(pause)
     }
 
-    /// Counts for about `budget`, and returns whether that was all.
-    pub fn turn(&mut self, budget: u64, effort: &mut Effort) -> Result<bool, Reason> {
-        let until = effort.after(budget);
+    /// Counts for about `work`, and returns whether that was all.
+    pub fn turn(&mut self, work: u64, budget: &mut Budget) -> Result<bool, Reason> {
+        let until = budget.after(work);
         loop {
-            match self.advance(until, effort)? {
+            match self.advance(until, budget)? {
                 Pause::Tour(..) => {}
                 pause => return Ok(matches!(pause, Pause::Exhausted)),
             }
@@ -39,23 +39,23 @@ impl Ties {
 
 /// In all of these, no tour may weigh less than `weight`.
 impl Salesman {
-    pub fn ties(&self, weight: i128, effort: &mut Effort) -> Result<Ties, Reason> {
-        let (memory, mut search) = (effort.run().reserve(self.bytes())?, None);
+    pub fn ties(&self, weight: i128, budget: &mut Budget) -> Result<Ties, Reason> {
+        let (memory, mut search) = (budget.run().reserve(self.bytes())?, None);
         if let Some(limit) = self.shifted(weight)
-            && let Some(root) = self.root(limit, effort)?
+            && let Some(root) = self.root(limit, budget)?
         {
-            search = root.node(&self.fixed, limit).map(|node| Search::new(node, effort));
+            search = root.node(&self.fixed, limit).map(|node| Search::new(node, budget));
         }
         Ok(Ties { search, found: 0, _memory: memory })
     }
 
     /// `None` if no tour is within `limit`.
-    fn root(&self, limit: i128, effort: &mut Effort) -> Result<Option<Root>, Reason> {
+    fn root(&self, limit: i128, budget: &mut Budget) -> Result<Option<Root>, Reason> {
         let known = self.solved.lock().clone().filter(|solved| solved.weight == limit);
         let mut root = known.as_ref().map_or_else(|| Root::new(self), |solved| solved.root.clone());
         if !root.is_finished() {
             while !root.is_finished() {
-                if root.ascend(limit, None, effort)?.is_none() {
+                if root.ascend(limit, None, budget)?.is_none() {
                     return Ok(None);
                 }
             }
@@ -73,10 +73,10 @@ impl Salesman {
         });
         let mut found: Vec<_> = known.iter().map(|tour| self.own_edges(tour).to_vec()).collect();
         if found.len() < most {
-            let effort = &mut Effort::new(run);
-            let mut ties = self.ties(weight, effort)?;
+            let budget = &mut Budget::new(run);
+            let mut ties = self.ties(weight, budget)?;
             while found.len() < most
-                && let Pause::Tour(tour, _) = ties.advance(u64::MAX, effort)?
+                && let Pause::Tour(tour, _) = ties.advance(u64::MAX, budget)?
             {
                 found.extend(
                     (Some(&tour) != known.as_ref()).then(|| self.own_edges(&tour).to_vec()),
@@ -88,16 +88,16 @@ impl Salesman {
 
     /// The number of tours of this weight.
     pub fn count(&self, weight: i128, run: &Run) -> Outcome<Count, Count> {
-        let effort = &mut Effort::new(run);
-        let mut ties = self.ties(weight, effort)?;
+        let budget = &mut Budget::new(run);
+        let mut ties = self.ties(weight, budget)?;
         let mut count = || {
-            if !ties.turn(self.subsets_work().map_or(u64::MAX, |work| work / 2), effort)?
-                && let Some((subsets, limit)) = self.subsets(effort)?.zip(self.shifted(weight))
+            if !ties.turn(self.subsets_work().map_or(u64::MAX, |work| work / 2), budget)?
+                && let Some((subsets, limit)) = self.subsets(budget)?.zip(self.shifted(weight))
             {
-                let count = subsets.count(limit, effort)?;
+                let count = subsets.count(limit, budget)?;
                 return Ok(Count::from_words(&[count as u64, (count >> 64) as u64]));
             }
-            ties.turn(u64::MAX, effort).map(|_| ties.found.into())
+            ties.turn(u64::MAX, budget).map(|_| ties.found.into())
         };
         count().map_err(|reason: Reason| Stopped::<()>::from(reason).with(ties.found.into()))
     }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use backtrail::{Checkpoint, Count, Outcome, Search};
 use backtrail_routes::paths::bounded::Bounded;
 use backtrail_routes::paths::components::Components;
-use backtrail_routes::paths::effort::Effort;
 use backtrail_routes::paths::longest::{Legs, can_split};
 use backtrail_routes::paths::problem::PathProblem;
 use backtrail_routes::paths::query::Ends;
@@ -13,7 +12,7 @@ use backtrail_routes::paths::search::{Touring, Walking};
 use backtrail_routes::paths::search_time::{LONGEST_SEARCH, MOVE_TIME, search_time};
 use backtrail_routes::paths::sweep::Sweep;
 use backtrail_routes::paths::{shortest, sweep};
-use backtrail_solver::{Estimate, Resources};
+use backtrail_solver::{Budget, Estimate, Resources};
 
 use super::methods::{LEGS, Routes};
 use super::reach::{REACH, WithinReach};
@@ -114,11 +113,11 @@ fn components(problem: &PathProblem, is_named: bool, job: &Job) -> Outcome<Optio
     if !(is_named || problem.is_directed() || may_be_dense(problem)) {
         return Ok(None);
     }
-    let Some(components) = Components::new(problem, &mut Effort::new(run))? else {
+    let Some(components) = Components::new(problem, &mut Budget::new(run))? else {
         return Ok(None);
     };
     let (work, has_search, are_tours) =
-        (components.work, components.has_search(), problem.query.visit_all);
+        (components.time, components.has_search(), problem.query.visit_all);
     // Searching a component walks all its paths, of which the search for tours prunes most.
     let is_doubtful = are_tours && has_search;
     if is_named || components.crossings() == 0 || work <= QUICK && !is_doubtful {

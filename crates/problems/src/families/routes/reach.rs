@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use backtrail::{Checkpoint, Count, Outcome};
 use backtrail_routes::paths::bounded::Bounded;
-use backtrail_routes::paths::effort::Effort;
 use backtrail_routes::paths::sweep::SweepInTurns;
-use backtrail_solver::{Estimate, Resources};
+use backtrail_solver::{Budget, Estimate, Resources, nanoseconds};
 
 use super::methods::Routes;
 use crate::Job;
@@ -16,10 +15,10 @@ use crate::family::methods::TURNS;
 
 pub(super) const REACH: &str = "reach";
 
-/// The first budget and the last, in nanoseconds of work. After that one of the two goes on alone.
-const BUDGETS: (u64, u64) = if cfg!(test) { (1 << 12, 1 << 22) } else { (1 << 24, 1 << 34) };
+/// The work of the first round and of the last. After that one of the two goes on alone.
+const BUDGETS: (u64, u64) = if cfg!(test) { (1 << 11, 1 << 21) } else { (1 << 23, 1 << 33) };
 /// Past this budget, the search gets only a part of it beside a sweep that may be done before long.
-const EVEN_BUDGET: u64 = BUDGETS.1 >> 5;
+const EVEN_ROUND: u64 = BUDGETS.1 >> 5;
 const PARTS: u64 = 4;
 
 pub(super) struct WithinReach<'a> {
@@ -41,12 +40,13 @@ impl WithinReach<'_> {
         if self.is_alone {
             return self.bounded.count(problem, &memo, resources);
         }
-        let (mut sweep, mut effort) = (SweepInTurns::new(run), Effort::new(run));
-        let budgets = std::iter::successors(Some(BUDGETS.0), |budget| Some(2 * budget));
-        for budget in budgets.take_while(|&budget| budget <= BUDGETS.1) {
-            let own =
-                if budget > EVEN_BUDGET && sweep.is_promising() { budget / PARTS } else { budget };
-            let trial = run.trial(Duration::MAX).max_nodes(own / self.bounded.node_time());
+        let (mut sweep, mut budget) = (SweepInTurns::new(run), Budget::new(run));
+        let budgets = std::iter::successors(Some(BUDGETS.0), |work| Some(2 * work));
+        for work in budgets.take_while(|&work| work <= BUDGETS.1) {
+            let own = if work > EVEN_ROUND && sweep.is_promising() { work / PARTS } else { work };
+            let trial = run
+                .trial(Duration::MAX)
+                .max_nodes(nanoseconds(own) as u64 / self.bounded.node_time());
             let counted =
                 self.bounded.count(problem, &memo, Resources { run: &trial, ..resources });
             match (counted, run.charge(&trial)) {
@@ -60,7 +60,7 @@ impl WithinReach<'_> {
                     return Err(backtrail::Stopped::<()>::from(reason).with(partial));
                 }
             }
-            if let Some(count) = sweep.turn(problem, budget, resources, &mut effort)? {
+            if let Some(count) = sweep.turn(problem, work, resources, &mut budget)? {
                 job.note("counted by", "sweep");
                 return Ok(count);
             }

@@ -4,19 +4,19 @@ use std::collections::HashMap;
 
 use backtrail::{Problem, Reason, Reservation};
 use backtrail_graph::Graph;
+use backtrail_solver::{Budget, work_in};
 use fastrand::Rng;
 use foldhash::fast::FixedState;
 
 use super::subsets;
 use super::tally::{Lengths, Tally};
-use crate::paths::effort::Effort;
 use crate::paths::problem::PathProblem;
 use crate::paths::query::{Ends, Query};
 use crate::paths::search::{Pause, Resumable, Stepping, Walking};
 use crate::paths::search_time::{LONGEST_SEARCH, MOVE_TIME};
 
-/// Up to this work, subsets are not worth comparing with a search.
-const LITTLE_WORK: f64 = 50_000.0;
+/// Up to so many nanoseconds, subsets are not worth comparing with a search.
+const LITTLE_TIME: f64 = 50_000.0;
 const PROBES: u32 = 16;
 
 /// A strong component of two vertices or more, numbered from 0.
@@ -30,32 +30,32 @@ pub(super) struct Crossing {
 }
 
 impl Crossing {
-    /// Whether it goes by subsets, and the predicted work. The exits are of so many `kinds`.
-    pub(super) fn plan(&self, kinds: usize, effort: &mut Effort) -> Result<(bool, f64), Reason> {
+    /// Whether it goes by subsets, and the predicted time. The exits are of so many `kinds`.
+    pub(super) fn plan(&self, kinds: usize, budget: &mut Budget) -> Result<(bool, f64), Reason> {
         let by_subsets = Some(self.graph.vertices())
             .filter(|&vertices| vertices <= subsets::MOST_VERTICES)
             .map(|vertices| subsets::cost(vertices, self.most))
-            .filter(|&(_, bytes)| bytes <= effort.run().memory_limit() / 4 * 3)
-            .map_or(f64::INFINITY, |(work, _)| work * kinds.min(self.entries.len()) as f64);
-        if by_subsets <= LITTLE_WORK {
+            .filter(|&(_, bytes)| bytes <= budget.run().memory_limit() / 4 * 3)
+            .map_or(f64::INFINITY, |(time, _)| time * kinds.min(self.entries.len()) as f64);
+        if by_subsets <= LITTLE_TIME {
             return Ok((true, by_subsets));
         }
-        let by_search = self.search_work(effort)?;
+        let by_search = self.search_time(budget)?;
         // Probes tend to miss the largest subtrees, so a near tie goes to the subsets.
         Ok(if by_subsets <= 4.0 * by_search { (true, by_subsets) } else { (false, by_search) })
     }
 
     /// Knuth's estimate, from probes that go as far as they can before they take an exit.
-    fn search_work(&self, effort: &mut Effort) -> Result<f64, Reason> {
-        let (problem, mut rng, mut work) = (self.problem(), Rng::with_seed(0), 0.0);
+    fn search_time(&self, budget: &mut Budget) -> Result<f64, Reason> {
+        let (problem, mut rng, mut time) = (self.problem(), Rng::with_seed(0), 0.0);
         let mut search = Walking::new(&problem, true);
-        search.attach(effort.run().stop_handle());
+        search.attach(budget.run().stop_handle());
         for _ in 0..PROBES {
             let (mut made, mut weight) = (Vec::new(), MOVE_TIME / f64::from(PROBES));
-            while work < LONGEST_SEARCH {
+            while time < LONGEST_SEARCH {
                 let (moves, mut onward) = (search.moves(), Vec::new());
-                work += weight * moves.len() as f64;
-                effort.spend(moves.len() as u64 * MOVE_TIME as u64)?;
+                time += weight * moves.len() as f64;
+                budget.spend(work_in(moves.len() as f64 * MOVE_TIME))?;
                 for m in moves {
                     if !problem.is_goal(search.target(m)) && search.make(m) {
                         search.undo(m);
@@ -68,7 +68,7 @@ impl Crossing {
             }
             made.into_iter().rev().for_each(|m| search.undo(m));
         }
-        effort.run().check().map(|()| work)
+        budget.run().check().map(|()| time)
     }
 
     /// Adds to each entry's `onward` the routes that begin with a move inside the component. `beyond`
@@ -77,7 +77,7 @@ impl Crossing {
         &self,
         (onward, beyond): (&mut [Tally], &[Tally]),
         lengths: Lengths,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<(), Reason> {
         let (mut after, mut before) = (vec![0; beyond.len()], vec![0; beyond.len()]);
         for (from, to) in self.graph.arcs() {
@@ -94,13 +94,13 @@ impl Crossing {
         // One pass forwards from each entry, or one backwards from all the exits of each kind.
         if self.entries.len() < kinds.len() {
             self.entries.iter().try_for_each(|&entry| {
-                subsets::paths(&before, 1 << entry, self.most, effort, |exit, moves, ways| {
+                subsets::paths(&before, 1 << entry, self.most, budget, |exit, moves, ways| {
                     onward[entry as usize].add(&beyond[exit], (moves, ways), lengths);
                 })
             })
         } else {
             kinds.into_iter().try_for_each(|(beyond, exits)| {
-                subsets::paths(&after, exits, self.most, effort, |entry, moves, ways| {
+                subsets::paths(&after, exits, self.most, budget, |entry, moves, ways| {
                     onward[entry].add(beyond, (moves, ways), lengths);
                 })
             })
@@ -113,21 +113,21 @@ impl Crossing {
         (onward, beyond): (&mut [Tally], &[Tally]),
         lengths: Lengths,
         until: u64,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<bool, Reason> {
-        let (problem, mut memory) = (self.problem(), Reservation::empty(effort.run()));
-        let mut search = Resumable::new(Walking::new(&problem, true), &problem, effort.run());
+        let (problem, mut memory) = (self.problem(), Reservation::empty(budget.run()));
+        let mut search = Resumable::new(Walking::new(&problem, true), &problem, budget.run());
         // The paths from one entry, by their exit and their moves.
         let (mut paths, mut entry) = (HashMap::<_, u64, FixedState>::default(), 0);
         loop {
-            let pause = search.advance(until, effort, |_| true)?;
+            let pause = search.advance(until, budget, |_| true)?;
             let route = if pause == Pause::Solution { search.search.route() } else { &[] };
             if route.get(1) != Some(&entry) {
                 let mut sorted: Vec<((u32, u32), u64)> = paths.drain().collect();
                 sorted.sort_unstable();
                 for ((moves, exit), ways) in sorted {
                     let beyond = &beyond[exit as usize];
-                    effort.spend(20 * beyond.0.len() as u64)?;
+                    budget.spend(10 * beyond.0.len() as u64)?;
                     onward[entry as usize].add(beyond, (moves, ways.into()), lengths);
                 }
             }

@@ -19,15 +19,14 @@ use backtrail_graph::blocks::Blocks;
 use backtrail_graph::breadth_first::{BreadthFirst, NONE};
 use backtrail_graph::strong::StrongComponents;
 use backtrail_graph::{Graph, UNREACHABLE};
-use backtrail_solver::StopCheck;
+use backtrail_solver::{Budget, StopCheck, nanoseconds};
 
 use self::crossing::Crossing;
 use self::tally::{Lengths, Tally};
-use super::effort::Effort;
 use super::problem::PathProblem;
 
 /// The work of planning, and of adding up, for each vertex and arc.
-const PASS_WORK: u64 = 20;
+const PASS_WORK: u64 = 10;
 /// What planning takes for each vertex and arc.
 const PLAN_BYTES: usize = 32;
 
@@ -43,8 +42,8 @@ pub struct Components {
     places: Vec<u32>,
     /// For each component of two vertices or more.
     by_subsets: Vec<bool>,
-    /// The predicted work.
-    pub work: f64,
+    /// The predicted nanoseconds.
+    pub time: f64,
     _memory: Reservation,
 }
 
@@ -80,27 +79,27 @@ impl Onward {
 
 impl Components {
     /// The plan, unless the graph is undirected and some part of it is too large for subsets.
-    pub fn new(problem: &PathProblem, effort: &mut Effort) -> Result<Option<Self>, Reason> {
-        let (size, mut memory) = (problem.graph.size(), Reservation::empty(effort.run()));
+    pub fn new(problem: &PathProblem, budget: &mut Budget) -> Result<Option<Self>, Reason> {
+        let (size, mut memory) = (problem.graph.size(), Reservation::empty(budget.run()));
         if !memory.try_resize(size * PLAN_BYTES) {
             return Ok(None);
         }
-        effort.spend(PASS_WORK * size as u64)?;
-        let arcs = usable_arcs(problem, &mut effort.stop)?;
-        let strong = StrongComponents::new(&arcs, problem.starts(), &mut effort.stop)?;
+        budget.spend(PASS_WORK * size as u64)?;
+        let arcs = usable_arcs(problem, &mut budget.stop)?;
+        let strong = StrongComponents::new(&arcs, problem.starts(), &mut budget.stop)?;
         if !problem.is_directed() && strong.largest() > subsets::MOST_VERTICES {
             return Ok(None);
         }
         let (mut entrances, mut places) = (vec![0; arcs.vertices()], vec![0; arcs.vertices()]);
         for (place, &from) in strong.iter().flat_map(|members| (0..).zip(members)) {
-            effort.stop.tick(arcs.neighbours(from).len())?;
+            budget.stop.tick(arcs.neighbours(from).len())?;
             places[from as usize] = place;
             for &to in arcs.neighbours(from) {
                 let is_apart = strong.component[to as usize] != strong.component[from as usize];
                 entrances[to as usize] += u32::from(is_apart);
             }
         }
-        let (problem, work) = (problem.clone(), (PASS_WORK * size as u64) as f64);
+        let (problem, time) = (problem.clone(), nanoseconds(PASS_WORK * size as u64));
         let mut plan = Self {
             problem,
             arcs,
@@ -108,7 +107,7 @@ impl Components {
             entrances,
             places,
             by_subsets: Vec::new(),
-            work,
+            time,
             _memory: memory,
         };
         for members in plan.strong.iter().filter(|members| members.len() > 1) {
@@ -121,10 +120,10 @@ impl Components {
                 crossing.exits.iter().take(subsets::MOST_VERTICES).map(kind).collect();
             kinds.sort_unstable();
             kinds.dedup();
-            let (by_subsets, work) = crossing.plan(kinds.len(), effort)?;
-            effort.spend(4 * PASS_WORK * crossing.graph.size() as u64)?;
+            let (by_subsets, time) = crossing.plan(kinds.len(), budget)?;
+            budget.spend(4 * PASS_WORK * crossing.graph.size() as u64)?;
             plan.by_subsets.push(by_subsets);
-            plan.work += work;
+            plan.time += time;
         }
         Ok(Some(plan))
     }
@@ -142,19 +141,19 @@ impl Components {
     /// The number of routes. If only long ones are wanted, none may be longer than the least length.
     pub fn count(&self, run: &Run) -> Result<Count, Reason> {
         let least = self.problem.least();
-        let total = self.add_up(least > 0, u64::MAX, &mut Effort::new(run))?.unwrap_or_default().0;
+        let total = self.add_up(least > 0, u64::MAX, &mut Budget::new(run))?.unwrap_or_default().0;
         let wanted = total.0.iter().filter(|&&(length, _)| length >= least);
         Ok(self.problem.undoubled(wanted.map(|(_, count)| count).sum()))
     }
 
-    /// The longest routes, if the budget and the memory are enough.
-    fn longest(&self, budget: u64, effort: &mut Effort) -> Result<Option<Sum>, Reason> {
-        let trial = effort.run().trial(Duration::MAX).memory(effort.run().memory_limit() / 4 * 3);
-        let mut own = Effort::new(&trial);
-        let sum = self.add_up(true, budget, &mut own);
-        effort.spent += own.spent;
+    /// The longest routes, if the work and the memory are enough.
+    fn longest(&self, work: u64, budget: &mut Budget) -> Result<Option<Sum>, Reason> {
+        let trial = budget.run().trial(Duration::MAX).memory(budget.run().memory_limit() / 4 * 3);
+        let mut own = Budget::new(&trial);
+        let sum = self.add_up(true, work, &mut own);
+        budget.work += own.work;
         drop(own);
-        effort.run().charge(&trial)?;
+        budget.run().charge(&trial)?;
         let Ok(Some((mut total, Some(onward)))) = sum else { return Ok(None) };
         let longest = total.0.pop().map(|(length, count)| (length, self.problem.undoubled(count)));
         Ok(Some(Sum { longest, onward }))
@@ -195,14 +194,14 @@ impl Components {
         &self,
         for_longest: bool,
         until: u64,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Option<(Tally, Option<Onward>)>, Reason> {
         let Self { problem, arcs, .. } = self;
         let (vertices, bound) = (arcs.vertices(), problem.query.max_length);
-        let mut memory = effort.run().reserve(vertices * (size_of::<Tally>() + 12))?;
+        let mut memory = budget.run().reserve(vertices * (size_of::<Tally>() + 12))?;
         let depths = bound
             .and(problem.start())
-            .map(|start| BreadthFirst::new(arcs, start, &mut effort.stop));
+            .map(|start| BreadthFirst::new(arcs, start, &mut budget.stop));
         let depths = depths.transpose()?.map(|walk| walk.distances);
         let lengths_from = |depth: u32| match bound {
             Some(most) => Lengths::UpTo(most.saturating_sub(depth)),
@@ -214,7 +213,7 @@ impl Components {
             spans: vec![0..0; vertices],
             lengths: Vec::new(),
             is_tight: self.strong.largest() <= subsets::MOST_VERTICES,
-            memory: Reservation::empty(effort.run()),
+            memory: Reservation::empty(budget.run()),
         });
 
         // The routes on from each entry, and their bytes, for as long as an arc to it is still to come.
@@ -233,14 +232,14 @@ impl Components {
                 for to in self.outside(from).map(|to| to as usize) {
                     let Some((tally, bytes)) = from_entry[to].as_deref() else { continue };
                     leaving.add(tally, (1, 1), lengths);
-                    effort.spend(PASS_WORK + *bytes as u64)?;
+                    budget.spend(PASS_WORK + *bytes as u64 / 2)?;
                     unused[to] -= 1;
                     if unused[to] == 0 {
                         held -= bytes;
                         from_entry[to] = None;
                     }
                 }
-                effort.node(PASS_WORK)?;
+                budget.node(PASS_WORK)?;
                 onward.push(leaving);
             }
             let may_stop = |tally: &mut Tally, vertex| {
@@ -249,12 +248,12 @@ impl Components {
             if members.len() > 1 {
                 let bytes: usize =
                     onward.iter().map(|tally| size_of::<Tally>() + tally.bytes()).sum();
-                let _memory = effort.run().reserve(2 * bytes + 64 * members.len())?;
+                let _memory = budget.run().reserve(2 * bytes + 64 * members.len())?;
                 let (crossing, mut beyond) = (self.crossing(members), onward.clone());
                 beyond.iter_mut().zip(members).for_each(|(tally, &vertex)| may_stop(tally, vertex));
                 if ways.next() == Some(&true) {
-                    crossing.by_subsets((&mut onward, &beyond), lengths, effort)?;
-                } else if !crossing.by_search((&mut onward, &beyond), lengths, until, effort)? {
+                    crossing.by_subsets((&mut onward, &beyond), lengths, budget)?;
+                } else if !crossing.by_search((&mut onward, &beyond), lengths, until, budget)? {
                     return Ok(None);
                 }
             }
@@ -290,7 +289,7 @@ impl Components {
     }
 }
 
-/// Components that take turns with other methods. They wait for a budget that meets their prediction.
+/// Components that take turns with other methods. They wait for a turn that meets their prediction.
 #[derive(Default)]
 pub(super) struct ComponentsInTurns {
     plan: Option<Option<Components>>,
@@ -298,24 +297,24 @@ pub(super) struct ComponentsInTurns {
 
 impl ComponentsInTurns {
     pub(super) fn is_hopeless(&self) -> bool {
-        self.plan.as_ref().is_some_and(|plan| plan.as_ref().is_none_or(|plan| plan.work > 1e12))
+        self.plan.as_ref().is_some_and(|plan| plan.as_ref().is_none_or(|plan| plan.time > 1e12))
     }
 
     pub(super) fn turn(
         &mut self,
         problem: &PathProblem,
-        budget: u64,
-        effort: &mut Effort,
+        work: u64,
+        budget: &mut Budget,
     ) -> Result<Option<Sum>, Reason> {
         if self.plan.is_none() {
-            self.plan = Some(Components::new(problem, effort)?);
+            self.plan = Some(Components::new(problem, budget)?);
         }
         let plan = self
             .plan
             .iter()
             .flatten()
-            .find(|plan| plan.crossings() == 0 || plan.work <= budget as f64);
-        plan.map_or(Ok(None), |plan| plan.longest(budget, effort))
+            .find(|plan| plan.crossings() == 0 || plan.time <= nanoseconds(work));
+        plan.map_or(Ok(None), |plan| plan.longest(work, budget))
     }
 }
 

@@ -7,8 +7,7 @@ use std::ops::AddAssign;
 
 use backtrail::Reason;
 use backtrail_solver::word::positions;
-
-use crate::paths::effort::Effort;
+use backtrail_solver::{Budget, nanoseconds};
 
 pub(super) const MOST_VERTICES: usize = 26;
 /// Up to so many vertices, the paths that cover a set and end at one vertex fit 64 bits.
@@ -29,19 +28,19 @@ const CHOOSE: [[usize; MOST_VERTICES + 2]; MOST_VERTICES + 1] = {
     choose
 };
 
-/// The work and the bytes for the paths of up to `most` moves.
+/// The nanoseconds and the bytes for the paths of up to `most` moves.
 pub(super) fn cost(vertices: usize, most: usize) -> (f64, usize) {
     let word = if vertices <= MOST_FOR_A_WORD { 8 } else { 16 };
     let table = |size: usize| CHOOSE[vertices][size] * size;
-    (1..vertices.min(most + 1)).fold((0.0, 0), |(work, bytes), size| {
-        let work = work + CHOOSE[vertices][size] as f64 * set_work(vertices, size) as f64;
-        (work, bytes.max(word * (table(size) + table(size + 1))))
+    (1..vertices.min(most + 1)).fold((0.0, 0), |(time, bytes), size| {
+        let time = time + CHOOSE[vertices][size] as f64 * nanoseconds(set_work(vertices, size));
+        (time, bytes.max(word * (table(size) + table(size + 1))))
     })
 }
 
 fn set_work(vertices: usize, size: usize) -> u64 {
     let words = if vertices <= MOST_FOR_A_WORD { 1 } else { 2 };
-    (20 + (vertices - size) * (size + 4) * words) as u64
+    (20 + (vertices - size) * (size + 4) * words) as u64 / 2
 }
 
 /// Calls `each` with a vertex, a number of moves from 1 to `most`, and the paths of so many moves from
@@ -50,14 +49,14 @@ pub(super) fn paths(
     before: &[u32],
     sources: u32,
     most: usize,
-    effort: &mut Effort,
+    budget: &mut Budget,
     each: impl FnMut(usize, u32, u128),
 ) -> Result<(), Reason> {
-    let _memory = effort.run().reserve(cost(before.len(), most).1)?;
+    let _memory = budget.run().reserve(cost(before.len(), most).1)?;
     if before.len() <= MOST_FOR_A_WORD {
-        paths_in::<u64>(before, sources, most, effort, each)
+        paths_in::<u64>(before, sources, most, budget, each)
     } else {
-        paths_in::<u128>(before, sources, most, effort, each)
+        paths_in::<u128>(before, sources, most, budget, each)
     }
 }
 
@@ -65,7 +64,7 @@ fn paths_in<W: Copy + Eq + AddAssign + From<bool> + Into<u128>>(
     before: &[u32],
     sources: u32,
     most: usize,
-    effort: &mut Effort,
+    budget: &mut Budget,
     mut each: impl FnMut(usize, u32, u128),
 ) -> Result<(), Reason> {
     let (vertices, zero) = (before.len(), W::from(false));
@@ -75,7 +74,7 @@ fn paths_in<W: Copy + Eq + AddAssign + From<bool> + Into<u128>>(
         let (mut totals, mut members) = ([0u128; MOST_VERTICES], [0; MOST_VERTICES]);
         let mut set = (1u32 << size) - 1;
         for row in table.chunks(size) {
-            effort.node(set_work(vertices, size))?;
+            budget.node(set_work(vertices, size))?;
             if row.iter().any(|&paths| paths != zero) {
                 // The rank of the set with a new member, but for that member's own term.
                 let (mut rank, mut place) = (0, 0);

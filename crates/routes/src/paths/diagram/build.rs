@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use backtrail::{Reason, Reservation};
 use backtrail_graph::breadth_first::NONE;
+use backtrail_solver::{Budget, nanoseconds};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
@@ -11,15 +12,14 @@ use hashbrown::hash_table::Entry;
 use super::Diagram;
 use super::state::State;
 use super::steps::{Step, steps};
-use crate::paths::effort::Effort;
 use crate::paths::problem::PathProblem;
 use crate::paths::sweep::EFFORT_TIME;
 
-const STATE_WORK: u64 = 60;
+const STATE_WORK: u64 = 30;
 /// The least work of finding an order, for each vertex and arc.
-const ORDER_WORK: u64 = 100;
-/// A better order is sought each time that the budget has grown by this factor, up to the last budget.
-const REORDER: (u64, u64) = (8, 1 << 32);
+const ORDER_WORK: u64 = 50;
+/// A better order is sought each time that turns have grown by this factor, up to this work.
+const REORDER: (u64, u64) = (8, 1 << 31);
 /// A state's share of two levels, of the table and of the arcs between them.
 const STATE_BYTES: usize = 160;
 /// A node, with room to grow and to be renumbered.
@@ -40,7 +40,7 @@ pub(crate) enum Built {
 #[derive(Debug, Default)]
 pub(crate) struct Builder {
     steps: Option<(Vec<Step>, Reservation)>,
-    /// The budget of the turn in which the order was found.
+    /// The work of the turn in which the order was found.
     ordered_at: u64,
     is_out_of_memory: bool,
 }
@@ -49,7 +49,7 @@ pub(crate) struct Builder {
 type Level = Vec<(State, u32)>;
 
 impl Builder {
-    /// Whether no budget will bring a diagram.
+    /// Whether no turn will bring a diagram.
     pub(crate) fn is_hopeless(&self) -> bool {
         self.is_out_of_memory || self.steps.is_none() && self.ordered_at >= REORDER.1 / 256
     }
@@ -59,25 +59,26 @@ impl Builder {
         &mut self,
         problem: &PathProblem,
         least: u32,
-        budget: u64,
-        effort: &mut Effort,
+        work: u64,
+        budget: &mut Budget,
     ) -> Result<Built, Reason> {
         let size = problem.graph.size();
-        if self.is_hopeless() || budget < ORDER_WORK * size as u64 {
+        if self.is_hopeless() || work < ORDER_WORK * size as u64 {
             return Ok(Built::Nothing);
         }
-        if budget / REORDER.0 >= self.ordered_at && self.ordered_at < REORDER.1 {
-            let mut memory = Reservation::empty(effort.run());
+        if work / REORDER.0 >= self.ordered_at && self.ordered_at < REORDER.1 {
+            let mut memory = Reservation::empty(budget.run());
             self.steps = None;
             self.is_out_of_memory = !memory.try_resize(size * STEP_BYTES);
             if !self.is_out_of_memory {
-                let steps = steps(problem, budget as f64 / 4.0 / EFFORT_TIME, &mut effort.stop)?;
-                (self.steps, self.ordered_at) = (steps.map(|steps| (steps, memory)), budget);
-                effort.spend(ORDER_WORK * size as u64)?;
+                let steps =
+                    steps(problem, nanoseconds(work) / 4.0 / EFFORT_TIME, &mut budget.stop)?;
+                (self.steps, self.ordered_at) = (steps.map(|steps| (steps, memory)), work);
+                budget.spend(ORDER_WORK * size as u64)?;
             }
         }
         let Some((steps, _)) = &self.steps else { return Ok(Built::Nothing) };
-        let built = build(problem, steps, least.max(1), budget, effort)?;
+        let built = build(problem, steps, least.max(1), work, budget)?;
         self.is_out_of_memory = built.is_none();
         Ok(built.unwrap_or(Built::Nothing))
     }
@@ -88,8 +89,8 @@ fn build(
     problem: &PathProblem,
     steps: &[Step],
     least: u32,
-    budget: u64,
-    effort: &mut Effort,
+    work: u64,
+    budget: &mut Budget,
 ) -> Result<Option<Built>, Reason> {
     let source = problem.graph.vertices() as u32;
     let Some(slack) = (source - 1).checked_sub(least) else { return Ok(Some(Built::Exact(None))) };
@@ -99,8 +100,8 @@ fn build(
         return Ok(Some(Built::Exact(None)));
     }
 
-    let (until, mut memory) = (effort.after(budget), Reservation::empty(effort.run()));
-    let most_bytes = (effort.run().memory_limit() / 2).min(NODE_BYTES << 30);
+    let (until, mut memory) = (budget.after(work), Reservation::empty(budget.run()));
+    let most_bytes = (budget.run().memory_limit() / 2).min(NODE_BYTES << 30);
     let (mut nodes, mut levels, mut is_exact) = (Vec::new(), vec![0], true);
     let mut level = vec![(State::first(problem.is_directed()), 0)];
     for (done, step) in steps.iter().enumerate() {
@@ -108,9 +109,9 @@ fn build(
         if bytes > memory.bytes() && (bytes > most_bytes || !memory.try_resize(bytes)) {
             return Ok(None);
         }
-        let (mut next, arcs) = expand(&level, step, slack, problem.query.max_length, effort)?;
+        let (mut next, arcs) = expand(&level, step, slack, problem.query.max_length, budget)?;
         // The widest levels are seldom the first, so one may take more than its share.
-        let share = until.saturating_sub(effort.spent) / (steps.len() - done + 2) as u64;
+        let share = until.saturating_sub(budget.work) / (steps.len() - done + 2) as u64;
         let width = (3 * share / STATE_WORK).max(2) as usize;
         is_exact &= next.len() <= width;
         let places = (next.len() > width).then(|| restrict(&mut next, width));
@@ -122,7 +123,7 @@ fn build(
             if is_best { first + at } else { NONE }
         };
         for some in arcs.chunks(1 << 12) {
-            effort.stop.tick(4 * some.len())?;
+            budget.stop.tick(4 * some.len())?;
             nodes.extend(some.iter().map(|arcs| arcs.map(child)));
         }
         levels.push(first);
@@ -135,7 +136,7 @@ fn build(
     // No fragment outlasts the last step, so only the closed state is left.
     let length = source - 1 - level[0].1;
     nodes.push([NONE; 2]);
-    prune(&mut nodes, &mut levels, effort)?;
+    prune(&mut nodes, &mut levels, budget)?;
     memory.resize(size_of_val(&nodes[..]) + 12 * steps.len())?;
     let edges = steps.iter().map(|step| step.ends).collect();
     let diagram = Diagram { length, edges, source, nodes, levels, _memory: memory };
@@ -155,13 +156,13 @@ fn expand(
     step: &Step,
     slack: u32,
     most: Option<u32>,
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<(Level, Vec<Arcs>), Reason> {
     let hash = |state: &State| FixedState::default().hash_one(state);
     let (mut next, mut arcs) = (Level::with_capacity(level.len()), Vec::with_capacity(level.len()));
     let mut table = HashTable::<u32>::with_capacity(2 * level.len());
     for &(state, before) in level {
-        effort.node(STATE_WORK)?;
+        budget.node(STATE_WORK)?;
         arcs.push([state.skip(step), state.take(step, most)].map(|child| {
             let child = child.map(|(child, loss)| (child, before + loss));
             let Some((child, loss)) = child.filter(|&(_, loss)| loss <= slack) else {
@@ -202,13 +203,13 @@ fn restrict(level: &mut Level, width: usize) -> Vec<u32> {
 }
 
 /// Removes the nodes from which the last cannot be reached.
-fn prune(nodes: &mut Vec<[u32; 2]>, levels: &mut [u32], effort: &mut Effort) -> Result<(), Reason> {
+fn prune(nodes: &mut Vec<[u32; 2]>, levels: &mut [u32], budget: &mut Budget) -> Result<(), Reason> {
     // How many nodes stay after each one that stays. Those gather at the back.
     let (mut after, mut kept, all) = (vec![NONE; nodes.len()], 0, nodes.len());
     let mut end = all;
     for start in levels.iter_mut().rev() {
         for at in (*start as usize..end).rev() {
-            effort.stop.tick(1)?;
+            budget.stop.tick(1)?;
             let children = nodes[at].map(|child| *after.get(child as usize).unwrap_or(&NONE));
             if children != [NONE; 2] || kept == 0 {
                 (after[at], nodes[all - 1 - kept as usize]) = (kept, children);

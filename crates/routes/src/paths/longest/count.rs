@@ -6,18 +6,18 @@
 use std::time::Duration;
 
 use backtrail::{Count, Outcome, Search, Stopped};
-use backtrail_solver::Resources;
+use backtrail_solver::{Budget, Resources};
 use num_bigint::BigUint;
 
 use crate::paths::components::ComponentsInTurns;
 use crate::paths::diagram::{Builder, Built};
-use crate::paths::effort::{Effort, Pace};
+use crate::paths::pace::Pace;
 use crate::paths::problem::PathProblem;
 use crate::paths::search::{Pause, Resumable, Touring, Walking};
 use crate::paths::sweep::Sweep;
 
-/// From this budget on, routes through everything are put to the sweep as tours.
-const TOUR_BUDGET: u64 = 1 << 20;
+/// From a round of this work on, routes through everything are put to the sweep as tours.
+const TOUR_ROUND: u64 = 1 << 19;
 
 /// The routes of a problem that has none longer than its least length. A stop carries a lower bound.
 pub(crate) fn count(
@@ -26,31 +26,31 @@ pub(crate) fn count(
     pace: Pace,
 ) -> Outcome<Count, Count> {
     let (run, tours) = (resources.run, problem.through_everything());
-    let (mut effort, mut found) = (Effort::new(run), 0u64);
+    let (mut budget, mut found) = (Budget::new(run), 0u64);
     let mut search =
         Resumable::new(Walking::new(problem, true).within(run, 1).map_err(nothing)?, problem, run);
     let (mut components, mut builder) = (ComponentsInTurns::default(), Builder::default());
     let mut are_tours = tours.least() == problem.least() && !problem.is_directed();
-    for budget in pace.budgets(problem) {
-        let until = effort.after(budget / pace.handicap + 1);
+    for work in pace.rounds(problem) {
+        let until = budget.after(work / pace.handicap + 1);
         loop {
-            let pause = search.advance(until, &mut effort, |_| true);
+            let pause = search.advance(until, &mut budget, |_| true);
             match pause.map_err(|reason| Stopped::<()>::from(reason).with(found.into()))? {
                 Pause::Solution => found += 1,
                 Pause::Exhausted => return Ok(found.into()),
                 Pause::OutOfBudget => break,
             }
         }
-        if let Some(sum) = components.turn(problem, 2 * budget, &mut effort)? {
+        if let Some(sum) = components.turn(problem, 2 * work, &mut budget)? {
             return Ok(sum.longest.map_or(Count::ZERO, |(_, count)| count));
         }
         if let Built::Exact(diagram) =
-            builder.turn(problem, problem.least(), 2 * budget, &mut effort)?
+            builder.turn(problem, problem.least(), 2 * work, &mut budget)?
         {
             return Ok(diagram
-                .map_or(Ok(Count::ZERO), |diagram| diagram.count(problem, &mut effort.stop))?);
+                .map_or(Ok(Count::ZERO), |diagram| diagram.count(problem, &mut budget.stop))?);
         }
-        if budget >= TOUR_BUDGET && components.is_hopeless() && std::mem::take(&mut are_tours) {
+        if work >= TOUR_ROUND && components.is_hopeless() && std::mem::take(&mut are_tours) {
             let trial = run.trial(Duration::MAX);
             let count = count_tours(&tours, Resources { run: &trial, ..resources });
             run.charge(&trial)?;

@@ -5,13 +5,13 @@
 
 use backtrail::Reason;
 use backtrail_graph::breadth_first::NONE;
+use backtrail_solver::Budget;
 use fastrand::Rng;
 
-use crate::paths::effort::Effort;
 use crate::paths::problem::PathProblem;
 
 /// The work of looking at a neighbour.
-const ARC_WORK: u64 = 12;
+const ARC_WORK: u64 = 6;
 /// So many neighbours are looked at, to tell how hemmed in a vertex is.
 const SAMPLE: usize = 8;
 
@@ -38,23 +38,23 @@ impl<'a> Detours<'a> {
     pub(crate) fn turn(
         &mut self,
         enough: u32,
-        budget: u64,
-        effort: &mut Effort,
+        work: u64,
+        budget: &mut Budget,
     ) -> Result<(), Reason> {
-        let (until, problem) = (effort.after(budget), self.problem);
-        while effort.spent < until && self.route.len() <= enough as usize {
+        let (until, problem) = (budget.after(work), self.problem);
+        while budget.work < until && self.route.len() <= enough as usize {
             let last = self.route.len() - 1;
-            effort.node(40 + last as u64 / 8)?;
+            budget.node(20 + last as u64 / 16)?;
             let scale = self.rng.u32(..6);
             let stretch = self.rng.usize(..=1 << scale).min(last);
             if problem.goals().len() == 1 || self.rng.bool() {
                 let from = self.rng.usize(..last);
-                self.regrow(from, Some(last.min(from + 1 + stretch)), effort)?;
+                self.regrow(from, Some(last.min(from + 1 + stretch)), budget)?;
             } else {
                 if problem.goals().is_empty() && !problem.is_directed() {
                     self.rotate();
                 }
-                self.regrow(last - stretch, None, effort)?;
+                self.regrow(last - stretch, None, budget)?;
             }
         }
         Ok(())
@@ -76,7 +76,7 @@ impl<'a> Detours<'a> {
         &mut self,
         from: usize,
         to: Option<usize>,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<(), Reason> {
         let (problem, old) = (self.problem, from + 1..to.unwrap_or(self.route.len()));
         let target = to.map(|to| self.route[to]);
@@ -91,7 +91,7 @@ impl<'a> Detours<'a> {
         let (mut at, mut best) = (0, None);
         while let Some(&(vertex, before, depth)) = self.tree.get(at as usize) {
             let neighbours = problem.graph.neighbours(vertex);
-            effort.spend(ARC_WORK * (1 + neighbours.len() as u64))?;
+            budget.spend(ARC_WORK * (1 + neighbours.len() as u64))?;
             let may_stop =
                 target.map_or(depth > 0 && problem.is_end(vertex), |to| neighbours.contains(&to));
             if may_stop && depth as usize >= old.len() && best.is_none_or(|(_, most)| depth > most)

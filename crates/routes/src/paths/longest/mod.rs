@@ -14,14 +14,14 @@ use std::ops::ControlFlow;
 use backtrail::{Count, Outcome, Problem, Reason, Reservation, Search};
 use backtrail_graph::blocks::Blocks;
 use backtrail_graph::breadth_first::NONE;
-use backtrail_solver::{Resources, Solution, StopCheck};
+use backtrail_solver::{Budget, Resources, Solution, StopCheck};
 
 use self::detours::Detours;
 use self::optimiser::{Longest, Optimiser};
 pub use self::plain::by_search;
 use super::diagram::{Builder, Built};
-use super::effort::{Effort, Pace};
 use super::guided::{Guided, Guides};
+use super::pace::Pace;
 use super::part::Part;
 use super::problem::PathProblem;
 use super::search::{Pause, Resumable, Walking, solution};
@@ -30,7 +30,7 @@ use super::tours;
 /// What the legs hold, for each vertex and arc.
 const LEG_BYTES: usize = 16;
 /// A better route is reported once so much work for each vertex has been done since the last.
-const REPORT_WORK: u64 = 16;
+const REPORT_WORK: u64 = 8;
 
 /// Who hears of better routes, and of lengths that no route exceeds.
 #[derive(Clone, Copy)]
@@ -75,13 +75,13 @@ pub(super) fn exists(
     problem: &PathProblem,
     (resources, pace): (Resources, Pace),
     until: u64,
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<Option<bool>, Reason> {
-    let part = Part::trimmed(problem, &mut effort.stop)?;
+    let part = Part::trimmed(problem, &mut budget.stop)?;
     let mut optimiser = Optimiser::new(&part, problem.min_length, resources, pace)?;
-    for budget in pace.budgets(&part.problem) {
-        optimiser.turn(budget, effort)?;
-        if optimiser.is_done() || effort.spent >= until {
+    for work in pace.rounds(&part.problem) {
+        optimiser.turn(work, budget)?;
+        if optimiser.is_done() || budget.work >= until {
             break;
         }
     }
@@ -163,10 +163,10 @@ impl Legs {
         pace: Pace,
         progress: Progress,
     ) -> Outcome<Self> {
-        let (problem, mut effort) = (&problem.at_least(0), Effort::new(resources.run));
+        let (problem, mut budget) = (&problem.at_least(0), Budget::new(resources.run));
         problem.short_route().iter().for_each(|route| (progress.route)(&solution(route)));
         let memory = resources.run.reserve(problem.graph.size() * LEG_BYTES)?;
-        let (outline, parts) = Outline::new(problem, &mut effort.stop)?;
+        let (outline, parts) = Outline::new(problem, &mut budget.stop)?;
         let report = |known: &mut dyn Iterator<Item = &Longest>| {
             let (ways, uppers): (Vec<_>, Vec<_>) =
                 known.map(|known| (solution(&known.route), known.upper)).unzip();
@@ -181,7 +181,7 @@ impl Legs {
         for part in &parts {
             let mut optimiser = Optimiser::new(part, 0, resources, pace)?;
             if parts.len() > 1 {
-                optimiser.turn(pace.first_budget(&part.problem), &mut effort)?;
+                optimiser.turn(pace.first_round(&part.problem), &mut budget)?;
             }
             legs.push(if optimiser.is_done() {
                 Ok(optimiser.known)
@@ -194,16 +194,16 @@ impl Legs {
             let mut ended = Ok(());
             for (leg, part) in legs.iter_mut().zip(&parts) {
                 let (Err(optimiser), Ok(())) = (&mut *leg, &ended) else { continue };
-                ended = optimiser
-                    .turn(pace.budgets(&part.problem).nth(round).unwrap_or(0), &mut effort);
+                ended =
+                    optimiser.turn(pace.rounds(&part.problem).nth(round).unwrap_or(0), &mut budget);
                 if optimiser.is_done() {
                     *leg = Ok(std::mem::take(&mut optimiser.known));
                 }
             }
             let is_done = legs.iter().all(Result::is_ok);
-            if is_done || ended.is_err() || effort.spent >= due {
+            if is_done || ended.is_err() || budget.work >= due {
                 report(&mut legs.iter().map(|leg| leg.as_ref().unwrap_or_else(|open| &open.known)));
-                due = effort.after(REPORT_WORK * problem.graph.vertices() as u64);
+                due = budget.after(REPORT_WORK * problem.graph.vertices() as u64);
             }
             ended?;
             if is_done {
@@ -351,8 +351,8 @@ impl Leg {
         if !in_order && !self.is_led(guides) && *lower == self.part.tours.least() {
             return Ok(tours::find(&self.part.tours, wanted, resources, pace)?);
         }
-        let (resources, mut effort) =
-            (Resources { threads: 1, ..resources }, Effort::new(resources.run));
+        let (resources, mut budget) =
+            (Resources { threads: 1, ..resources }, Budget::new(resources.run));
         let begin = |guides| {
             self.search(guides, resources, pace)
                 .map(|search| Resumable::new(search, problem, resources.run))
@@ -360,10 +360,10 @@ impl Leg {
         let (mut search, mut found) = (begin(guides.clone())?, Vec::new());
         let mut detours = has_route.then(|| Detours::new(problem, route.clone()));
         let mut builder = (!self.is_led(guides)).then(Builder::default);
-        for budget in pace.budgets(problem) {
-            let until = effort.after(budget / pace.handicap + 1);
+        for work in pace.rounds(problem) {
+            let until = budget.after(work / pace.handicap + 1);
             loop {
-                match search.advance(until, &mut effort, |_| true)? {
+                match search.advance(until, &mut budget, |_| true)? {
                     Pause::Solution => found.push(search.search.solution()),
                     Pause::Exhausted => return Ok(found),
                     Pause::OutOfBudget => break,
@@ -374,15 +374,14 @@ impl Leg {
             }
             // Local search moves among routes of equal length, so it soon has a second if one is near.
             if let Some(detours) = &mut detours {
-                detours.turn(u32::MAX, budget / 8, &mut effort)?;
+                detours.turn(u32::MAX, work / 8, &mut budget)?;
                 let other = problem.oriented(detours.route.clone());
                 if other != *route {
                     return Ok(vec![solution(route), solution(&other)]);
                 }
             }
             if let Some(own) = &mut builder
-                && let Built::Exact(Some(diagram)) =
-                    own.turn(problem, *lower, budget, &mut effort)?
+                && let Built::Exact(Some(diagram)) = own.turn(problem, *lower, work, &mut budget)?
             {
                 let guides = Guides { diagram: Some(diagram.into()), onward: None };
                 (search, found, builder) = (begin(guides)?, Vec::new(), None);

@@ -9,13 +9,13 @@ use std::sync::Arc;
 
 use backtrail::{Count, Objective, Reason, Reservation};
 use backtrail_graph::strong::StrongComponents;
-use backtrail_solver::{Resources, StopCheck};
+use backtrail_solver::{Budget, Resources, StopCheck};
 
 use super::detours::Detours;
 use crate::paths::components::ComponentsInTurns;
 use crate::paths::diagram::{Builder, Built};
-use crate::paths::effort::{Effort, Pace};
 use crate::paths::guided::Guides;
+use crate::paths::pace::Pace;
 use crate::paths::part::Part;
 use crate::paths::problem::PathProblem;
 use crate::paths::search::{Pause, Resumable, Stepping, UpperBound, Walking};
@@ -23,8 +23,8 @@ use crate::paths::tours::Tours;
 
 /// What two searches and the local search take.
 const BYTES_PER_VERTEX: usize = 120;
-/// Past this budget for each vertex and arc, local search has done what it can and gets less.
-const RIPE_BUDGET: u64 = 1 << 15;
+/// Past this work for each vertex and arc, local search has done what it can and gets less.
+const RIPE_ROUND: u64 = 1 << 14;
 
 /// What is known of the longest routes.
 #[derive(Debug, Default)]
@@ -97,7 +97,7 @@ impl<'a> Optimiser<'a> {
     }
 
     /// Gives each method its share of a round.
-    pub(super) fn turn(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    pub(super) fn turn(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         for method in [
             Self::components,
             Self::descend,
@@ -109,7 +109,7 @@ impl<'a> Optimiser<'a> {
             if self.is_done() {
                 break;
             }
-            method(self, budget, effort)?;
+            method(self, work, budget)?;
         }
         Ok(())
     }
@@ -136,10 +136,10 @@ impl<'a> Optimiser<'a> {
         problem.goals().len() == 1 && !problem.is_directed() && problem.query.max_length.is_none()
     }
 
-    fn search(&self, effort: &mut Effort) -> Result<Resumable<Walking<'a>>, Reason> {
+    fn search(&self, budget: &mut Budget) -> Result<Resumable<Walking<'a>>, Reason> {
         let problem = &self.part.problem;
-        effort.spend(200 + problem.graph.vertices() as u64)?;
-        Ok(Resumable::new(Walking::new(problem, true).with_upper_bound(), problem, effort.run()))
+        budget.spend(100 + problem.graph.vertices() as u64 / 2)?;
+        Ok(Resumable::new(Walking::new(problem, true).with_upper_bound(), problem, budget.run()))
     }
 
     /// Gives a search its turn to find a route of at `least` so many moves, and takes in the result.
@@ -148,9 +148,9 @@ impl<'a> Optimiser<'a> {
         search: &mut Resumable<Walking>,
         least: u32,
         until: u64,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Pause, Reason> {
-        let pause = search.advance(until, effort, |search| {
+        let pause = search.advance(until, budget, |search| {
             search.bound().is_none_or(|Reverse(most)| most >= least)
         })?;
         match pause {
@@ -161,37 +161,37 @@ impl<'a> Optimiser<'a> {
         Ok(pause)
     }
 
-    fn descend(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn descend(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let share = if self.has_blocks() || self.goal > 0 { 1 } else { 8 };
-        let until = effort.after(budget / share / self.pace.handicap + 1);
-        while effort.spent < until && !self.is_done() {
+        let until = budget.after(work / share / self.pace.handicap + 1);
+        while budget.work < until && !self.is_done() {
             let least = if self.goal > 0 { self.goal } else { self.known.upper };
             let mut search = match self.descending.take() {
                 Some((own, search)) if own == least => search,
-                _ => self.search(effort)?,
+                _ => self.search(budget)?,
             };
-            self.seek(&mut search, least, until, effort)?;
+            self.seek(&mut search, least, until, budget)?;
             self.descending = Some((least, search));
         }
         Ok(())
     }
 
-    fn ascend(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn ascend(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         if self.goal > 0 {
             return Ok(());
         }
         let share = if self.has_blocks() { 2 } else { 1 };
-        let until = effort.after(budget / share / self.pace.handicap + 1);
-        let mut search = self.ascending.take().map_or_else(|| self.search(effort), Ok)?;
+        let until = budget.after(work / share / self.pace.handicap + 1);
+        let mut search = self.ascending.take().map_or_else(|| self.search(budget), Ok)?;
         while !self.is_done()
-            && self.seek(&mut search, self.known.lower + 1, until, effort)? == Pause::Solution
+            && self.seek(&mut search, self.known.lower + 1, until, budget)? == Pause::Solution
         {
         }
         self.ascending = Some(search);
         Ok(())
     }
 
-    fn tours(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn tours(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let whole = self.part.tours.least();
         let mut tours = match self.tours.take() {
             _ if self.known.upper < whole => return Ok(()),
@@ -200,7 +200,7 @@ impl<'a> Optimiser<'a> {
                 Tours::new(&self.part.tours, 1, self.resources, self.pace)?.without_shared(),
             ),
         };
-        tours.turn(budget / 2, effort)?;
+        tours.turn(work / 2, budget)?;
         match tours.exists() {
             Some(true) => {
                 tours.found.tours.iter().for_each(|tour| self.offer(tour));
@@ -212,21 +212,21 @@ impl<'a> Optimiser<'a> {
         Ok(())
     }
 
-    fn detours(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn detours(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let (problem, best) = (&self.part.problem, &self.known.route);
         let own = self.detours.take().filter(|detours| detours.route.len() >= best.len());
         let mut detours = own.unwrap_or_else(|| Detours::new(problem, best.clone()));
-        let share = if budget / problem.graph.size() as u64 > RIPE_BUDGET { 16 } else { 2 };
+        let share = if work / problem.graph.size() as u64 > RIPE_ROUND { 16 } else { 2 };
         let enough = if self.goal > 0 { self.goal } else { self.known.upper };
         // A stop leaves the route whole.
-        let ended = detours.turn(enough, budget / share, effort);
+        let ended = detours.turn(enough, work / share, budget);
         self.offer(&detours.route);
         self.detours = Some(detours);
         ended
     }
 
-    fn components(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
-        if let Some(sum) = self.components.turn(&self.part.problem, 2 * budget, effort)?
+    fn components(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
+        if let Some(sum) = self.components.turn(&self.part.problem, 2 * work, budget)?
             && let Some((length, count)) = sum.longest
         {
             (self.known.lower, self.known.upper, self.known.count) = (length, length, Some(count));
@@ -235,9 +235,9 @@ impl<'a> Optimiser<'a> {
         Ok(())
     }
 
-    fn diagram(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn diagram(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let (problem, least) = (&self.part.problem, self.goal.max(self.known.lower));
-        match self.builder.turn(problem, least, budget, effort)? {
+        match self.builder.turn(problem, least, work, budget)? {
             Built::Nothing => {}
             Built::Route(route) => self.offer(&route),
             Built::Exact(None) => self.bound(least - 1),

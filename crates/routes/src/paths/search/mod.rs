@@ -61,13 +61,13 @@ pub trait Stepping:
     /// Why the last refused move was refused.
     fn fault(&self) -> Fault;
 
-    /// The [work](super::effort) of its passes over the graph so far, which some moves take.
+    /// The work of its passes over the graph so far, which some moves take.
     fn work(&self) -> u64;
 }
 
 /// The work of a move that takes no pass over the graph.
 pub fn move_work(problem: &PathProblem) -> u64 {
-    15 + (problem.graph.size() / problem.graph.vertices()) as u64
+    8 + (problem.graph.size() / problem.graph.vertices()) as u64 / 2
 }
 
 pub fn solution(route: &[u32]) -> Solution {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use backtrail::{Reason, Run};
+use backtrail_solver::Budget;
 
 use super::{PathProblem, Stepping, move_work};
-use crate::paths::effort::Effort;
 
 /// Why a search has paused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,14 +30,14 @@ impl<S: Stepping> Resumable<S> {
         Self { untried: search.moves(), search, stack: Vec::new(), move_work: move_work(problem) }
     }
 
-    /// Goes on until the effort reaches `until`, skipping each node that is not `wanted`.
+    /// Goes on until the work reaches `until`, skipping each node that is not `wanted`.
     pub fn advance(
         &mut self,
         until: u64,
-        effort: &mut Effort,
+        budget: &mut Budget,
         wanted: impl Fn(&S) -> bool,
     ) -> Result<Pause, Reason> {
-        while effort.spent < until {
+        while budget.work < until {
             let (before, mut is_entered) = (self.search.work(), false);
             match self.untried.next() {
                 Some(m) if !self.search.make(m) => {}
@@ -50,7 +50,7 @@ impl<S: Stepping> Resumable<S> {
                 None => {
                     // After a stop, moves may have been refused unexamined.
                     let Some((m, siblings)) = self.stack.pop() else {
-                        return effort.run().check().map(|()| Pause::Exhausted);
+                        return budget.run().check().map(|()| Pause::Exhausted);
                     };
                     self.search.undo(m);
                     self.untried = siblings;
@@ -58,10 +58,10 @@ impl<S: Stepping> Resumable<S> {
             }
             let work = self.search.work() - before + self.move_work / 2;
             if !is_entered {
-                effort.spend(work)?;
+                budget.spend(work)?;
                 continue;
             }
-            effort.node(work)?;
+            budget.node(work)?;
             if self.search.is_solution() {
                 return Ok(Pause::Solution);
             }

@@ -294,6 +294,6 @@ impl Stepping for Touring<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.passes * 2 * self.visited.len() as u64
+        self.passes * self.visited.len() as u64
     }
 }

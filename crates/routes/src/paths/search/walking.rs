@@ -51,7 +51,7 @@ impl<'a> Walking<'a> {
             visited: vec![false; vertices],
             guide,
             upper_bound: None,
-            visit_work: (4 * problem.graph.size() / vertices) as u64,
+            visit_work: (2 * problem.graph.size() / vertices) as u64,
             fault: Fault::Visited,
             stop: StopCheck::default(),
             _room: None,

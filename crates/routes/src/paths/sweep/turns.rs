@@ -3,14 +3,13 @@
 use std::time::Duration;
 
 use backtrail::{Count, Reason, Run};
-use backtrail_solver::Resources;
+use backtrail_solver::{Budget, Resources, nanoseconds, work_in};
 
 use super::choice::{BEYOND_ANY_ORDER, FIRST_ORDER, PlannedSweep, SECOND_ORDER};
 use super::forecast::time_of;
-use crate::paths::effort::Effort;
 use crate::paths::problem::PathProblem;
 
-/// The least work that planning takes, and its work for each vertex and arc.
+/// The least nanoseconds that planning takes, and those for each vertex and arc.
 const PLANNING: (f64, f64) = (1e6, 200.0);
 /// It takes a small share until it has been offered its predicted time divided by this. Tours are often
 /// far quicker than predicted.
@@ -41,15 +40,15 @@ impl SweepInTurns {
     pub fn turn(
         &mut self,
         problem: &PathProblem,
-        budget: u64,
+        work: u64,
         resources: Resources,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Option<Count>, Reason> {
         let share = if self.planned.is_none() || self.is_promising() { 1.0 } else { SMALL_SHARE };
-        self.offered += share * budget as f64;
+        self.offered += share * nanoseconds(work);
         let before = self.spent;
         let swept = self.trial.check().and_then(|()| self.sweep(problem, resources.threads));
-        effort.spent += (self.spent - before) as u64;
+        budget.work += work_in(self.spent - before);
         match swept {
             Ok(Some(count)) => return resources.run.charge(&self.trial).map(|()| Some(count)),
             Ok(None) => {}

@@ -4,28 +4,28 @@
 //! (the dom/wdeg rule of Boussemart, Hemery, Lecoutre and Sais).
 
 use backtrail::Reason;
+use backtrail_solver::Budget;
 
 use super::Found;
 use super::forcing::{Choice, Forcing, tour};
-use crate::paths::effort::Effort;
 
 /// Offers tours until enough are found or the budget is spent. Says whether it has offered all.
 pub(crate) fn search(
     forcing: &mut Forcing,
     found: &mut Found,
-    budget: u64,
-    effort: &mut Effort,
+    work: u64,
+    budget: &mut Budget,
 ) -> Result<bool, Reason> {
-    let (until, root) = (effort.after(budget), forcing.mark());
+    let (until, root) = (budget.after(work), forcing.mark());
     // The edges that were taken by choice, each with the mark before it.
     let (mut chosen, mut is_sound) = (Vec::new(), true);
     let mut is_exhausted = false;
-    while effort.spent < until && !found.is_enough() && !is_exhausted {
+    while budget.work < until && !found.is_enough() && !is_exhausted {
         if is_sound {
-            effort.node(40 + 2 * forcing.live.len() as u64)?;
+            budget.node(20 + forcing.live.len() as u64)?;
             if let Some(edge) = tightest(forcing) {
                 chosen.push((edge, forcing.mark()));
-                is_sound = forcing.decide(edge, true, effort)?;
+                is_sound = forcing.decide(edge, true, budget)?;
                 continue;
             }
             let links = (0..forcing.live.len() as u32).map(|vertex| {
@@ -39,7 +39,7 @@ pub(crate) fn search(
         match chosen.pop() {
             Some((edge, mark)) => {
                 forcing.undo_to(mark);
-                is_sound = forcing.decide(edge, false, effort)?;
+                is_sound = forcing.decide(edge, false, budget)?;
             }
             None => is_exhausted = true,
         }

@@ -9,12 +9,12 @@
 use backtrail::Reason;
 use backtrail_graph::Graph;
 use backtrail_graph::blocks::Blocks;
+use backtrail_solver::Budget;
 
-use crate::paths::effort::Effort;
 use crate::paths::problem::PathProblem;
 
 /// The work of looking at an edge.
-pub(super) const EDGE_WORK: u64 = 6;
+pub(super) const EDGE_WORK: u64 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Choice {
@@ -46,14 +46,14 @@ pub(crate) struct Forcing {
 impl Forcing {
     /// With all that is forced from the start; `None` if that shows there to be no tour. The start is
     /// no goal, and there is at most one goal.
-    pub(crate) fn new(problem: &PathProblem, effort: &mut Effort) -> Result<Option<Self>, Reason> {
+    pub(crate) fn new(problem: &PathProblem, budget: &mut Budget) -> Result<Option<Self>, Reason> {
         let own = problem.graph.vertices() as u32;
         let leaving = if problem.is_directed() { own } else { 0 };
         let (source, sink) = (own + leaving, own + leaving + 1);
         let mut edges = vec![[source, sink]];
         edges.extend((0..leaving).map(|vertex| [vertex, own + vertex]));
         for from in 0..own {
-            effort.spend(4 * EDGE_WORK * (1 + problem.graph.neighbours(from).len() as u64))?;
+            budget.spend(4 * EDGE_WORK * (1 + problem.graph.neighbours(from).len() as u64))?;
             let is_edge =
                 |&&to: &&u32| if leaving > 0 { problem.may_step(from, to) } else { from < to };
             edges.extend(
@@ -76,7 +76,7 @@ impl Forcing {
         );
         let mut incident = vec![0; 2 * edges.len()];
         for (edge, ends) in (0..).zip(&edges) {
-            effort.stop.tick(2)?;
+            budget.stop.tick(2)?;
             for &end in ends {
                 incident[starts[end as usize + 1] as usize] = edge;
                 starts[end as usize + 1] += 1;
@@ -96,8 +96,8 @@ impl Forcing {
             live,
         };
         let is_possible = (0..=leaving).all(|edge| forcing.take(edge))
-            && forcing.propagate(effort)?
-            && forcing.is_one_block(effort)?;
+            && forcing.propagate(budget)?
+            && forcing.is_one_block(budget)?;
         Ok(is_possible.then_some(forcing))
     }
 
@@ -118,29 +118,29 @@ impl Forcing {
     pub(super) fn graph(
         &self,
         test: fn(Choice) -> bool,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<Graph, Reason> {
         let graph = Graph::new((0..self.live.len() as u32).map_while(|vertex| {
-            effort.spend(EDGE_WORK * self.degree(vertex)).ok()?;
+            budget.spend(EDGE_WORK * self.degree(vertex)).ok()?;
             let passing =
                 self.around(vertex).filter(move |&(edge, _)| test(self.choices[edge as usize]));
             Some(passing.map(|(_, other)| other))
         }));
-        effort.run().check().map(|()| graph)
+        budget.run().check().map(|()| graph)
     }
 
-    fn is_one_block(&self, effort: &mut Effort) -> Result<bool, Reason> {
-        let graph = self.graph(|choice| choice != Choice::Dropped, effort)?;
+    fn is_one_block(&self, budget: &mut Budget) -> Result<bool, Reason> {
+        let graph = self.graph(|choice| choice != Choice::Dropped, budget)?;
         let (vertices, [source, sink], mut size) = (graph.vertices(), self.edges[0], 0);
         let measure = |_, _, block: &[u32]| size = block.len() + 1;
         Blocks::new(vertices).chain(
             &graph,
             &vec![false; vertices],
             (source, sink),
-            &mut effort.stop,
+            &mut budget.stop,
             measure,
         );
-        effort.run().check().map(|()| size == vertices)
+        budget.run().check().map(|()| size == vertices)
     }
 
     /// Decides an open edge, with all that follows. Says whether there was no contradiction.
@@ -148,12 +148,12 @@ impl Forcing {
         &mut self,
         edge: u32,
         is_taken: bool,
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Result<bool, Reason> {
         if !is_taken {
             self.discard(edge);
         }
-        Ok((!is_taken || self.take(edge)) && self.propagate(effort)?)
+        Ok((!is_taken || self.take(edge)) && self.propagate(budget)?)
     }
 
     pub(super) fn mark(&self) -> usize {
@@ -207,14 +207,14 @@ impl Forcing {
         true
     }
 
-    fn propagate(&mut self, effort: &mut Effort) -> Result<bool, Reason> {
+    fn propagate(&mut self, budget: &mut Budget) -> Result<bool, Reason> {
         while let Some(vertex) = self.queue.pop() {
             let at = vertex as usize;
             let (live, taken) = (self.live[at], self.taken[at]);
             let mut is_sound = live >= 2;
-            effort.spend(2 * EDGE_WORK)?;
+            budget.spend(2 * EDGE_WORK)?;
             if is_sound && (live == 2) != (taken == 2) {
-                effort.spend(EDGE_WORK * self.degree(vertex))?;
+                budget.spend(EDGE_WORK * self.degree(vertex))?;
                 for place in self.starts[at]..self.starts[at + 1] {
                     let edge = self.incident[place as usize];
                     match self.choices[edge as usize] {

@@ -1,6 +1,6 @@
 //! Finding routes through every vertex, or proving that there are none.
 //!
-//! No one method is best, so several take turns on doubling budgets: the plain search, rotations
+//! No one method is best, so several take turns in doubling rounds: the plain search, rotations
 //! (`patching`), a search over edges (`branching`), the diagram, and the counters. A counter gives no
 //! tour, but it can say that there is none, or no other. If it says that there is one, the plain
 //! search is [guided](super::guided) to it.
@@ -13,25 +13,25 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use backtrail::{Count, Meter, Reason, Reservation};
-use backtrail_solver::{Resources, Solution};
+use backtrail_solver::{Budget, Resources, Solution};
 
 use self::forcing::Forcing;
 use self::patching::Patching;
 use super::components::ComponentsInTurns;
 use super::diagram::{Builder, Built};
-use super::effort::{Effort, Pace};
 use super::guided::{Guided, Guides};
+use super::pace::Pace;
 use super::problem::PathProblem;
 use super::search::{Pause, Resumable, Stepping, Touring, solution};
 use super::sweep::SweepInTurns;
 
 /// What the forced edges and the rotations take: bytes for each vertex and each arc, and work for either.
 const FORCING_BYTES: (usize, usize) = (320, 64);
-const FORCING_WORK: u64 = 40;
+const FORCING_WORK: u64 = 20;
 /// The work of a node of the search in bit sets.
-const PACKED_WORK: u64 = 8;
-/// Past this budget for each vertex and arc, rotations are unlikely to succeed and get less.
-const RIPE_BUDGET: u64 = 1 << 16;
+const PACKED_WORK: u64 = 4;
+/// Past this work for each vertex and arc, rotations are unlikely to succeed and get less.
+const RIPE_ROUND: u64 = 1 << 15;
 
 /// The tours found so far.
 pub struct Found<'a> {
@@ -76,7 +76,7 @@ pub(super) struct Tours<'a> {
     shared: Option<(ComponentsInTurns, Builder)>,
 }
 
-type Method<'a> = fn(&mut Tours<'a>, u64, &mut Effort) -> Result<(), Reason>;
+type Method<'a> = fn(&mut Tours<'a>, u64, &mut Budget) -> Result<(), Reason>;
 
 /// So many tours, or fewer if there are no more.
 pub fn find(
@@ -85,28 +85,28 @@ pub fn find(
     resources: Resources,
     pace: Pace,
 ) -> Result<Vec<Solution>, Reason> {
-    let (mut tours, mut effort) =
-        (Tours::new(problem, wanted, resources, pace)?, Effort::new(resources.run));
-    for budget in pace.budgets(problem) {
+    let (mut tours, mut budget) =
+        (Tours::new(problem, wanted, resources, pace)?, Budget::new(resources.run));
+    for work in pace.rounds(problem) {
         if tours.found.is_enough() {
             break;
         }
-        tours.turn(budget, &mut effort)?;
+        tours.turn(work, &mut budget)?;
     }
     Ok(tours.found.tours.iter().map(|tour| solution(tour)).collect())
 }
 
-/// Whether there is a tour, if that is settled before the effort reaches `until`.
+/// Whether there is a tour, if that is settled before the work reaches `until`.
 pub fn exists(
     problem: &PathProblem,
     (resources, pace): (Resources, Pace),
     until: u64,
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<Option<bool>, Reason> {
     let mut tours = Tours::new(problem, 1, resources, pace)?;
-    for budget in pace.budgets(problem) {
-        tours.turn(budget, effort)?;
-        if tours.exists().is_some() || effort.spent >= until {
+    for work in pace.rounds(problem) {
+        tours.turn(work, budget)?;
+        if tours.exists().is_some() || budget.work >= until {
             break;
         }
     }
@@ -152,7 +152,7 @@ impl<'a> Tours<'a> {
     }
 
     /// Gives each method its share of a round, until one settles something.
-    pub(super) fn turn(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    pub(super) fn turn(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         // The search and the sweep go on from where they were, so short slices cost them nothing.
         let slice = [(Self::search as Method, 4), (Self::sweep, 3)];
         let others = if self.sweep.is_promising() && self.count.is_none() { 2 } else { 1 };
@@ -166,7 +166,7 @@ impl<'a> Tours<'a> {
             if self.found.is_enough() || self.count.is_some() != was_counted {
                 break;
             }
-            method(self, budget / parts, effort)?;
+            method(self, work / parts, budget)?;
         }
         Ok(())
     }
@@ -178,10 +178,10 @@ impl<'a> Tours<'a> {
         self.search.search.set_guiding(true);
     }
 
-    fn search(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
-        let until = effort.after(budget / self.pace.handicap + 1);
+    fn search(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
+        let until = budget.after(work / self.pace.handicap + 1);
         while !self.found.is_enough() {
-            match self.search.advance(until, effort, |_| true)? {
+            match self.search.advance(until, budget, |_| true)? {
                 Pause::Solution => self.found.offer(self.search.search.route().to_vec()),
                 Pause::Exhausted => self.found.close(),
                 Pause::OutOfBudget => break,
@@ -190,63 +190,63 @@ impl<'a> Tours<'a> {
         Ok(())
     }
 
-    fn components(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn components(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let (problem, None, Some((components, _))) =
             (self.found.problem, &self.count, &mut self.shared)
         else {
             return Ok(());
         };
-        if let Some(sum) = components.turn(problem, 3 * budget, effort)? {
+        if let Some(sum) = components.turn(problem, 3 * work, budget)? {
             let whole = sum.longest.filter(|&(length, _)| length == problem.least());
             self.counted(whole.map_or(Count::ZERO, |(_, count)| count));
         }
         Ok(())
     }
 
-    fn edges(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn edges(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let (problem, graph) = (self.found.problem, &self.found.problem.graph);
-        if self.edges.is_none() && budget >= FORCING_WORK * graph.size() as u64 {
-            let mut memory = Reservation::empty(effort.run());
+        if self.edges.is_none() && work >= FORCING_WORK * graph.size() as u64 {
+            let mut memory = Reservation::empty(budget.run());
             if memory
                 .try_resize(FORCING_BYTES.0 * graph.vertices() + FORCING_BYTES.1 * graph.size())
             {
-                let Some(forcing) = Forcing::new(problem, effort)? else {
+                let Some(forcing) = Forcing::new(problem, budget)? else {
                     self.found.close();
                     return Ok(());
                 };
-                let patching = Patching::new(&forcing, effort)?;
+                let patching = Patching::new(&forcing, budget)?;
                 self.edges = Some((forcing, patching, memory));
             }
         }
         let Some((forcing, patching, _)) = &mut self.edges else { return Ok(()) };
-        let share = if budget / graph.size() as u64 > RIPE_BUDGET { 8 } else { 2 };
-        if !patching.turn(&mut self.found, budget / share, effort)?
-            || branching::search(forcing, &mut self.found, budget / 2, effort)?
+        let share = if work / graph.size() as u64 > RIPE_ROUND { 8 } else { 2 };
+        if !patching.turn(&mut self.found, work / share, budget)?
+            || branching::search(forcing, &mut self.found, work / 2, budget)?
         {
             self.found.close();
         }
         Ok(())
     }
 
-    fn sweep(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn sweep(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let problem = self.found.problem;
         if self.count.is_none()
             && !problem.is_directed()
-            && let Some(count) = self.sweep.turn(problem, budget, self.resources, effort)?
+            && let Some(count) = self.sweep.turn(problem, work, self.resources, budget)?
         {
             self.counted(count);
         }
         Ok(())
     }
 
-    fn bit_sets(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn bit_sets(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let (problem, run) = (self.found.problem, self.resources.run);
-        if self.count.is_some() || !Touring::can_pack(problem) || budget < RIPE_BUDGET * 64 {
+        if self.count.is_some() || !Touring::can_pack(problem) || work < RIPE_ROUND * 64 {
             return Ok(());
         }
-        let trial = run.trial(Duration::MAX).max_nodes(budget / 2 / PACKED_WORK);
+        let trial = run.trial(Duration::MAX).max_nodes(work / 2 / PACKED_WORK);
         let count = Touring::new(problem, true).count_packed(&mut Meter::new(&trial));
-        effort.spent += trial.stats().nodes * PACKED_WORK;
+        budget.work += trial.stats().nodes * PACKED_WORK;
         run.charge(&trial)?;
         if trial.check().is_ok() {
             self.counted(count);
@@ -254,19 +254,19 @@ impl<'a> Tours<'a> {
         Ok(())
     }
 
-    fn diagram(&mut self, budget: u64, effort: &mut Effort) -> Result<(), Reason> {
+    fn diagram(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let (problem, Some((_, builder))) = (self.found.problem, &mut self.shared) else {
             return Ok(());
         };
         // Once tours are known to exist, it is the surest way to one.
-        let share = if self.count.is_some() { 2 * budget } else { budget / 4 };
-        match builder.turn(problem, problem.least(), share, effort)? {
+        let share = if self.count.is_some() { 2 * work } else { work / 4 };
+        match builder.turn(problem, problem.least(), share, budget)? {
             Built::Nothing => {}
             Built::Route(tour) => self.found.offer(tour),
             Built::Exact(None) => self.found.close(),
             Built::Exact(Some(diagram)) => {
                 self.found.offer(diagram.route(problem));
-                self.counted(diagram.count(problem, &mut effort.stop)?);
+                self.counted(diagram.count(problem, &mut budget.stop)?);
                 let guides = Guides { diagram: Some(Arc::new(diagram)), onward: None };
                 let guided = Guided::new(
                     Touring::new(problem, true),
@@ -275,7 +275,7 @@ impl<'a> Tours<'a> {
                     self.resources,
                     self.pace,
                 );
-                (self.search, self.shared) = (Resumable::new(guided, problem, effort.run()), None);
+                (self.search, self.shared) = (Resumable::new(guided, problem, budget.run()), None);
             }
         }
         Ok(())

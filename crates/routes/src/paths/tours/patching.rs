@@ -8,11 +8,11 @@
 use backtrail::Reason;
 use backtrail_graph::Graph;
 use backtrail_graph::breadth_first::NONE;
+use backtrail_solver::Budget;
 use fastrand::Rng;
 
 use super::Found;
 use super::forcing::{Choice, EDGE_WORK, Forcing, tour};
-use crate::paths::effort::Effort;
 
 /// One patch in so many stays although it adds cycles.
 const UPHILL: u32 = 32;
@@ -38,16 +38,16 @@ pub(crate) struct Patching {
 }
 
 impl Patching {
-    pub(crate) fn new(forcing: &Forcing, effort: &mut Effort) -> Result<Self, Reason> {
-        let open = forcing.graph(|choice| choice == Choice::Open, effort)?;
-        let taken = forcing.graph(|choice| choice == Choice::Taken, effort)?;
+    pub(crate) fn new(forcing: &Forcing, budget: &mut Budget) -> Result<Self, Reason> {
+        let open = forcing.graph(|choice| choice == Choice::Open, budget)?;
+        let taken = forcing.graph(|choice| choice == Choice::Taken, budget)?;
         let vertices = 0..open.vertices() as u32;
         let links = |vertex| [0, 1].map(|at| *taken.neighbours(vertex).get(at).unwrap_or(&NONE));
         // The vertices with the fewest edges choose first.
         let mut ends: Vec<_> = vertices.clone().collect();
         ends.sort_by_key(|&vertex| std::cmp::Reverse(open.neighbours(vertex).len().min(16)));
         Ok(Self {
-            is_bipartite: open.colours(&mut effort.stop)?.is_some(),
+            is_bipartite: open.colours(&mut budget.stop)?.is_some(),
             links: vertices.map(links).collect(),
             forced: forcing.taken.clone(),
             ends,
@@ -64,20 +64,20 @@ impl Patching {
     pub(crate) fn turn(
         &mut self,
         found: &mut Found,
-        budget: u64,
-        effort: &mut Effort,
+        work: u64,
+        budget: &mut Budget,
     ) -> Result<bool, Reason> {
-        let until = effort.after(budget);
-        while effort.spent < until && !found.is_enough() {
-            effort.node(EDGE_WORK)?;
+        let until = budget.after(work);
+        while budget.work < until && !found.is_enough() {
+            budget.node(EDGE_WORK)?;
             self.trail.clear();
             match self.ends.last().copied() {
                 Some(end) if !self.is_end(end) => drop(self.ends.pop()),
-                Some(end) if self.connect(end, NONE, effort)? => {}
+                Some(end) if self.connect(end, NONE, budget)? => {}
                 Some(_) if self.is_bipartite => return Ok(false),
                 Some(end) => self.wander(end),
                 None => {
-                    if self.patch(effort)? && self.cycles.1.len() == 1 {
+                    if self.patch(budget)? && self.cycles.1.len() == 1 {
                         found.offer(tour(found.problem, &self.links));
                     }
                 }
@@ -118,14 +118,14 @@ impl Patching {
     }
 
     /// Gives `end` another link, and not to `shunned`, by rotations that end at another end.
-    fn connect(&mut self, end: u32, shunned: u32, effort: &mut Effort) -> Result<bool, Reason> {
+    fn connect(&mut self, end: u32, shunned: u32, budget: &mut Budget) -> Result<bool, Reason> {
         self.reached[end as usize] = Some((NONE, NONE));
         self.queue.push(end);
         let (mut done, mut is_connected) = (0, false);
         while let Some(&from) = self.queue.get(done).filter(|_| !is_connected) {
             done += 1;
             let degree = self.open.neighbours(from).len();
-            effort.spend(3 * EDGE_WORK * (1 + degree as u64))?;
+            budget.spend(3 * EDGE_WORK * (1 + degree as u64))?;
             let first = self.rng.usize(..degree.max(1));
             for at in (first..degree).chain(0..first) {
                 let to = self.open.neighbours(from)[at];
@@ -181,9 +181,9 @@ impl Patching {
     }
 
     /// Cuts a random cycle and closes it another way. Says whether the cover is a new one.
-    fn patch(&mut self, effort: &mut Effort) -> Result<bool, Reason> {
+    fn patch(&mut self, budget: &mut Budget) -> Result<bool, Reason> {
         if self.cycles.1.is_empty() {
-            self.cycles = self.find_cycles(effort)?;
+            self.cycles = self.find_cycles(budget)?;
             return Ok(true);
         }
         let (vertices, ends) = &self.cycles;
@@ -192,8 +192,8 @@ impl Patching {
         let end = vertices[self.rng.u32(start..ends[cycle]) as usize];
         let pick = self.rng.usize(..self.loose(end).len().max(1));
         let Some(&other) = self.loose(end).get(pick) else { return Ok(false) };
-        if self.cut(end, other) && self.connect(end, other, effort)? {
-            let cycles = self.find_cycles(effort)?;
+        if self.cut(end, other) && self.connect(end, other, budget)? {
+            let cycles = self.find_cycles(budget)?;
             if cycles.1.len() <= self.cycles.1.len() || self.rng.u32(..UPHILL) == 0 {
                 self.cycles = cycles;
                 return Ok(true);
@@ -203,13 +203,13 @@ impl Patching {
         Ok(false)
     }
 
-    fn find_cycles(&self, effort: &mut Effort) -> Result<(Vec<u32>, Vec<u32>), Reason> {
+    fn find_cycles(&self, budget: &mut Budget) -> Result<(Vec<u32>, Vec<u32>), Reason> {
         let (mut vertices, mut ends) = (Vec::with_capacity(self.links.len()), Vec::new());
         let mut is_seen = vec![false; self.links.len()];
         for first in 0..self.links.len() as u32 {
             let (mut before, mut at) = (self.links[first as usize][0], first);
             while !std::mem::replace(&mut is_seen[at as usize], true) {
-                effort.spend(EDGE_WORK)?;
+                budget.spend(EDGE_WORK)?;
                 vertices.push(at);
                 let [a, b] = self.links[at as usize];
                 (before, at) = (at, a ^ b ^ before);

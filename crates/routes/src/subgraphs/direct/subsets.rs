@@ -2,10 +2,10 @@
 
 use backtrail::{Count, Reason, Run};
 use backtrail_graph::Graph;
+use backtrail_solver::Budget;
 
 use super::whole;
 use crate::paths::components::Components;
-use crate::paths::effort::Effort;
 use crate::paths::problem::PathProblem;
 use crate::paths::query::{Ends, Query};
 use crate::paths::sweep::Counted;
@@ -32,10 +32,10 @@ impl Subsets {
                 (tops.collect(), Some(graph.arcs().count() / 2))
             }
         };
-        let (mut counts, mut effort) = (Vec::new(), Effort::new(run));
+        let (mut counts, mut budget) = (Vec::new(), Budget::new(run));
         for problem in problems.iter().filter(|problem| problem.shortest().is_some()) {
-            match Components::new(problem, &mut effort)? {
-                Some(components) if !components.has_search() || components.work < 1e7 => {
+            match Components::new(problem, &mut budget)? {
+                Some(components) if !components.has_search() || components.time < 1e7 => {
                     counts.push(components)
                 }
                 _ => return Ok(None),
@@ -46,7 +46,7 @@ impl Subsets {
 
     /// About how many nanoseconds it takes.
     pub fn time(&self) -> f64 {
-        self.counts.iter().map(|components| components.work).sum()
+        self.counts.iter().map(|components| components.time).sum()
     }
 
     pub fn count(&self, run: &Run) -> Result<Count, Reason> {

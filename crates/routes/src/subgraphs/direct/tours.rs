@@ -4,7 +4,7 @@ use backtrail::Reason;
 use backtrail_graph::Graph;
 use backtrail_solver::{Resources, StopCheck};
 
-use crate::paths::effort::Pace;
+use crate::paths::pace::Pace;
 use crate::paths::problem::PathProblem;
 use crate::paths::query::{Ends, Query};
 use crate::paths::tours;

@@ -1,5 +1,56 @@
-//! Disjoint sets of vertices, joined by size. Paths are not compressed, so a union can be undone.
+//! Disjoint sets of vertices. A [`UnionFind`] is the faster, and lets its caller choose the roots.
+//! [`DisjointSets`] know their members, and can undo a union.
 
+/// A parent for each vertex. Finding a root halves the path to it.
+#[derive(Clone, Debug, Default)]
+pub struct UnionFind(Vec<u32>);
+
+impl UnionFind {
+    pub fn new(vertices: usize) -> Self {
+        Self((0..vertices as u32).collect())
+    }
+
+    /// Sets so many vertices apart.
+    #[inline]
+    pub fn reset(&mut self, vertices: usize) {
+        self.0.clear();
+        self.0.extend(0..vertices as u32);
+    }
+
+    /// A root is its own parent.
+    #[inline(always)]
+    pub fn parent(&self, vertex: u32) -> u32 {
+        self.0[vertex as usize]
+    }
+
+    #[inline(always)]
+    pub fn set_parent(&mut self, vertex: u32, parent: u32) {
+        self.0[vertex as usize] = parent;
+    }
+
+    #[inline(always)]
+    pub fn root(&mut self, mut vertex: u32) -> u32 {
+        loop {
+            let parent = self.parent(vertex);
+            let above = self.parent(parent);
+            if above == parent {
+                return parent;
+            }
+            self.set_parent(vertex, above);
+            vertex = above;
+        }
+    }
+
+    /// Joins two vertices' sets under the lower root. Returns whether they were apart.
+    #[inline]
+    pub fn join(&mut self, a: u32, b: u32) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        self.set_parent(a.max(b), a.min(b));
+        a != b
+    }
+}
+
+/// They are joined by size, and their paths are not compressed.
 #[derive(Clone, Debug)]
 pub struct DisjointSets {
     parents: Vec<u32>,

@@ -15,5 +15,5 @@ pub mod steiner;
 pub mod strong;
 
 pub use self::adjacency::{Graph, UNREACHABLE};
-pub use self::disjoint_sets::DisjointSets;
+pub use self::disjoint_sets::{DisjointSets, UnionFind};
 pub use self::incidence::Incidence;

@@ -3,8 +3,8 @@
 use backtrail::Reason;
 use backtrail_solver::StopCheck;
 
-use super::Incidence;
 use super::breadth_first::NONE;
+use super::{Incidence, UnionFind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Label {
@@ -21,8 +21,8 @@ struct Forest<'a> {
     labels: Vec<Label>,
     /// The vertex before each on an alternating path that enters it by an unmatched edge.
     parents: Vec<u32>,
-    /// Leads to the base of each vertex's blossom.
-    bases: Vec<u32>,
+    /// The root of each vertex is the base of its blossom.
+    bases: UnionFind,
     /// When each base was last passed in looking for a common one.
     visits: Vec<u64>,
     clock: u64,
@@ -44,7 +44,7 @@ pub fn largest(
         mates: vec![NONE; vertices],
         labels: vec![Label::Unseen; vertices],
         parents: vec![NONE; vertices],
-        bases: (0..vertices as u32).collect(),
+        bases: UnionFind::new(vertices),
         visits: vec![0; vertices],
         clock: 0,
         seen: Vec::new(),
@@ -61,7 +61,8 @@ pub fn largest(
             let label =
                 if forest.augment(root, &is_usable, stop)? { Label::Unseen } else { Label::Spent };
             for vertex in forest.seen.drain(..) {
-                (forest.labels[vertex as usize], forest.bases[vertex as usize]) = (label, vertex);
+                forest.labels[vertex as usize] = label;
+                forest.bases.set_parent(vertex, vertex);
             }
         }
     }
@@ -82,14 +83,6 @@ impl Forest<'_> {
             self.seen.push(vertex);
         }
         self.queue.extend((label == Label::Even).then_some(vertex));
-    }
-
-    fn base(&mut self, mut vertex: u32) -> u32 {
-        while self.bases[vertex as usize] != vertex {
-            let above = self.bases[self.bases[vertex as usize] as usize];
-            (self.bases[vertex as usize], vertex) = (above, above);
-        }
-        vertex
     }
 
     /// Grows a tree from a vertex without a mate until a path gives it one.
@@ -117,15 +110,15 @@ impl Forest<'_> {
                         self.label(self.mates[to as usize], Label::Even);
                     }
                     Label::Even => {
-                        if self.base(from) == self.base(to) {
+                        if self.bases.root(from) == self.bases.root(to) {
                             continue;
                         }
                         let base = self.common_base(from, to);
                         let mut members = self.open_side(from, to, base);
                         members.extend(self.open_side(to, from, base));
                         for member in members {
-                            let own = self.base(member);
-                            self.bases[own as usize] = base;
+                            let own = self.bases.root(member);
+                            self.bases.set_parent(own, base);
                         }
                     }
                     _ => {}
@@ -147,7 +140,7 @@ impl Forest<'_> {
         self.clock += 1;
         loop {
             if a != NONE {
-                a = self.base(a);
+                a = self.bases.root(a);
                 if std::mem::replace(&mut self.visits[a as usize], self.clock) == self.clock {
                     return a;
                 }
@@ -160,7 +153,7 @@ impl Forest<'_> {
     /// Makes one side of a blossom even, with paths that go round by the `other`. Returns its vertices.
     fn open_side(&mut self, mut vertex: u32, mut other: u32, base: u32) -> Vec<u32> {
         let mut members = Vec::new();
-        while self.base(vertex) != base {
+        while self.bases.root(vertex) != base {
             self.parents[vertex as usize] = other;
             other = self.mates[vertex as usize];
             if self.labels[other as usize] == Label::Odd {

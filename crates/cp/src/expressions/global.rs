@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::partition::Partition;
+use backtrail_graph::UnionFind;
 
 /// An undirected graph. The arguments of a constraint on it are a condition for each vertex, and then
 /// one for each edge. An edge that is chosen needs both its ends. Loops and repeated edges may occur.
@@ -21,7 +21,7 @@ impl Edges {
         if chosen.iter().any(|&(a, b)| vertices[a as usize] == 0 || vertices[b as usize] == 0) {
             return None;
         }
-        let mut parts = Partition::new(self.vertices);
+        let mut parts = UnionFind::new(self.vertices);
         let joins = chosen.iter().filter(|&&(a, b)| parts.join(a, b)).count();
         (joins + 1 == vertices.iter().filter(|&&vertex| vertex != 0).count()).then_some(chosen)
     }

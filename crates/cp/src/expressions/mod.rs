@@ -7,7 +7,6 @@ mod global_operators;
 pub mod graph;
 pub mod operation;
 pub mod operators;
-pub mod partition;
 pub mod relation;
 mod substitution;
 pub mod values;

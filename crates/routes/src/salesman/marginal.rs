@@ -2,7 +2,9 @@
 //!
 //! An edge for which that is more than the gap to the limit is decided (Volgenant and Jonker, 1983).
 
-use super::one_tree::{OneTrees, root};
+use backtrail_graph::UnionFind;
+
+use super::one_tree::OneTrees;
 
 /// For each link of the last tree's graph, whether it is in the tree and what the opposite costs.
 pub(super) fn marginal_costs(trees: &OneTrees, gap: i64) -> Vec<(bool, i64)> {
@@ -56,17 +58,17 @@ pub(super) fn marginal_costs(trees: &OneTrees, gap: i64) -> Vec<(bool, i64)> {
 
     // From the cheapest up, each other link replaces those on its cycle that have no replacement yet.
     let hung = hang(trees, inner());
-    let mut open: Vec<_> = (0..trees.paths as u32).collect();
+    let mut open = UnionFind::new(trees.paths);
     replacements.sort_unstable();
     for (cost, link) in replacements {
-        let [mut one, mut other] = trees.links[link].paths.map(|end| root(&mut open, end));
+        let [mut one, mut other] = trees.links[link].paths.map(|end| open.root(end));
         while one != other {
             let is_deeper = hung[one as usize].depth > hung[other as usize].depth;
             let deeper = if is_deeper { &mut one } else { &mut other };
             let Hung { parent, link, .. } = hung[*deeper as usize];
             costs[link].1 = cost - trees.cost(link);
-            open[*deeper as usize] = parent;
-            *deeper = root(&mut open, parent);
+            open.set_parent(*deeper, parent);
+            *deeper = open.root(parent);
         }
     }
     costs

@@ -6,6 +6,7 @@
 //! highest bound. Floating point only steers: each bound is summed exactly.
 
 use backtrail::Reason;
+use backtrail_graph::UnionFind;
 use backtrail_solver::Budget;
 
 use super::edges::{EdgeStates, Status};
@@ -56,23 +57,15 @@ pub(super) struct OneTrees {
     pub(super) shares: Vec<f32>,
     crossing: Vec<(i64, [u32; 2], u32)>,
     cheapest: Vec<(i64, u32)>,
-    parents: Vec<u32>,
+    parents: UnionFind,
     roots: Vec<u32>,
-}
-
-pub(super) fn root(parents: &mut [u32], mut at: u32) -> u32 {
-    while parents[at as usize] != at {
-        parents[at as usize] = parents[parents[at as usize] as usize];
-        at = parents[at as usize];
-    }
-    at
 }
 
 impl OneTrees {
     /// Turns to the edges as they are now decided.
     pub(super) fn load(&mut self, states: &EdgeStates, costs: &[i64]) {
         let (graph, last) = (&states.graph, states.graph.vertices() as u32 - 1);
-        self.parents.splice(.., 0..=last);
+        self.parents.reset(last as usize + 1);
         self.used_excess.splice(.., (0..=last).map(|_| -2));
         self.used_cost = 0;
         for edge in states.edges(Status::Used) {
@@ -80,20 +73,20 @@ impl OneTrees {
             self.used_cost += costs[edge as usize];
             ends.iter().for_each(|&end| self.used_excess[end as usize] += 1);
             if !ends.contains(&last) {
-                let [one, other] = ends.map(|end| root(&mut self.parents, end));
-                self.parents[one as usize] = other;
+                let [one, other] = ends.map(|end| self.parents.root(end));
+                self.parents.set_parent(one, other);
             }
         }
         self.wanted = -self.used_excess[last as usize] as usize;
         let (mut numbers, mut own) = (vec![0; last as usize + 1], Vec::new());
         self.paths = 0;
-        for vertex in (0..last).filter(|&vertex| self.parents[vertex as usize] == vertex) {
+        for vertex in (0..last).filter(|&vertex| self.parents.parent(vertex) == vertex) {
             (numbers[vertex as usize], self.paths) = (self.paths as u32, self.paths + 1);
         }
         self.links.clear();
         for edge in states.edges(Status::Free) {
             let ends = graph.ends[edge as usize];
-            let paths = ends.map(|end| numbers[root(&mut self.parents, end) as usize]);
+            let paths = ends.map(|end| numbers[self.parents.root(end) as usize]);
             let link = Link { edge, ends, paths, cost: costs[edge as usize] };
             if ends.contains(&last) { &mut own } else { &mut self.links }.push(link);
         }
@@ -137,22 +130,24 @@ impl OneTrees {
                     *known = std::hint::select_unpredictable(cost < known.0, (cost, at), *known);
                 }
             }
-            self.parents.splice(.., 0..parts as u32);
+            self.parents.reset(parts);
             for (part, &(_, at)) in (0..).zip(&self.cheapest) {
                 let &(_, [one, other], link) = crossing.get(at as usize)?;
                 let onward = one ^ other ^ part;
                 if self.cheapest[onward as usize].1 != at || onward < part {
-                    self.parents[part as usize] = onward;
+                    self.parents.set_parent(part, onward);
                     self.tree.push(link);
                 }
             }
             self.roots.resize(parts, 0);
             let before = std::mem::take(&mut parts);
-            for part in (0..before).filter(|&part| self.parents[part] as usize == part) {
+            for part in
+                (0..before).filter(|&part| self.parents.parent(part as u32) as usize == part)
+            {
                 (self.roots[part], parts) = (parts as u32, parts + 1);
             }
             for part in 0..before {
-                self.roots[part] = self.roots[root(&mut self.parents, part as u32) as usize];
+                self.roots[part] = self.roots[self.parents.root(part as u32) as usize];
             }
             let mut kept = 0;
             for at in 0..if parts > 1 { crossing.len() } else { 0 } {

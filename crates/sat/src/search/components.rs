@@ -1,6 +1,7 @@
 //! Splitting what an assignment leaves of a component into parts that share no variable.
 
 use backtrail::Reason;
+use backtrail_graph::UnionFind;
 use backtrail_solver::{Budget, Rows};
 
 use crate::cdcl::{OPEN, Propagator, TRUE};
@@ -80,7 +81,7 @@ pub(super) struct Components {
     /// Those that wait to be counted, the next one last.
     pub(super) waiting: Vec<Component>,
     /// For each variable: its parent among the disjoint sets, how many clauses hold it, and its part.
-    parents: Vec<u32>,
+    parents: UnionFind,
     scores: Vec<u32>,
     parts: Vec<u32>,
     open: Vec<u32>,
@@ -95,30 +96,18 @@ impl Components {
         let clauses = (0..structure.long.len() as u32).map(|clause| clause << 1);
         let lists: Vec<_> = (0..variables as u32).chain(clauses).collect();
         let whole = Component { start: 0, middle: variables, end: lists.len(), branch: 0 };
-        let [parents, scores, parts] = [(); 3].map(|()| vec![0; variables]);
+        let (parents, [scores, parts]) =
+            (UnionFind::new(variables), [(); 2].map(|()| vec![0; variables]));
         let (waiting, open, left) = (Vec::new(), Vec::new(), Vec::new());
         (Self { lists, waiting, parents, scores, parts, open, left }, whole)
-    }
-
-    #[inline(always)]
-    fn root(&mut self, mut variable: u32) -> u32 {
-        loop {
-            let parent = self.parents[variable as usize];
-            let above = self.parents[parent as usize];
-            if above == parent {
-                return parent;
-            }
-            self.parents[variable as usize] = above;
-            variable = above;
-        }
     }
 
     /// Joins a variable to the set of `root`, and returns the root of both: the lower.
     #[inline(always)]
     fn join(&mut self, root: u32, variable: usize) -> u32 {
         self.scores[variable] += 1;
-        let other = self.root(variable as u32);
-        self.parents[root.max(other) as usize] = root.min(other);
+        let other = self.parents.root(variable as u32);
+        self.parents.set_parent(root.max(other), root.min(other));
         root.min(other)
     }
 
@@ -134,12 +123,13 @@ impl Components {
             whole.variables(&self.lists).iter().filter(|&&it| propagator.is_open(it as usize)),
         );
         for &variable in &self.open {
-            (self.parents[variable as usize], self.scores[variable as usize]) = (variable, 0);
+            self.parents.set_parent(variable, variable);
+            self.scores[variable as usize] = 0;
         }
         let mut work = whole.size() + 4 * self.open.len();
         for at in 0..self.open.len() {
             let (variable, clauses) = (self.open[at], structure.binary.row(self.open[at]));
-            let mut root = self.root(variable);
+            let mut root = self.parents.root(variable);
             work += clauses.len();
             for [_, other] in clauses.iter().filter(|[_, other]| propagator.value(*other) == OPEN) {
                 self.scores[variable as usize] += 1;
@@ -159,7 +149,7 @@ impl Components {
                 && let Some(first) = open.next()
             {
                 self.scores[first.variable()] += 1;
-                let root = self.root(first.variable() as u32);
+                let root = self.parents.root(first.variable() as u32);
                 let root = open.fold(root, |root, lit| self.join(root, lit.variable()));
                 self.left.push((clause << 1 | u32::from(lowest != OPEN), root));
             }
@@ -185,7 +175,7 @@ impl Components {
                 free += usize::from(structure.formula.is_counted[variable]);
                 return false;
             }
-            let parent = self.parents[variable] as usize;
+            let parent = self.parents.parent(variable as u32) as usize;
             if parent == variable {
                 self.parts[variable] = self.waiting.len() as u32;
                 self.waiting.push(Component::default());

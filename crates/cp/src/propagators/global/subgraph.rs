@@ -4,9 +4,10 @@
 //! chosen vertices is chosen. A tree also loses each edge that would close a cycle, and a path has its
 //! degrees. The residue is the partition of the frontier.
 
+use backtrail_graph::UnionFind;
+
 use super::Item;
 use crate::expressions::global::Edges;
-use crate::expressions::partition::Partition;
 use crate::propagation::store::{Narrowed, Store, Wipeout};
 
 const NONE: u32 = u32::MAX;
@@ -50,7 +51,7 @@ pub(super) struct Search {
     /// For each item, a state that it has had in this run.
     states: Vec<State>,
     visits: Vec<Visit>,
-    parts: Partition,
+    parts: UnionFind,
 }
 
 #[inline]
@@ -169,13 +170,13 @@ impl Subgraph {
         Ok(())
     }
 
-    fn prevent_cycles(&self, choices: &mut Choices, parts: &mut Partition) -> Narrowed {
+    fn prevent_cycles(&self, choices: &mut Choices, parts: &mut UnionFind) -> Narrowed {
         parts.reset(self.graph.vertices);
         if !self.edges().all(|(edge, (a, b))| choices.of(edge) != State::In || parts.join(a, b)) {
             return Err(Wipeout);
         }
         for (edge, (a, b)) in self.edges() {
-            if choices.of(edge) == State::Open && parts.find(a) == parts.find(b) {
+            if choices.of(edge) == State::Open && parts.root(a) == parts.root(b) {
                 choices.set(edge, State::Out)?;
             }
         }
@@ -235,7 +236,7 @@ impl Subgraph {
     /// Each vertex with an open edge that is joined to an earlier such vertex, with the first of those.
     /// For a path, it is each that has a chosen edge, and that edge is its only one.
     pub(super) fn residue(&self, items: &[Item], store: &Store, key: &mut Vec<u64>) {
-        let mut parts = Partition::new(self.graph.vertices);
+        let mut parts = UnionFind::new(self.graph.vertices);
         // For each vertex: whether it has an open edge, and a chosen one; and the first of its part.
         let mut vertices: smallvec::SmallVec<[_; 128]> =
             smallvec::smallvec![(false, false, NONE); self.graph.vertices];
@@ -251,7 +252,7 @@ impl Subgraph {
         }
         for vertex in 0..self.graph.vertices as u32 {
             if let (true, true, _) = vertices[vertex as usize] {
-                let first = &mut vertices[parts.find(vertex) as usize].2;
+                let first = &mut vertices[parts.root(vertex) as usize].2;
                 *first = vertex.min(*first);
                 if *first != vertex || matches!(self.form, Form::Path(..)) {
                     key.push(u64::from(vertex) << 32 | u64::from(*first));

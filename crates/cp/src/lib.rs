@@ -2,12 +2,16 @@
 //!
 //! A model's `expressions` are compiled to `propagators`, which `propagation` runs to a fixed point.
 //! `search` finds solutions, and `count` counts them by components. `learning` is a second solver,
-//! for hard models. `task` lets them take turns.
+//! for hard models. `task` runs them as a portfolio. What concerns one constraint alone is in
+//! `constraints`.
 #![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
 
-pub mod compile;
-pub mod count;
+// First, so that the documentation of a model starts with its variables.
 pub mod expressions;
+
+pub mod compile;
+pub mod constraints;
+pub mod count;
 mod finders;
 pub mod learning;
 pub mod propagation;

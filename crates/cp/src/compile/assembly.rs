@@ -2,7 +2,9 @@
 
 use backtrail::{Outcome, Run};
 
-use super::{Compiler, distinct, shortcuts};
+use super::Compiler;
+use crate::constraints::all_different::compile::find_joined_halls;
+use crate::constraints::linear::shortcuts::turn_truth_links;
 use crate::propagation::network::{NO_ORIGIN, Network, WatchLists};
 use crate::propagation::solver::Solver;
 use crate::propagation::sources::Sources;
@@ -39,14 +41,14 @@ impl Compiler<'_> {
             hall.items.iter().for_each(|item| network.halls_of[item.0 as usize].push(number));
         }
 
-        let wholes = self.constraints.iter().map(|constraint| match &constraint.propagator {
-            Propagator::Whole(whole) => whole.cells(),
+        let globals = self.constraints.iter().map(|constraint| match &constraint.propagator {
+            Propagator::Global(global) => global.cells(),
             _ => 0,
         });
         // The root and the solver that settles it each have them, and a cell's number has 32 bits.
-        let wholes: usize = wholes.sum();
+        let globals: usize = globals.sum();
         let _cells =
-            self.run.reserve(if wholes < 1 << 31 { 16 * wholes } else { usize::MAX / 2 })?;
+            self.run.reserve(if globals < 1 << 31 { 16 * globals } else { usize::MAX / 2 })?;
         let rows = self.constraints.iter().map(|constraint| match &constraint.propagator {
             Propagator::Rows(rows) => rows.table.rows().len(),
             _ => 0,
@@ -62,9 +64,9 @@ impl Compiler<'_> {
                     cells.push(length as u64);
                     network.rows.push((0..length as u32).collect());
                 }
-                Propagator::Whole(whole) => {
-                    whole.cell = first;
-                    cells.resize(cells.len() + whole.cells(), 0);
+                Propagator::Global(global) => {
+                    global.cell = first;
+                    cells.resize(cells.len() + global.cells(), 0);
                 }
                 Propagator::Equalities(equalities) => {
                     equalities.cell = first;
@@ -172,7 +174,7 @@ pub(super) fn settled(mut network: Network, run: &Run) -> Outcome<Network> {
             constraint.scope.iter().copied().filter(|&var| !root.is_fixed(var)).collect();
     }
     let mut network = Network { root, rows, ..network };
-    shortcuts::turn_truth_links(&mut network);
-    distinct::find_joined_halls(&mut network);
+    turn_truth_links(&mut network);
+    find_joined_halls(&mut network);
     Ok(network)
 }

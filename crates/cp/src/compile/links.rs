@@ -13,10 +13,10 @@ use crate::propagation::store::Var;
 
 /// The number of a relation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Pairing(usize);
+pub(crate) struct Pairing(usize);
 
 #[derive(Default)]
-pub(super) struct Links {
+pub(crate) struct Links {
     /// For each bit of the first variable, the bits of the second; and how many the second spans.
     relations: IndexSet<(Box<[u64]>, usize), RandomState>,
     converses: HashMap<Pairing, Pairing>,
@@ -35,7 +35,7 @@ struct Laid {
 }
 
 impl Links {
-    pub(super) fn relation(&mut self, rows: Box<[u64]>, columns: usize) -> Pairing {
+    pub(crate) fn relation(&mut self, rows: Box<[u64]>, columns: usize) -> Pairing {
         Pairing(self.relations.insert_full((rows, columns)).0)
     }
 

@@ -5,26 +5,22 @@
 //! depth of an expression costs no stack.
 
 mod assembly;
-mod distinct;
-mod global;
 mod links;
-mod shortcuts;
-mod sums;
 mod tabulation;
 
 use backtrail::{Outcome, Run};
 use foldhash::{HashMap, HashSet};
 
 use self::links::{Links, Pairing};
-use self::sums::Form;
 use self::tabulation::Tabulations;
+use super::constraints::linear::compile::Form;
 use super::expressions::builder::Model;
 use super::expressions::graph::NodeId;
 use super::expressions::operation::{Bounds, Operation};
 use super::propagation::network::{Constraint, NO_ORIGIN, Network};
 use super::propagation::sources::Sources;
 use super::propagation::store::{Var, bits_between, is_small};
-use super::propagators::{Function, Hall, Linear, Propagator, Relation, Rows};
+use super::propagators::{Function, Hall, Linear, Propagator, Relation};
 
 /// A generous figure for what compiling takes for each node of the graph, and for each argument of one.
 const BYTES_PER_NODE: usize = 256;
@@ -54,18 +50,18 @@ pub fn with_sources(model: &Model, run: &Run) -> Outcome<(Network, Sources)> {
 
 /// Whether a constraint must hold, must fail, or decides a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Truth {
+pub(crate) enum Truth {
     Known(bool),
     Of(Var),
 }
 
-struct Compiler<'a> {
-    model: &'a Model,
-    run: &'a Run,
+pub(crate) struct Compiler<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) run: &'a Run,
     /// The declared variables come first, with their own numbers.
-    domains: Vec<Bounds>,
+    pub(crate) domains: Vec<Bounds>,
     /// For each small variable, the bits that no constraint on it alone rules out.
-    allowed: Vec<u64>,
+    pub(crate) allowed: Vec<u64>,
     origins: Vec<u32>,
     /// For each node, its variable if it has one.
     variables: Vec<Var>,
@@ -73,14 +69,14 @@ struct Compiler<'a> {
     /// Nodes that have a variable, and nothing yet to tie it to their arguments.
     undefined: Vec<(NodeId, u32)>,
     required: HashSet<(NodeId, bool)>,
-    links: Links,
+    pub(crate) links: Links,
     tabulations: Tabulations,
-    constraints: Vec<Constraint>,
-    halls: Vec<Hall>,
+    pub(crate) constraints: Vec<Constraint>,
+    pub(crate) halls: Vec<Hall>,
     /// The disequalities of three or four small variables so far.
-    disequalities: HashSet<Linear>,
-    origin: u32,
-    is_refuted: bool,
+    pub(crate) disequalities: HashSet<Linear>,
+    pub(crate) origin: u32,
+    pub(crate) is_refuted: bool,
     /// For a trace: where the masks come from, and the bits of the variables as they were declared.
     sources: Option<Sources>,
     declared: Vec<u64>,
@@ -141,14 +137,14 @@ impl<'a> Compiler<'a> {
     }
 
     /// Keeps only these bits of a small variable.
-    fn allow(&mut self, var: Var, bits: u64) {
+    pub(crate) fn allow(&mut self, var: Var, bits: u64) {
         self.allowed[var as usize] &= bits;
         if let Some(sources) = &mut self.sources {
             sources.unary.push((var, bits, self.origin));
         }
     }
 
-    fn link(&mut self, x: Var, y: Var, pairing: Pairing) {
+    pub(crate) fn link(&mut self, x: Var, y: Var, pairing: Pairing) {
         if let Some(sources) = &mut self.sources {
             self.links.note([x, y], pairing, self.origin, sources);
         }
@@ -162,20 +158,20 @@ impl<'a> Compiler<'a> {
         self.domains.len() as Var - 1
     }
 
-    fn is_small(&self, var: Var) -> bool {
+    pub(crate) fn is_small(&self, var: Var) -> bool {
         is_small(self.domains[var as usize])
     }
 
-    fn base(&self, var: Var) -> i128 {
+    pub(crate) fn base(&self, var: Var) -> i128 {
         self.domains[var as usize].0
     }
 
     /// The bits that a small variable spans.
-    fn span(&self, var: Var) -> usize {
+    pub(crate) fn span(&self, var: Var) -> usize {
         (self.domains[var as usize].1 - self.base(var)) as usize + 1
     }
 
-    fn constant(&mut self, value: i128) -> Var {
+    pub(crate) fn constant(&mut self, value: i128) -> Var {
         if let Some(&var) = self.constants.get(&value) {
             return var;
         }
@@ -185,7 +181,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The variable that holds a node's value.
-    fn variable(&mut self, node: NodeId) -> Var {
+    pub(crate) fn variable(&mut self, node: NodeId) -> Var {
         if self.variables[node as usize] == UNASSIGNED {
             self.variables[node as usize] = match self.model.graph.value(node) {
                 Some(value) => self.constant(value),
@@ -198,11 +194,11 @@ impl<'a> Compiler<'a> {
         self.variables[node as usize]
     }
 
-    fn variables_of(&mut self, nodes: &[NodeId]) -> Vec<Var> {
+    pub(crate) fn variables_of(&mut self, nodes: &[NodeId]) -> Vec<Var> {
         nodes.iter().map(|&node| self.variable(node)).collect()
     }
 
-    fn post(&mut self, propagator: Propagator) {
+    pub(crate) fn post(&mut self, propagator: Propagator) {
         let scope = propagator.variables().into();
         self.constraints.push(Constraint { propagator, scope, origin: self.origin, tally: None });
     }
@@ -233,16 +229,7 @@ impl<'a> Compiler<'a> {
         match &node.operation {
             Operation::IsZero if truth && self.alias(node.arguments[0]) => {}
             Operation::AllDifferent if truth => self.all_different(&node.arguments)?,
-            Operation::Table(table) if truth => {
-                let mut columns = self.variables_of(&node.arguments);
-                for at in 1..columns.len() {
-                    if columns[..at].contains(&columns[at]) {
-                        columns[at] = self.copy_of(columns[at]);
-                    }
-                }
-                let (table, columns) = (table.clone(), columns.into());
-                self.post(Propagator::Rows(Rows { table, columns, list: 0, cell: 0 }));
-            }
+            Operation::Table(table) if truth => self.table(table, &node.arguments),
             Operation::Variable(var) => {
                 let form = Form { terms: vec![(1, *var)], constant: -i128::from(truth) };
                 self.post_linear(form, Relation::Zero, Truth::Known(true));
@@ -342,7 +329,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// A new variable that equals `var`, for a propagator that may not see one variable twice.
-    fn copy_of(&mut self, var: Var) -> Var {
+    pub(crate) fn copy_of(&mut self, var: Var) -> Var {
         let copy = self.new_variable(self.domains[var as usize]);
         let form = Form { terms: vec![(1, var), (-1, copy)], constant: 0 };
         self.post_linear(form, Relation::Zero, Truth::Known(true));

@@ -152,7 +152,7 @@ impl Shape {
                     total_bits += logarithm(spans.sum::<u128>() + 1);
                 }
                 propagator => {
-                    if let Propagator::Whole(whole) = propagator
+                    if let Propagator::Global(whole) = propagator
                         && let Some(Locality { pairs, states }) =
                             whole.locality(root, longest_local, pairs_left / 2)
                     {

@@ -23,7 +23,7 @@ pub struct Expr {
     /// The condition under which it is defined.
     pub guard: NodeId,
     /// Of the calls that made it.
-    pub(super) digest: Digest,
+    pub(crate) digest: Digest,
 }
 
 /// Two expressions are equal if they simplify to one, however they were written.
@@ -55,6 +55,10 @@ pub struct Objective {
 }
 
 /// A constraint model: variables, conditions on them, and perhaps an objective.
+///
+/// A global constraint, such as [`circuit`](Self::circuit), is a condition like any other, and prunes
+/// most where it is required. Its arguments may be any expressions that fit in 64 bits. Positions and
+/// vertices are counted from 0.
 ///
 /// Writing a model never fails. The first fault, such as a value that could grow too large, is kept,
 /// and [`check`](Self::check) and [`build`](Self::build) report it. The [module](backtrail_problems::model) has an example.

@@ -6,9 +6,9 @@
 use backtrail::Stop;
 use num_integer::Integer;
 
-use super::global::Global;
-use super::relation::{Predicate, Table};
 use super::values::Values;
+use crate::constraints::global::Global;
+use crate::constraints::{Predicate, Table};
 
 /// No value in a model, nor any partial sum, is further from zero. The room above it in an `i128`
 /// is what lets the propagators add and subtract without checks.
@@ -92,7 +92,7 @@ impl Operation {
             Self::Member(values) => values.contains(of[0]).into(),
             Self::Table(table) => table.contains(of).into(),
             Self::Predicate(predicate) => predicate.ask(of, stop)?.into(),
-            Self::Global(global) => global.holds(of).into(),
+            Self::Global(global) => global.definition.holds(of).into(),
         })
     }
 
@@ -134,7 +134,8 @@ impl Operation {
                 truth(surely, run.is_some_and(|run| run.0 <= high))
             }
             Self::Global(global) if each().all(|(low, high)| low == high) => {
-                let holds = global.holds(&each().map(|(low, _)| low).collect::<Vec<_>>());
+                let holds =
+                    global.definition.holds(&each().map(|(low, _)| low).collect::<Vec<_>>());
                 truth(holds, holds)
             }
             Self::AllDifferent | Self::Table(_) | Self::Predicate(_) | Self::Global(_) => (0, 1),

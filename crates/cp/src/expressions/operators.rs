@@ -7,9 +7,8 @@ use smallvec::SmallVec;
 
 use super::builder::{Expr, Model};
 use super::digest::Digest;
-use super::graph::{FALSE, NodeId, TRUE};
+use super::graph::{FALSE, NodeId};
 use super::operation::{LARGEST, Operation, Rounding};
-use super::relation::{Predicate, Table};
 use super::values::Values;
 
 /// How two numbers are compared.
@@ -37,29 +36,6 @@ impl Model {
         let digest = Digest::of("constant", &[]).with([value as i64, (value >> 64) as i64]);
         let node = self.node(Operation::Constant(value), &[]);
         digest.on(self.total(node))
-    }
-
-    /// The sum of each weight times its expression, plus `constant`.
-    pub fn linear(&mut self, terms: &[(i64, Expr)], constant: i64) -> Expr {
-        let digest = Digest::of("linear", &[]).with(
-            terms
-                .iter()
-                .flat_map(|(weight, term)| [*weight, term.digest.0 as i64])
-                .chain([constant]),
-        );
-        digest.on(self
-            .weighted(terms.iter().map(|&(weight, term)| (weight.into(), term)), constant.into()))
-    }
-
-    /// The sum of `terms`; of conditions, how many hold.
-    pub fn sum(&mut self, terms: &[Expr]) -> Expr {
-        Digest::of("sum", terms).on(self.weighted(terms.iter().map(|&term| (1, term)), 0))
-    }
-
-    /// `a - b`.
-    pub fn difference(&mut self, a: Expr, b: Expr) -> Expr {
-        let digest = Digest::of("difference", &[a, b]);
-        digest.on(self.weighted([(1, a), (-1, b)], 0))
     }
 
     /// `a * b`.
@@ -123,52 +99,10 @@ impl Model {
         Digest::of("max", items).on(self.number(Operation::Max, items))
     }
 
-    /// `items[index]`, counted from 0. It is undefined where the index is out of range, or the item
-    /// that it picks is undefined.
-    pub fn element(&mut self, index: Expr, items: &[Expr]) -> Expr {
-        let digest = Digest::of("element", items).with([index.digest.0 as i64]);
-        let index = self.own(index);
-        let (mut nodes, mut guards) = (vec![index.node], vec![index.node]);
-        for &item in items {
-            let item = self.own(item);
-            nodes.push(item.node);
-            guards.push(item.guard);
-        }
-        let in_range = self.member(index, 0..=items.len() as i64 - 1).node;
-        let item_is_defined = match guards[1..].iter().all(|&guard| guard == TRUE) {
-            true => in_range,
-            false => self.node(Operation::Element, &guards),
-        };
-        let guard = self.conjunction([in_range, item_is_defined]);
-        digest.on(Expr { node: self.node(Operation::Element, &nodes), guard, ..index })
-    }
-
     /// `value`, undefined also where `condition` fails.
     pub fn defined_if(&mut self, value: Expr, condition: Expr) -> Expr {
         let condition = self.truth(condition);
         Expr { guard: self.conjunction([value.guard, condition]), ..value }
-    }
-
-    pub fn weighted(
-        &mut self,
-        terms: impl IntoIterator<Item = (i128, Expr)>,
-        constant: i128,
-    ) -> Expr {
-        let (mut weights, mut nodes) = (Vec::new(), SmallVec::<[NodeId; 8]>::new());
-        let mut guards = SmallVec::<[NodeId; 8]>::new();
-        for (weight, term) in terms {
-            let term = self.own(term);
-            guards.push(term.guard);
-            if weight != 0 && self.graph.value(term.node) != Some(0) {
-                weights.push(weight);
-                nodes.push(term.node);
-            }
-        }
-        let node = match (&weights[..], constant) {
-            ([1], 0) => nodes[0],
-            _ => self.node(Operation::Linear(weights.into(), constant), &nodes),
-        };
-        Expr { guard: self.conjunction(guards), ..self.total(node) }
     }
 
     fn divided(&mut self, operation: Operation, a: Expr, b: Expr) -> Expr {
@@ -269,34 +203,7 @@ impl Model {
         digest.on(self.condition(Operation::Member(values), &[a]))
     }
 
-    /// Whether no two of `items` are equal. They may be any expressions, such as `x + 3`.
-    pub fn all_different(&mut self, items: &[Expr]) -> Expr {
-        let digest = Digest::of("all_different", items);
-        digest.on(self.condition(Operation::AllDifferent, items))
-    }
-
-    /// Whether `items` are one of the table's rows, each of which must be as long as they are.
-    pub fn table(&mut self, items: &[Expr], table: &Table) -> Expr {
-        let digest = Digest::of("table", items).with([table.1.0 as i64]);
-        let ends = table.rows().first().into_iter().chain(table.rows().last());
-        if let Some(length) = ends.map(|row| row.len()).find(|&length| length != items.len()) {
-            let wanted = items.len();
-            self.refuse(format!("a table over {wanted} expressions has a row of {length} values"));
-        }
-        digest.on(self.condition(Operation::Table(table.clone()), items))
-    }
-
-    /// Whether `predicate` accepts the values of `items`.
-    pub fn predicate(&mut self, items: &[Expr], predicate: &Predicate) -> Expr {
-        let digest = Digest::of("predicate", items).with(predicate.name().bytes().map(i64::from));
-        for &item in items {
-            let node = self.own(item).node;
-            self.expect_64_bits(node, "an argument of a predicate");
-        }
-        digest.on(self.condition(Operation::Predicate(predicate.clone()), items))
-    }
-
-    pub(super) fn condition(&mut self, operation: Operation, arguments: &[Expr]) -> Expr {
+    pub(crate) fn condition(&mut self, operation: Operation, arguments: &[Expr]) -> Expr {
         let partial = self.applied(operation, arguments);
         let node = self.truth(partial);
         self.total(node)

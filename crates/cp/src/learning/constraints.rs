@@ -59,11 +59,11 @@ impl Queue {
     }
 }
 
-pub(super) struct Constraints {
-    pub(super) trail: Trail,
+pub(crate) struct Constraints {
+    pub(crate) trail: Trail,
     pub(super) clauses: Clauses,
     differences: Vec<Difference>,
-    pub(super) sums: Vec<Sum>,
+    pub(crate) sums: Vec<Sum>,
     groups: Vec<Box<[Literal]>>,
     propagators: Vec<Posted>,
     hooks: Vec<Vec<Hook>>,
@@ -73,14 +73,14 @@ pub(super) struct Constraints {
     /// One for each priority.
     woken: [Queue; 3],
     /// Whether it is known that there is no solution.
-    pub(super) is_refuted: bool,
+    pub(crate) is_refuted: bool,
     /// Of all but the trail and the clauses, roughly.
     bytes: usize,
 }
 
 /// Posting. Only clauses may be added once propagation has begun, and only at the root.
 impl Constraints {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let mut new = Self {
             trail: Trail::new(),
             clauses: Clauses::default(),
@@ -100,12 +100,12 @@ impl Constraints {
     }
 
     /// Makes room for the variables that the trail has gained.
-    pub(super) fn grow(&mut self) {
+    pub(crate) fn grow(&mut self) {
         self.clauses.grow(self.trail.variables());
         self.hooks.resize_with(2 * self.trail.variables(), Vec::new);
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.bytes + 24 * self.hooks.len() + self.trail.bytes() + self.clauses.bytes()
     }
 
@@ -117,11 +117,11 @@ impl Constraints {
         }
     }
 
-    pub(super) fn require(&mut self, literal: Literal) {
+    pub(crate) fn require(&mut self, literal: Literal) {
         self.is_refuted |= self.trail.set(literal, Reason::Literal(TRUE)).is_err();
     }
 
-    pub(super) fn clause(&mut self, literals: impl IntoIterator<Item = Literal>) {
+    pub(crate) fn clause(&mut self, literals: impl IntoIterator<Item = Literal>) {
         let mut open: smallvec::SmallVec<[_; 8]> = literals.into_iter().collect();
         self.trail.work += 32 + 8 * open.len() as u64;
         if open.iter().any(|&literal| self.trail.holds(literal)) {
@@ -139,7 +139,7 @@ impl Constraints {
         }
     }
 
-    pub(super) fn at_most_one(&mut self, mut literals: Vec<Literal>) {
+    pub(crate) fn at_most_one(&mut self, mut literals: Vec<Literal>) {
         literals.retain(|&literal| !self.trail.fails(literal));
         if let Some(place) = literals.iter().position(|&literal| self.trail.holds(literal)) {
             literals.swap_remove(place);
@@ -152,7 +152,7 @@ impl Constraints {
         self.groups.push(literals.into());
     }
 
-    pub(super) fn difference(&mut self, difference: Difference) {
+    pub(crate) fn difference(&mut self, difference: Difference) {
         for each in [difference, difference.mirrored()] {
             let number = self.differences.len() as u32;
             self.differences.push(each);
@@ -162,7 +162,7 @@ impl Constraints {
         }
     }
 
-    pub(super) fn sum(&mut self, condition: Literal, terms: &[(i64, Side)], bound: i64) {
+    pub(crate) fn sum(&mut self, condition: Literal, terms: &[(i64, Side)], bound: i64) {
         let sum = self.sums.len() as u32;
         self.sums.push(Sum::new(condition, terms, bound, &mut self.trail));
         for &(weight, side) in terms.iter().chain(&[(0, condition.side())]) {
@@ -173,7 +173,7 @@ impl Constraints {
     }
 
     /// The bounds that would let a side be greatest, through the sums that hold it down.
-    pub(super) fn raising(&self, side: Side) -> Vec<Literal> {
+    pub(crate) fn raising(&self, side: Side) -> Vec<Literal> {
         let mut literals = Vec::new();
         for &hook in &self.hooks[side.index()] {
             if let Hook::Term { sum, weight: 1.. } = hook {
@@ -184,7 +184,7 @@ impl Constraints {
         literals
     }
 
-    pub(super) fn post(&mut self, propagator: impl Propagator + 'static) {
+    pub(crate) fn post(&mut self, propagator: impl Propagator + 'static) {
         let (number, priority) = (self.propagators.len() as u32, propagator.priority());
         for wake in propagator.wakes() {
             let (sides, hook) = match wake {
@@ -204,7 +204,7 @@ impl Constraints {
 /// Propagation.
 impl Constraints {
     /// Returns whether it reached the fixed point before its work reached `until`.
-    pub(super) fn propagate(&mut self, until: u64) -> Result<bool, Failed> {
+    pub(crate) fn propagate(&mut self, until: u64) -> Result<bool, Failed> {
         while self.trail.work < until {
             if let Some(&Event { old, new, .. }) = self.trail.events.get(self.read) {
                 self.read += 1;
@@ -288,7 +288,7 @@ impl Constraints {
     }
 
     /// Takes back all later levels, showing `undone` each literal.
-    pub(super) fn backtrack(&mut self, level: u32, undone: impl FnMut(Literal)) {
+    pub(crate) fn backtrack(&mut self, level: u32, undone: impl FnMut(Literal)) {
         if level < self.trail.level() {
             self.trail.backtrack(level, undone);
             self.read = self.trail.events.len();
@@ -301,7 +301,7 @@ impl Constraints {
     /// Appends literals that held before `time` and imply `needed`, for which `reason` was given, or
     /// for a stronger literal. Returns the work.
     #[inline]
-    pub(super) fn explain(
+    pub(crate) fn explain(
         &self,
         reason: Reason,
         needed: Literal,
@@ -332,7 +332,7 @@ impl Constraints {
 
     /// About how many bounds must be looked up to explain it.
     #[inline]
-    pub(super) fn length_of(&self, reason: Reason) -> usize {
+    pub(crate) fn length_of(&self, reason: Reason) -> usize {
         match reason {
             Reason::Sum(sum, _) => self.sums[sum as usize].terms.len(),
             Reason::Propagator(it, _) => self.propagators[it as usize].propagator.length(),
@@ -341,7 +341,7 @@ impl Constraints {
     }
 
     /// Appends literals that hold and cannot all do so, after a failure.
-    pub(super) fn explain_conflict(&self, out: &mut Vec<Literal>) -> u64 {
+    pub(crate) fn explain_conflict(&self, out: &mut Vec<Literal>) -> u64 {
         let (mut literal, reason) = self.trail.conflict;
         if matches!(reason, Reason::Difference(_))
             || matches!(reason, Reason::Sum(_, at) if at != NONE)

@@ -8,21 +8,21 @@ const SHORT_CYCLE: usize = 8;
 
 /// Each is stored with its mirror image, `-tail >= -head + length`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Difference {
-    pub(super) condition: Literal,
-    pub(super) tail: Side,
-    pub(super) head: Side,
-    pub(super) length: i64,
+pub(crate) struct Difference {
+    pub(crate) condition: Literal,
+    pub(crate) tail: Side,
+    pub(crate) head: Side,
+    pub(crate) length: i64,
 }
 
 impl Difference {
-    pub(super) fn mirrored(self) -> Self {
+    pub(crate) fn mirrored(self) -> Self {
         Self { tail: -self.head, head: -self.tail, ..self }
     }
 
     /// `number` is its place in `all`.
     #[inline(always)]
-    pub(super) fn propagate(self, number: u32, all: &[Self], trail: &mut Trail) -> Implied {
+    pub(crate) fn propagate(self, number: u32, all: &[Self], trail: &mut Trail) -> Implied {
         let least = self.head.at_least(trail.lower(self.tail) + self.length);
         if trail.holds(least) {
             Ok(())
@@ -65,11 +65,11 @@ impl Difference {
         trail.imply(FALSE, cycle.iter().map(|step| step.condition))
     }
 
-    pub(super) fn explain_head(self, needed: Literal, out: &mut Vec<Literal>) {
+    pub(crate) fn explain_head(self, needed: Literal, out: &mut Vec<Literal>) {
         out.extend([self.condition, self.tail.at_least(needed.bound() - self.length)]);
     }
 
-    pub(super) fn explain_violation(self, time: u32, trail: &Trail, out: &mut Vec<Literal>) {
+    pub(crate) fn explain_violation(self, time: u32, trail: &Trail, out: &mut Vec<Literal>) {
         let [tail, head] = [self.tail, -self.head].map(|side| trail.strongest_before(side, time));
         // The later of the two bounds made the difference, so the other can be weakened.
         let (late, early) = match trail.event_of(tail) > trail.event_of(head) {

@@ -14,39 +14,39 @@ const BOUND_BITS: u32 = 40;
 const BIAS: i64 = (1 << (BOUND_BITS - 1)) - 1;
 
 /// No variable has a value further from zero.
-pub(super) const LARGEST: i64 = 1 << 38;
-pub(super) const MOST_VARIABLES: usize = 1 << (63 - BOUND_BITS);
+pub(crate) const LARGEST: i64 = 1 << 38;
+pub(crate) const MOST_VARIABLES: usize = 1 << (63 - BOUND_BITS);
 
 /// A variable, or its negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Side(u32);
+pub(crate) struct Side(u32);
 
 impl Side {
     /// The variable that is always 0.
-    pub(super) const ZERO: Self = Self(0);
+    pub(crate) const ZERO: Self = Self(0);
 
     #[inline(always)]
-    pub(super) fn of(variable: usize) -> Self {
+    pub(crate) fn of(variable: usize) -> Self {
         Self(2 * variable as u32)
     }
 
     #[inline(always)]
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 
     #[inline(always)]
-    pub(super) fn variable(self) -> usize {
+    pub(crate) fn variable(self) -> usize {
         self.index() / 2
     }
 
     #[inline(always)]
-    pub(super) fn is_negative(self) -> bool {
+    pub(crate) fn is_negative(self) -> bool {
         self.0 & 1 == 1
     }
 
     #[inline(always)]
-    pub(super) fn at_least(self, bound: i64) -> Literal {
+    pub(crate) fn at_least(self, bound: i64) -> Literal {
         let biased = bound.clamp(-BIAS, BIAS) + BIAS;
         Literal(u64::from(self.0) << BOUND_BITS | biased as u64)
     }
@@ -62,19 +62,19 @@ impl Neg for Side {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Literal(pub(super) u64);
+pub(crate) struct Literal(pub(crate) u64);
 
-pub(super) const TRUE: Literal = Literal(BIAS as u64);
-pub(super) const FALSE: Literal = Literal(TRUE.0 ^ ((2 << BOUND_BITS) - 1));
+pub(crate) const TRUE: Literal = Literal(BIAS as u64);
+pub(crate) const FALSE: Literal = Literal(TRUE.0 ^ ((2 << BOUND_BITS) - 1));
 
 impl Literal {
     #[inline(always)]
-    pub(super) fn side(self) -> Side {
+    pub(crate) fn side(self) -> Side {
         Side((self.0 >> BOUND_BITS) as u32)
     }
 
     #[inline(always)]
-    pub(super) fn bound(self) -> i64 {
+    pub(crate) fn bound(self) -> i64 {
         (self.0 & ((1 << BOUND_BITS) - 1)) as i64 - BIAS
     }
 }
@@ -99,23 +99,23 @@ impl std::fmt::Debug for Literal {
 
 /// A side plus a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct View {
-    pub(super) side: Side,
-    pub(super) offset: i64,
+pub(crate) struct View {
+    pub(crate) side: Side,
+    pub(crate) offset: i64,
 }
 
 impl View {
-    pub(super) fn constant(value: i64) -> Self {
+    pub(crate) fn constant(value: i64) -> Self {
         Self { side: Side::ZERO, offset: value }
     }
 
     #[inline(always)]
-    pub(super) fn at_least(self, bound: i64) -> Literal {
+    pub(crate) fn at_least(self, bound: i64) -> Literal {
         self.side.at_least(bound.saturating_sub(self.offset))
     }
 
     #[inline(always)]
-    pub(super) fn at_most(self, bound: i64) -> Literal {
+    pub(crate) fn at_most(self, bound: i64) -> Literal {
         (-self.side).at_least(self.offset.saturating_sub(bound))
     }
 }

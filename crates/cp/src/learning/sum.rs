@@ -7,27 +7,27 @@ use super::literal::{Literal, Side};
 use super::trail::{Implied, NONE, Reason, Trail};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Term {
-    pub(super) side: Side,
-    pub(super) weight: i64,
+pub(crate) struct Term {
+    pub(crate) side: Side,
+    pub(crate) weight: i64,
     /// Its weight times the width of its variable, at most.
     width: i64,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Sum {
-    pub(super) condition: Literal,
+pub(crate) struct Sum {
+    pub(crate) condition: Literal,
     /// The widest first.
-    pub(super) terms: Box<[Term]>,
-    pub(super) widest: i64,
-    pub(super) bound: i64,
+    pub(crate) terms: Box<[Term]>,
+    pub(crate) widest: i64,
+    pub(crate) bound: i64,
     /// The cell that has the slack.
-    pub(super) slack: u32,
+    pub(crate) slack: u32,
 }
 
 impl Sum {
     /// No event may have been propagated yet, and no two terms have one variable.
-    pub(super) fn new(
+    pub(crate) fn new(
         condition: Literal,
         terms: &[(i64, Side)],
         bound: i64,
@@ -51,7 +51,7 @@ impl Sum {
     }
 
     /// Every change so far has been taken from the slack.
-    pub(super) fn propagate(&self, number: u32, trail: &mut Trail) -> Implied {
+    pub(crate) fn propagate(&self, number: u32, trail: &mut Trail) -> Implied {
         let slack = trail.cell(self.slack);
         trail.work += 4;
         if slack < 0 {
@@ -72,7 +72,7 @@ impl Sum {
     }
 
     /// Why `needed` held at `time`, with bounds as weak as the slack allows.
-    pub(super) fn explain(
+    pub(crate) fn explain(
         &self,
         (place, needed): (u32, Literal),
         time: u32,

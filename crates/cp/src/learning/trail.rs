@@ -3,11 +3,11 @@
 use super::literal::{FALSE, Literal, Side, TRUE, View};
 use super::values::Encodings;
 
-pub(super) const NONE: u32 = u32::MAX;
+pub(crate) const NONE: u32 = u32::MAX;
 
 /// Why a literal holds. All but `Decision` can be put as literals that held before it and imply it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reason {
+pub(crate) enum Reason {
     Decision,
     Literal(Literal),
     /// A start and a length among the stored literals.
@@ -24,20 +24,20 @@ pub(super) enum Reason {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Event {
-    pub(super) new: Literal,
-    pub(super) old: Literal,
+pub(crate) struct Event {
+    pub(crate) new: Literal,
+    pub(crate) old: Literal,
     /// The event before it on the same side.
     previous: u32,
-    pub(super) level: u32,
-    pub(super) reason: Reason,
+    pub(crate) level: u32,
+    pub(crate) reason: Reason,
 }
 
 /// A literal that fails was implied. The trail's `conflict` has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Failed;
+pub(crate) struct Failed;
 
-pub(super) type Implied = Result<(), Failed>;
+pub(crate) type Implied = Result<(), Failed>;
 
 /// How long each stack was when a level began.
 #[derive(Clone, Copy, Debug)]
@@ -48,27 +48,27 @@ struct Level {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Trail {
+pub(crate) struct Trail {
     /// For each side, the strongest literal that holds, that held before any event, and its last event.
     bounds: Vec<Literal>,
     root: Vec<Literal>,
     last: Vec<u32>,
-    pub(super) events: Vec<Event>,
+    pub(crate) events: Vec<Event>,
     levels: Vec<Level>,
     stored: Vec<Literal>,
     /// Numbers that are restored with the bounds, and their old values.
     cells: Vec<i64>,
     saved: Vec<(u32, i64)>,
-    pub(super) encodings: Encodings,
-    pub(super) conflict: (Literal, Reason),
+    pub(crate) encodings: Encodings,
+    pub(crate) conflict: (Literal, Reason),
     /// Whether the last failure was a stop, and no conflict.
-    pub(super) is_interrupted: bool,
+    pub(crate) is_interrupted: bool,
     /// In units of a few nanoseconds.
-    pub(super) work: u64,
+    pub(crate) work: u64,
 }
 
 impl Trail {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let mut trail = Self {
             bounds: Vec::new(),
             root: Vec::new(),
@@ -87,7 +87,7 @@ impl Trail {
         trail
     }
 
-    pub(super) fn add_variable(&mut self, low: i64, high: i64) -> Side {
+    pub(crate) fn add_variable(&mut self, low: i64, high: i64) -> Side {
         let side = Side::of(self.variables());
         let bounds = [side.at_least(low), (-side).at_least(-high)];
         self.bounds.extend(bounds);
@@ -97,70 +97,70 @@ impl Trail {
         side
     }
 
-    pub(super) fn variables(&self) -> usize {
+    pub(crate) fn variables(&self) -> usize {
         self.bounds.len() / 2
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.events.capacity() * size_of::<Event>()
             + (self.stored.capacity() + 2 * self.saved.capacity() + 3 * self.bounds.len()) * 8
     }
 
     #[inline(always)]
-    pub(super) fn holds(&self, literal: Literal) -> bool {
+    pub(crate) fn holds(&self, literal: Literal) -> bool {
         self.bounds[literal.side().index()] >= literal
     }
 
     #[inline(always)]
-    pub(super) fn fails(&self, literal: Literal) -> bool {
+    pub(crate) fn fails(&self, literal: Literal) -> bool {
         self.holds(!literal)
     }
 
     #[inline(always)]
-    pub(super) fn is_open(&self, literal: Literal) -> bool {
+    pub(crate) fn is_open(&self, literal: Literal) -> bool {
         !self.holds(literal) && !self.fails(literal)
     }
 
     /// The strongest literal that holds on a side.
     #[inline(always)]
-    pub(super) fn strongest(&self, side: Side) -> Literal {
+    pub(crate) fn strongest(&self, side: Side) -> Literal {
         self.bounds[side.index()]
     }
 
     #[inline(always)]
-    pub(super) fn lower(&self, view: impl Into<View>) -> i64 {
+    pub(crate) fn lower(&self, view: impl Into<View>) -> i64 {
         let view = view.into();
         self.strongest(view.side).bound() + view.offset
     }
 
     #[inline(always)]
-    pub(super) fn upper(&self, view: impl Into<View>) -> i64 {
+    pub(crate) fn upper(&self, view: impl Into<View>) -> i64 {
         -self.lower(-view.into())
     }
 
     #[inline(always)]
-    pub(super) fn range(&self, view: impl Into<View> + Copy) -> (i64, i64) {
+    pub(crate) fn range(&self, view: impl Into<View> + Copy) -> (i64, i64) {
         (self.lower(view), self.upper(view))
     }
 
     #[inline(always)]
-    pub(super) fn is_fixed(&self, view: impl Into<View> + Copy) -> bool {
+    pub(crate) fn is_fixed(&self, view: impl Into<View> + Copy) -> bool {
         self.lower(view) == self.upper(view)
     }
 
     /// The lower bound before any event.
     #[inline(always)]
-    pub(super) fn root_lower(&self, side: Side) -> i64 {
+    pub(crate) fn root_lower(&self, side: Side) -> i64 {
         self.root[side.index()].bound()
     }
 
-    pub(super) fn is_refuted_at_root(&self, literal: Literal) -> bool {
+    pub(crate) fn is_refuted_at_root(&self, literal: Literal) -> bool {
         self.root[(!literal).side().index()] >= !literal
     }
 
     /// The strongest literal on a side before the event at `time`.
     #[inline]
-    pub(super) fn strongest_before(&self, side: Side, time: u32) -> Literal {
+    pub(crate) fn strongest_before(&self, side: Side, time: u32) -> Literal {
         let (mut literal, mut at) = (self.strongest(side), self.last[side.index()]);
         while at != NONE && at >= time {
             let event = &self.events[at as usize];
@@ -171,7 +171,7 @@ impl Trail {
 
     /// The event from which a literal holds; `None` if it did before any.
     #[inline]
-    pub(super) fn event_of(&self, literal: Literal) -> Option<u32> {
+    pub(crate) fn event_of(&self, literal: Literal) -> Option<u32> {
         debug_assert!(self.holds(literal), "{literal:?} does not hold");
         let mut at = self.last[literal.side().index()];
         while at != NONE {
@@ -184,17 +184,17 @@ impl Trail {
         None
     }
 
-    pub(super) fn last_event(&self, side: Side) -> Option<&Event> {
+    pub(crate) fn last_event(&self, side: Side) -> Option<&Event> {
         self.events.get(self.last[side.index()] as usize)
     }
 
     #[inline(always)]
-    pub(super) fn level(&self) -> u32 {
+    pub(crate) fn level(&self) -> u32 {
         self.levels.len() as u32
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, literal: Literal, reason: Reason) -> Implied {
+    pub(crate) fn set(&mut self, literal: Literal, reason: Reason) -> Implied {
         let side = literal.side().index();
         let old = self.bounds[side];
         if old >= literal {
@@ -212,7 +212,7 @@ impl Trail {
 
     /// Sets a literal that `premises` imply. They hold, and are read only if it is news.
     #[inline]
-    pub(super) fn imply(
+    pub(crate) fn imply(
         &mut self,
         literal: Literal,
         premises: impl IntoIterator<Item = Literal>,
@@ -226,7 +226,7 @@ impl Trail {
 
     /// A reason that lasts as long as the level.
     #[inline]
-    pub(super) fn store(&mut self, premises: impl IntoIterator<Item = Literal>) -> Reason {
+    pub(crate) fn store(&mut self, premises: impl IntoIterator<Item = Literal>) -> Reason {
         let start = self.stored.len();
         for premise in premises {
             debug_assert!(self.holds(premise), "{premise:?} does not hold");
@@ -238,37 +238,37 @@ impl Trail {
         Reason::Stored(start as u32, (self.stored.len() - start) as u32)
     }
 
-    pub(super) fn stored(&self, start: u32, length: u32) -> &[Literal] {
+    pub(crate) fn stored(&self, start: u32, length: u32) -> &[Literal] {
         &self.stored[start as usize..][..length as usize]
     }
 
-    pub(super) fn add_cell(&mut self, value: i64) -> u32 {
+    pub(crate) fn add_cell(&mut self, value: i64) -> u32 {
         self.cells.push(value);
         self.cells.len() as u32 - 1
     }
 
     #[inline(always)]
-    pub(super) fn cell(&self, cell: u32) -> i64 {
+    pub(crate) fn cell(&self, cell: u32) -> i64 {
         self.cells[cell as usize]
     }
 
     /// Returns what is left.
     #[inline(always)]
-    pub(super) fn subtract(&mut self, cell: u32, amount: i64) -> i64 {
+    pub(crate) fn subtract(&mut self, cell: u32, amount: i64) -> i64 {
         let value = &mut self.cells[cell as usize];
         self.saved.push((cell, *value));
         *value -= amount;
         *value
     }
 
-    pub(super) fn begin_level(&mut self) {
+    pub(crate) fn begin_level(&mut self) {
         let [events, stored, saved] =
             [self.events.len(), self.stored.len(), self.saved.len()].map(|length| length as u32);
         self.levels.push(Level { events, stored, saved });
     }
 
     /// Takes back all later levels, showing `undone` each literal, the latest first.
-    pub(super) fn backtrack(&mut self, level: u32, mut undone: impl FnMut(Literal)) {
+    pub(crate) fn backtrack(&mut self, level: u32, mut undone: impl FnMut(Literal)) {
         let Some(&Level { events, stored, saved }) = self.levels.get(level as usize) else {
             return;
         };
@@ -285,7 +285,7 @@ impl Trail {
     }
 
     /// Forgets the events of the root, once they have been propagated.
-    pub(super) fn settle_root(&mut self) {
+    pub(crate) fn settle_root(&mut self) {
         for event in self.events.drain(..) {
             let side = event.new.side().index();
             (self.root[side], self.last[side]) = (event.new, NONE);

@@ -27,7 +27,7 @@ impl Encoding {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Encodings {
+pub(crate) struct Encodings {
     all: Vec<Encoding>,
     /// For each variable, the encoding that it has or belongs to.
     of: Vec<u32>,
@@ -76,7 +76,7 @@ impl Trail {
         Some(self.encodings.own(view.side)?.literal(view.side, value - view.offset))
     }
 
-    pub(super) fn contains(&self, view: View, value: i64) -> bool {
+    pub(crate) fn contains(&self, view: View, value: i64) -> bool {
         let (low, high) = self.range(view);
         (low..=high).contains(&value) && self.equals(view, value).is_none_or(|it| !self.fails(it))
     }
@@ -92,7 +92,7 @@ impl Trail {
 
     /// Literals that hold and say that a fixed view has its value.
     #[inline]
-    pub(super) fn fixing(&self, view: View) -> [Literal; 2] {
+    pub(crate) fn fixing(&self, view: View) -> [Literal; 2] {
         match self.equals(view, self.lower(view)) {
             Some(equal) if self.holds(equal) => [equal, TRUE],
             _ => [self.strongest(view.side), self.strongest(-view.side)],
@@ -100,7 +100,7 @@ impl Trail {
     }
 
     /// Takes a value from a view, if it is encoded or that is a bound.
-    pub(super) fn remove(&mut self, view: View, value: i64, premises: &[Literal]) -> Implied {
+    pub(crate) fn remove(&mut self, view: View, value: i64, premises: &[Literal]) -> Implied {
         let premises = premises.iter().copied();
         if let Some(equal) = self.equals(view, value) {
             self.imply(!equal, premises)

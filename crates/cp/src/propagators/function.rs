@@ -6,10 +6,11 @@
 use num_integer::{Integer, Roots};
 
 use super::{Propagated, Scratch, Status};
+use crate::constraints::element::pick;
 use crate::expressions::operation::{
     Bounds, Operation, Rounding, corners, holds_zero, hull, magnitude, signed_parts,
 };
-use crate::propagation::store::{Narrowed, Store, Var, Wipeout, bits_between};
+use crate::propagation::store::{Narrowed, Store, Var, Wipeout};
 
 /// An argument may appear twice; the result is not an argument unless it is a constant.
 #[derive(Clone, Debug)]
@@ -131,7 +132,9 @@ impl Function {
             }
             (Operation::Max, items) => extreme(store, items, result, |b| b),
             (Operation::Min, items) => extreme(store, items, result, |(l, h)| (-h, -l)),
-            (Operation::Element, &[index, ref items @ ..]) => self.pick(store, index, items),
+            (Operation::Element, &[index, ref items @ ..]) => {
+                pick(store, index, items, self.result)
+            }
             (Operation::Member(values), &[a]) if result.0 == result.1 => {
                 let (low, high) = store.bounds(a);
                 let (first, last) = (values.run_from(low), values.run_until(high));
@@ -146,59 +149,6 @@ impl Function {
             _ => Ok(()),
         }
     }
-
-    fn pick(&self, store: &mut Store, index: Var, items: &[Var]) -> Narrowed {
-        let (low, high) = store.bounds(index);
-        if low < 0 || high >= items.len() as i128 {
-            return Ok(());
-        }
-        let (mut offered, mut fitting, mut bits) = (hull([]), hull([]), 0);
-        for at in low..=high {
-            if !store.contains(index, at) {
-                continue;
-            }
-            let item = items[at as usize];
-            if let Some(shared) = overlap(store, self.result, item) {
-                offered = hull([offered, store.bounds(item)]);
-                fitting = hull([fitting, (at, at)]);
-                bits |= shared;
-            } else {
-                store.remove(index, at)?;
-            }
-        }
-        store.restrict(index, fitting)?;
-        store.restrict(self.result, offered)?;
-        if store.is_small(self.result) {
-            store.keep(self.result, bits)?;
-        }
-        if store.is_fixed(index) {
-            let item = items[store.min(index) as usize];
-            store.restrict(item, store.bounds(self.result))?;
-            if store.is_small(item) {
-                store.keep(item, overlap(store, item, self.result).unwrap_or(0))?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// `None` if `var` and `other` cannot be equal. Else, if `var` is small, the bits at which they may be.
-fn overlap(store: &Store, var: Var, other: Var) -> Option<u64> {
-    let ((low, high), theirs) = (store.bounds(var), store.bounds(other));
-    let (low, high) = (low.max(theirs.0), high.min(theirs.1));
-    if low > high || (low == high && !(store.contains(var, low) && store.contains(other, low))) {
-        return None;
-    }
-    if !store.is_small(var) {
-        return Some(!0);
-    }
-    let base = store.base(var);
-    let bits = match store.base(other) - base {
-        _ if !store.is_small(other) => bits_between((low - base) as i64, (high - base) as i64),
-        ahead @ 0.. => store.word(other) << ahead,
-        behind => store.word(other) >> -behind,
-    };
-    Some(bits & store.word(var)).filter(|&bits| bits != 0)
 }
 
 /// Narrows `a`, given that `a × b` is within `product`.

@@ -4,27 +4,23 @@
 //! each promises this at a fixed point: if all its variables are fixed, or all but one that is small,
 //! then every combination of the values left satisfies it. Counting relies on that.
 
-mod distinct;
 mod function;
-mod global;
-mod hall;
-mod linear;
-mod sum;
-mod table;
-mod tally;
+pub(crate) mod global;
+pub(crate) mod item;
 
 use backtrail::Stop;
 use backtrail_solver::StopCheck;
 
-pub use self::distinct::{Distinct, Permutation};
 pub use self::function::Function;
-pub use self::global::{Item, Locality, Whole};
-pub use self::hall::{Hall, Matching};
-pub use self::linear::{Linear, Relation};
-pub use self::sum::{Disequality, Sum};
-pub use self::table::Rows;
-pub use self::tally::{Equalities, Tally};
-use super::propagation::store::{Narrowed, Store, Var, Wipeout};
+pub use self::global::{Locality, Posted};
+pub use crate::constraints::all_different::filter::{Distinct, Permutation};
+pub use crate::constraints::all_different::hall::{Hall, Matching};
+pub use crate::constraints::linear::filter::{Linear, Relation};
+pub use crate::constraints::linear::small::{Disequality, Sum};
+pub use crate::constraints::linear::tally::{Equalities, Tally};
+pub use crate::constraints::table::filter::Rows;
+use crate::constraints::table::filter::Support;
+use crate::propagation::store::{Narrowed, Store, Var, Wipeout};
 
 /// How a propagator left its constraint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,11 +41,11 @@ pub struct Scratch {
     pub stop: Stop,
     /// The run has stopped, so a failure proves nothing.
     pub stopped: bool,
-    values: Vec<i128>,
-    supports: Vec<table::Support>,
+    pub(crate) values: Vec<i128>,
+    pub(crate) supports: Vec<Support>,
     /// For each table, its row numbers, those that still fit first.
-    rows: Vec<Vec<u32>>,
-    space: global::Space,
+    pub(crate) rows: Vec<Vec<u32>>,
+    pub(crate) space: global::Space,
     check: StopCheck,
 }
 
@@ -61,7 +57,7 @@ impl Scratch {
 
     /// Books the work of a propagator that may run for long, and fails it if the run has stopped.
     #[inline]
-    fn tick(&mut self, work: usize) -> Narrowed {
+    pub(crate) fn tick(&mut self, work: usize) -> Narrowed {
         self.check.add(work);
         self.stopped |= self.check.must_give_up();
         if self.stopped { Err(Wipeout) } else { Ok(()) }
@@ -80,7 +76,7 @@ pub enum Propagator {
     Rows(Rows),
     Distinct(Distinct),
     Permutation(Permutation),
-    Whole(Box<Whole>),
+    Global(Box<Posted>),
     Equalities(Equalities),
 }
 
@@ -94,7 +90,7 @@ impl Propagator {
             Self::Rows(rows) => rows.propagate(store, scratch),
             Self::Distinct(distinct) => distinct.propagate(store),
             Self::Permutation(permutation) => permutation.propagate(store),
-            Self::Whole(whole) => whole.propagate(store, scratch),
+            Self::Global(global) => global.propagate(store, scratch),
             Self::Equalities(equalities) => equalities.propagate(store),
         }
     }
@@ -105,7 +101,7 @@ impl Propagator {
         match self {
             Self::Rows(rows) => rows.table.rows().len(),
             Self::Function(function) => 64 + function.arguments.len(),
-            Self::Whole(whole) => whole.work(),
+            Self::Global(global) => global.work(),
             Self::Equalities(_) => 16,
             _ => 1,
         }
@@ -120,7 +116,7 @@ impl Propagator {
             Self::Rows(rows) => rows.columns.to_vec(),
             Self::Distinct(distinct) => distinct.items.iter().map(|item| item.0).collect(),
             Self::Permutation(it) => it.items.iter().map(|item| item.0).collect(),
-            Self::Whole(it) => it.items.iter().map(|item| item.var).chain([it.truth]).collect(),
+            Self::Global(it) => it.items.iter().map(|item| item.var).chain([it.truth]).collect(),
             Self::Equalities(it) => vec![it.var],
         };
         variables.sort_unstable();
@@ -145,7 +141,7 @@ impl Propagator {
                 let part = linear.fixed_part(store);
                 key.extend([part as u64, (part >> 64) as u64, store.word(linear.truth)]);
             }
-            Self::Whole(whole) => whole.residue(store, key),
+            Self::Global(global) => global.residue(store, key),
             _ => scope.iter().filter(|&&var| store.is_fixed(var)).for_each(|&var| {
                 store.describe(var, key);
             }),

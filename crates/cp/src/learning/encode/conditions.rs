@@ -1,18 +1,18 @@
 //! Conditions as literals, and their logic as clauses.
 
-use super::linear::Relation;
 use super::{DEEPEST, Encoder, Job};
+use crate::constraints::linear::encode::Relation;
 use crate::expressions::graph::NodeId;
 use crate::expressions::operation::Operation;
 use crate::learning::literal::{FALSE, Literal, TRUE, View};
 
-pub(super) fn is_condition(operation: &Operation) -> bool {
+pub(crate) fn is_condition(operation: &Operation) -> bool {
     use Operation::*;
     matches!(operation, IsZero | AtMostZero | Not | All | AllDifferent)
         || matches!(operation, Member(_) | Table(_) | Predicate(_) | Global(_))
 }
 
-pub(super) fn signed(literal: Literal, truth: bool) -> Literal {
+pub(crate) fn signed(literal: Literal, truth: bool) -> Literal {
     if truth { literal } else { !literal }
 }
 
@@ -34,7 +34,7 @@ impl Encoder<'_> {
     }
 
     /// A literal that holds just when the condition does.
-    pub(super) fn exact(&mut self, id: NodeId) -> Literal {
+    pub(crate) fn exact(&mut self, id: NodeId) -> Literal {
         self.literal(id, false);
         self.literal(id, true)
     }
@@ -71,7 +71,7 @@ impl Encoder<'_> {
     }
 
     /// Posts that if `condition` holds, the node has this truth.
-    pub(super) fn imply(&mut self, condition: Literal, id: NodeId, truth: bool) {
+    pub(crate) fn imply(&mut self, condition: Literal, id: NodeId, truth: bool) {
         let (id, truth) = self.positive(id, truth);
         let (node, (low, high)) = (self.model.graph.node(id), self.bounds[id as usize]);
         let is_required = self.all.trail.holds(condition);
@@ -114,7 +114,7 @@ impl Encoder<'_> {
                 self.pairwise(condition, &views, truth);
             }
             Operation::Global(global) if truth && is_required => {
-                self.global(global, &node.arguments)
+                global.definition.encode(&node.arguments, self);
             }
             _ if is_required => self.by_definition(id, View::constant(truth.into())),
             _ => {

@@ -6,17 +6,17 @@ use crate::learning::literal::{FALSE, Literal, MOST_VARIABLES, TRUE, View};
 
 /// A variable with up to so many values gets a Boolean for each as soon as one is wanted. If all are
 /// wanted, it may have far more.
-pub(super) const SMALL: i64 = 128;
-pub(super) const MOST_ENCODED: i64 = 1 << 16;
+pub(crate) const SMALL: i64 = 128;
+pub(crate) const MOST_ENCODED: i64 = 1 << 16;
 
 impl Encoder<'_> {
-    pub(super) fn width(&self, view: impl Into<View> + Copy) -> i64 {
+    pub(crate) fn width(&self, view: impl Into<View> + Copy) -> i64 {
         let (low, high) = self.range(view);
         high - low + 1
     }
 
     /// Gives a view a Boolean for each value, unless it has too few to need them, or too many.
-    pub(super) fn encode(&mut self, view: View) {
+    pub(crate) fn encode(&mut self, view: View) {
         let (width, trail) = (self.width(view), &self.all.trail);
         if (3..=MOST_ENCODED).contains(&width) && !trail.encodings.has(view.side) {
             self.is_unfit |= trail.variables() + width as usize >= MOST_VARIABLES;
@@ -28,7 +28,7 @@ impl Encoder<'_> {
     }
 
     /// The literal that a view has this value.
-    pub(super) fn equal(&mut self, view: View, value: i64) -> Literal {
+    pub(crate) fn equal(&mut self, view: View, value: i64) -> Literal {
         let (low, high) = self.range(view);
         if value < low || value > high {
             return FALSE;
@@ -53,7 +53,7 @@ impl Encoder<'_> {
     }
 
     /// Each value that a view has left, with its literal. It must not be wider than `MOST_ENCODED`.
-    pub(super) fn values(&mut self, view: View) -> Vec<(i64, Literal)> {
+    pub(crate) fn values(&mut self, view: View) -> Vec<(i64, Literal)> {
         self.encode(view);
         let (low, high) = self.range(view);
         self.is_unfit |= high - low >= MOST_ENCODED;
@@ -66,7 +66,7 @@ impl Encoder<'_> {
     }
 
     /// A view that is 1 if the literal holds, and 0 if not.
-    pub(super) fn as_number(&mut self, literal: Literal) -> View {
+    pub(crate) fn as_number(&mut self, literal: Literal) -> View {
         let (low, high) = self.range(literal.side());
         if !self.all.trail.is_open(literal) {
             return View::constant(self.all.trail.holds(literal).into());
@@ -82,7 +82,7 @@ impl Encoder<'_> {
         self.booleans[&literal].into()
     }
 
-    pub(super) fn equivalent(&mut self, a: Literal, b: Literal) {
+    pub(crate) fn equivalent(&mut self, a: Literal, b: Literal) {
         self.clause([!a, b]);
         self.clause([a, !b]);
     }
@@ -105,7 +105,7 @@ impl Encoder<'_> {
     }
 
     /// If the condition holds, the view is among the values, or else is not.
-    pub(super) fn member(&mut self, condition: Literal, view: View, values: &Values, truth: bool) {
+    pub(crate) fn member(&mut self, condition: Literal, view: View, values: &Values, truth: bool) {
         let mut from = Some(i64::MIN);
         for &(low, high) in values.runs() {
             if !truth {

@@ -1,23 +1,21 @@
-//! Numbers that are no sums: elements, extremes, products and quotients.
+//! Numbers that are no sums: extremes, products and quotients.
 
 use std::collections::BTreeMap;
 
 use super::Encoder;
-use super::domains::{MOST_ENCODED, SMALL};
-use super::linear::{Form, Relation};
+use super::domains::SMALL;
+use crate::constraints::linear::encode::{Form, Relation};
 use crate::expressions::graph::NodeId;
 use crate::expressions::operation::{Operation, Rounding};
 use crate::learning::literal::{Literal, TRUE, View};
-use crate::learning::propagators::{Element, Function, Maximum, Product};
+use crate::learning::propagators::{Function, Maximum, Product};
 
 /// A function of one variable with up to so many values is looked up.
 const MOST_TABULATED: i64 = 256;
-/// An element is tied to its items value by value if they have up to so many values in all.
-const MOST_ITEM_VALUES: i64 = 1 << 11;
 
 impl Encoder<'_> {
     /// Ties the view of a number to its arguments.
-    pub(super) fn define(&mut self, id: NodeId) {
+    pub(crate) fn define(&mut self, id: NodeId) {
         let (node, result) = (self.model.graph.node(id), self.view(id));
         match &node.operation {
             Operation::Variable(number) => {
@@ -55,7 +53,7 @@ impl Encoder<'_> {
         }
     }
 
-    pub(super) fn by_definition(&mut self, id: NodeId, result: View) {
+    pub(crate) fn by_definition(&mut self, id: NodeId, result: View) {
         let node = self.model.graph.node(id);
         let arguments = self.views_of(&node.arguments);
         for &view in &arguments {
@@ -85,7 +83,7 @@ impl Encoder<'_> {
     }
 
     /// Exactly one of the literals holds, and the result is its value.
-    fn look_up(&mut self, outcomes: Vec<(Literal, i128)>, result: View) {
+    pub(crate) fn look_up(&mut self, outcomes: Vec<(Literal, i128)>, result: View) {
         let (low, high) = self.range(result);
         let mut sources: BTreeMap<i64, Vec<Literal>> = BTreeMap::new();
         for (literal, value) in outcomes {
@@ -114,45 +112,6 @@ impl Encoder<'_> {
             literals.iter().for_each(|&literal| self.clause([!literal, has]));
             self.clause(literals.into_iter().chain([!has]));
         }
-    }
-
-    fn element(&mut self, arguments: &[NodeId], result: View) {
-        let (index, items) = (self.view(arguments[0]), &arguments[1..]);
-        let (count, (low, high)) = (items.len() as i64, self.range(index));
-        if high - low < MOST_ENCODED.min(2 * count) {
-            self.encode(index);
-        }
-        let mut choices = Vec::new();
-        for place in low.max(0)..=high.min(count - 1) {
-            let chosen = self.equal(index, place);
-            if !self.all.trail.fails(chosen) {
-                choices.push((chosen, self.view(items[place as usize])));
-            }
-        }
-        let outside = [index.at_most(-1), index.at_least(count)].into_iter();
-        let outside = outside.filter(|&literal| !self.all.trail.fails(literal));
-        choices.extend(outside.map(|literal| (literal, View::constant(0))));
-
-        if choices.iter().all(|choice| self.width(choice.1) == 1) {
-            let outcomes =
-                choices.iter().map(|&(chosen, item)| (chosen, self.range(item).0.into()));
-            return self.look_up(outcomes.collect(), result);
-        }
-        let widths = choices.iter().map(|choice| self.width(choice.1)).chain([self.width(result)]);
-        let (widest, values) = (widths.clone().max().unwrap_or(0), widths.sum::<i64>());
-        if widest <= SMALL && values <= MOST_ITEM_VALUES && self.affords(6 * values) {
-            let wanted = self.values(result);
-            for &(chosen, item) in &choices {
-                for &(value, is_result) in &wanted {
-                    let is_item = self.equal(item, value);
-                    self.clause([!chosen, !is_result, is_item]);
-                    self.clause([!chosen, is_result, !is_item]);
-                }
-            }
-        }
-        let mirrored = choices.iter().map(|&(chosen, item)| (chosen, -item)).collect();
-        self.all.post(Element { choices, result });
-        self.all.post(Element { choices: mirrored, result: -result });
     }
 
     fn maximum(&mut self, items: Vec<View>, result: View) {

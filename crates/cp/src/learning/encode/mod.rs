@@ -4,23 +4,17 @@
 //! by it only where that is needed too (half reification: Feydy, Somogyi and Stuckey, 2011). What is
 //! still to be tied to its arguments waits in a list, so depth costs no stack and encoding can pause.
 
-mod conditions;
-mod domains;
+pub(crate) mod conditions;
+pub(crate) mod domains;
 mod functions;
-mod globals;
-mod graphs;
-mod linear;
-mod schedules;
-mod tables;
-mod tour_costs;
 
 use backtrail::{Reservation, Run};
 use backtrail_solver::StopCheck;
 use foldhash::{HashMap, HashSet};
 
-use self::linear::{Form, Relation};
 use super::constraints::Constraints;
 use super::literal::{LARGEST, Literal, MOST_VARIABLES, Side, TRUE, View};
+use crate::constraints::linear::encode::{Form, Relation};
 use crate::expressions::builder::Model;
 use crate::expressions::graph::{NodeId, Scope};
 use crate::expressions::operation::{Bounds, Operation, magnitude};
@@ -29,11 +23,13 @@ use crate::expressions::operation::{Bounds, Operation, magnitude};
 const DEEPEST: u32 = 32;
 /// The literals that may go into clauses which only make propagation stronger.
 const OPTIONAL_LITERALS: i64 = 1 << 22;
+/// Reasoning that takes quadratic time is for up to so many items.
+pub(crate) const MOST_ITEMS: usize = 1 << 9;
 /// The most bytes that an encoding may take.
 const MOST_BYTES: usize = 1 << 31;
 
 #[derive(Clone, Copy, Debug)]
-enum Job {
+pub(crate) enum Job {
     /// If the literal holds, the condition has this truth.
     Imply(Literal, NodeId, bool),
     /// Tie a number's view to its arguments.
@@ -43,39 +39,39 @@ enum Job {
 /// A literal for a condition, and whether it is tied to the condition when it fails and when it holds.
 type Reified = (Literal, [bool; 2]);
 
-pub(super) struct Encoder<'a> {
-    model: &'a Model,
-    pub(super) all: Constraints,
+pub(crate) struct Encoder<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) all: Constraints,
     /// For each node.
-    bounds: Vec<Bounds>,
-    views: Vec<Option<View>>,
+    pub(crate) bounds: Vec<Bounds>,
+    pub(crate) views: Vec<Option<View>>,
     reified: Vec<Option<Reified>>,
     /// The required equations that are still to be unified, which comes before any job.
     equations: Vec<NodeId>,
-    jobs: Vec<Job>,
+    pub(crate) jobs: Vec<Job>,
     required: HashSet<(NodeId, bool)>,
-    comparisons: HashMap<(Relation, Form), Reified>,
+    pub(crate) comparisons: HashMap<(Relation, Form), Reified>,
     /// The literals for values of variables that are not encoded, and the Booleans for bounds.
     equalities: HashMap<(Side, i64), Literal>,
     booleans: HashMap<Literal, Side>,
     /// Booleans that choose among alternatives, such as which of two tasks comes first.
-    pub(super) choices: Vec<Side>,
+    pub(crate) choices: Vec<Side>,
     /// The arcs of each circuit, and for each variable the literals that give it a value.
-    circuits: Vec<Vec<Vec<Literal>>>,
-    values_by: HashMap<usize, Vec<(Literal, i64)>>,
+    pub(crate) circuits: Vec<Vec<Vec<Literal>>>,
+    pub(crate) values_by: HashMap<usize, Vec<(Literal, i64)>>,
     optional_literals: i64,
     depth: u32,
     stop: StopCheck,
-    pub(super) memory: Reservation,
+    pub(crate) memory: Reservation,
     /// The bytes that are taken besides those of `all`.
     claimed: usize,
     /// Whether the model's numbers or its size are too much, or the run has stopped.
-    pub(super) is_unfit: bool,
+    pub(crate) is_unfit: bool,
 }
 
 impl<'a> Encoder<'a> {
     /// `declared` has bounds on each declared variable.
-    pub(super) fn new(model: &'a Model, declared: &[Bounds], run: &Run) -> Self {
+    pub(crate) fn new(model: &'a Model, declared: &[Bounds], run: &Run) -> Self {
         let mut bounds: Vec<Bounds> = Vec::with_capacity(model.graph.len());
         for (id, node) in (0..).zip(model.graph.nodes()) {
             let (arguments, wide) = (&node.arguments, model.graph.bounds(id));
@@ -138,7 +134,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Returns whether it finished before its work reached `until`.
-    pub(super) fn resume(&mut self, until: u64) -> bool {
+    pub(crate) fn resume(&mut self, until: u64) -> bool {
         while self.all.trail.work < until && !self.is_unfit && !self.all.is_refuted {
             self.tick(64);
             if let Some(equation) = self.equations.pop() {
@@ -155,7 +151,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Books work, and says whether to go on.
-    fn tick(&mut self, work: usize) -> bool {
+    pub(crate) fn tick(&mut self, work: usize) -> bool {
         self.all.trail.work += work as u64;
         self.is_unfit |= self.stop.tick(4 * work).is_err();
         self.claim(0)
@@ -163,7 +159,7 @@ impl<'a> Encoder<'a> {
 
     /// Books so many bytes, which are about to be taken, and what the constraints have grown by. It says
     /// whether to go on: one global constraint may take more than all the memory.
-    fn claim(&mut self, bytes: usize) -> bool {
+    pub(crate) fn claim(&mut self, bytes: usize) -> bool {
         self.claimed = self.claimed.saturating_add(bytes);
         let needed = self.all.bytes().saturating_add(self.claimed);
         if needed > self.memory.bytes() {
@@ -173,25 +169,25 @@ impl<'a> Encoder<'a> {
     }
 
     /// Whether there is room for so many more literals that are not needed.
-    fn affords(&mut self, literals: i64) -> bool {
+    pub(crate) fn affords(&mut self, literals: i64) -> bool {
         let is_afforded = literals <= self.optional_literals;
         self.optional_literals -= if is_afforded { literals } else { 0 };
         is_afforded
     }
 
-    fn clause(&mut self, literals: impl IntoIterator<Item = Literal>) {
+    pub(crate) fn clause(&mut self, literals: impl IntoIterator<Item = Literal>) {
         if self.tick(8) {
             self.all.clause(literals);
         }
     }
 
     /// A number that views can hold.
-    fn narrow(&mut self, value: i128) -> i64 {
+    pub(crate) fn narrow(&mut self, value: i128) -> i64 {
         self.is_unfit |= value.abs() >= LARGEST.into();
         if self.is_unfit { 0 } else { value as i64 }
     }
 
-    fn variable(&mut self, bounds: Bounds) -> Side {
+    pub(crate) fn variable(&mut self, bounds: Bounds) -> Side {
         self.narrow(magnitude(bounds));
         self.is_unfit |= self.all.trail.variables() >= MOST_VARIABLES - 1;
         self.all.is_refuted |= bounds.0 > bounds.1;
@@ -203,7 +199,7 @@ impl<'a> Encoder<'a> {
         side
     }
 
-    fn boolean(&mut self) -> Literal {
+    pub(crate) fn boolean(&mut self) -> Literal {
         self.variable((0, 1)).at_least(1)
     }
 
@@ -213,18 +209,18 @@ impl<'a> Encoder<'a> {
         choice
     }
 
-    fn range(&self, view: impl Into<View> + Copy) -> (i64, i64) {
+    pub(crate) fn range(&self, view: impl Into<View> + Copy) -> (i64, i64) {
         self.all.trail.range(view)
     }
 
-    pub(super) fn restrict(&mut self, view: View, (low, high): Bounds) {
+    pub(crate) fn restrict(&mut self, view: View, (low, high): Bounds) {
         let [low, high] = [low, high].map(|end| end.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
         self.all.require(view.at_least(low));
         self.all.require(view.at_most(high));
     }
 
     /// The view that holds a node's value.
-    pub(super) fn view(&mut self, id: NodeId) -> View {
+    pub(crate) fn view(&mut self, id: NodeId) -> View {
         if let Some(view) = self.views[id as usize] {
             return view;
         }
@@ -246,7 +242,12 @@ impl<'a> Encoder<'a> {
         *self.views[id as usize].insert(view)
     }
 
-    fn views_of(&mut self, nodes: &[NodeId]) -> Vec<View> {
+    pub(crate) fn views_of(&mut self, nodes: &[NodeId]) -> Vec<View> {
         nodes.iter().map(|&node| self.view(node)).collect()
     }
+}
+
+pub(crate) fn pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
+    (0..items.len())
+        .flat_map(move |at| items[at + 1..].iter().map(move |&other| (items[at], other)))
 }

@@ -4,31 +4,17 @@
 //! redundant. Its own changes wake it again, so it need not reach a fixed point, and a variable may
 //! occur twice.
 
-mod arborescence;
 mod arithmetic;
-mod circuit;
-mod cumulative;
-mod edge_finding;
-mod element;
 mod function;
-mod reachability;
-mod tour_cost;
 
-pub(super) use self::arborescence::HEADS;
-pub(super) use self::arithmetic::{Maximum, Product, Unequal};
-pub(super) use self::circuit::{Forest, NoSubtour};
-pub(super) use self::cumulative::{Cumulative, Task};
-pub(super) use self::edge_finding::EdgeFinding;
-pub(super) use self::element::Element;
-pub(super) use self::function::Function;
-pub(super) use self::reachability::Reachability;
-pub(super) use self::tour_cost::{DEAREST_ARC, TourCost};
+pub(crate) use self::arithmetic::{Maximum, Product};
+pub(crate) use self::function::Function;
 use super::literal::{Literal, View};
 use super::trail::{Implied, Trail};
 
 /// The order in which propagators run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Priority {
+pub(crate) enum Priority {
     Cheap,
     Dear,
     /// Other constraints say the same, so it runs less often while it finds nothing.
@@ -37,14 +23,14 @@ pub(super) enum Priority {
 
 /// A change that may let a propagator do more.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Wake {
+pub(crate) enum Wake {
     Holds(Literal),
     Lower(View),
     Bounds(View),
     Fixed(View),
 }
 
-pub(super) trait Propagator: Send {
+pub(crate) trait Propagator: Send {
     fn wakes(&self) -> Vec<Wake>;
 
     fn priority(&self) -> Priority {

@@ -1,7 +1,5 @@
 //! The global constraints of Backtrail's MiniZinc library: what their arguments must be, and what they say.
 
-use backtrail_cp::expressions::global;
-
 use super::meaning::Writer;
 use super::syntax::{Set, Value};
 use crate::families::model::{Automaton, Comparison, Expr, Values};
@@ -113,12 +111,14 @@ impl Global {
                 writer.model.regular(&items, &automaton(&arguments[1..]))
             }
             Self::Cumulative => {
-                let all = writer.terms(arguments);
-                writer.model.global(global::Global::Cumulative, &all)
+                let [starts, durations, demands, capacity] =
+                    [0, 1, 2, 3].map(|at| writer.terms([&arguments[at]]));
+                let tasks = (0..starts.len()).map(|at| (starts[at], durations[at], demands[at]));
+                writer.model.cumulative(&tasks.collect::<Vec<_>>(), capacity[0])
             }
             Self::Disjunctive { is_strict } => {
                 let all = writer.terms(arguments);
-                writer.model.global(global::Global::Disjunctive { is_strict }, &all)
+                writer.model.disjunctive_of(&all, is_strict)
             }
             Self::Lex(comparison) => {
                 let [a, b] = [0, 1].map(|at| writer.terms([&arguments[at]]));

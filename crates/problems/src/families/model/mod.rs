@@ -36,11 +36,10 @@ mod symmetry;
 mod tests;
 mod trace;
 
+pub use backtrail_cp::constraints::{Automaton, Predicate, Table};
 pub use backtrail_cp::expressions::builder::{Expr, Model as ModelBuilder};
-pub use backtrail_cp::expressions::global::Automaton;
 pub use backtrail_cp::expressions::operation::Rounding;
 pub use backtrail_cp::expressions::operators::Comparison;
-pub use backtrail_cp::expressions::relation::{Predicate, Table};
 pub use backtrail_cp::expressions::values::Values;
 pub use backtrail_cp::search::branching::{ValueChoice, VariableChoice};
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use backtrail_cp::expressions::global::Global;
 use fastrand::Rng;
 
 use crate::families::model::{Automaton, Comparison, Expr};
@@ -126,7 +125,7 @@ impl Rule {
                 let tasks: Vec<_> = of.chunks_exact(3).map(|it| (it[0], it[1], it[2])).collect();
                 model.cumulative(&tasks, of[of.len() - 1])
             }
-            Self::Disjunctive(true) => model.global(Global::Disjunctive { is_strict: true }, of),
+            Self::Disjunctive(true) => model.disjunctive_of(of, true),
             Self::Disjunctive(false) => {
                 let tasks = first.iter().copied().zip(second.iter().copied());
                 model.disjunctive(&tasks.collect::<Vec<_>>())

@@ -44,6 +44,10 @@ impl Draws {
         }
     }
 
+    pub(crate) fn word(&mut self) -> u64 {
+        self.0.u64(..)
+    }
+
     pub fn index(&mut self, length: usize) -> usize {
         self.0.u64(..length as u64) as usize
     }

@@ -1,22 +1,26 @@
-//! All the solutions at once, with their shared parts merged, and what one pass over them tells:
-//! marginals, a histogram, uniform samples.
+//! A compiled set of solutions, and the questions on it.
 //!
-//! A search with a memo leaves a [`Dag`](dag::Dag), and a sweep a [`trellis`]. Both speak of *labels*:
-//! numbers for what a solution may contain, which only their maker interprets.
+//! A solver that merges states emits a [`Circuit`]: a search with a memo keeps it as [`nodes`], and a sweep
+//! streams it by [`levels`]. A circuit's solutions are sets of *labels*, which are numbers. [`Compiled`] adds
+//! what the labels mean, and so answers in decisions, values and solutions.
 #![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
 
-pub mod dag;
+mod circuit;
+mod compiled;
 pub mod descent;
 mod draws;
-mod histogram;
+pub mod levels;
+pub mod nodes;
+mod semiring;
 pub mod tree;
-pub mod trellis;
 
 use backtrail::Count;
 use num_bigint::BigUint;
 
+pub use self::circuit::Circuit;
+pub use self::compiled::{Compiled, Decode, Decoder, Says, Tally};
 pub use self::draws::{Draws, gathered};
-pub use self::histogram::Histogram;
+pub use self::semiring::Histogram;
 
 pub fn big(count: &Count) -> BigUint {
     whole(&count.to_words())
@@ -34,4 +38,11 @@ pub fn counted(number: &BigUint) -> Count {
 /// `part` is at most `all`.
 pub fn minus(all: &Count, part: &Count) -> Count {
     counted(&(big(all) - big(part)))
+}
+
+/// The solution that is a set of labels.
+pub fn ascending(labels: &[u32]) -> backtrail_solver::Solution {
+    let mut solution = Vec::from_iter(labels.iter().map(|&label| label.into()));
+    solution.sort_unstable();
+    solution
 }

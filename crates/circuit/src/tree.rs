@@ -1,8 +1,8 @@
-//! The [`Dag`] of any search tree whose subproblems have keys.
+//! The circuit of any search tree whose subproblems have keys.
 
 use backtrail::{Count, Memo, Meter, Problem, Reason, Run};
 
-use super::dag::{Dag, Part};
+use super::nodes::{Nodes, Part};
 
 pub trait Recorded: Problem {
     /// Writes words that fix the labels of the solutions below this node, or none.
@@ -25,28 +25,28 @@ struct Frame<P: Problem> {
 }
 
 /// `None` if it does not fit in memory. The problem is left at its root.
-pub fn record<P: Recorded>(problem: &mut P, run: &Run) -> Result<Option<Dag>, Reason> {
+pub fn record<P: Recorded>(problem: &mut P, run: &Run) -> Result<Option<Nodes>, Reason> {
     let (memo, mut meter) = (Memo::with_limit(run, run.memory_limit() / 3), Meter::new(run));
-    let (mut dag, mut keys, mut key) = (Dag::new(run), Vec::new(), Vec::new());
-    let mut enter = |problem: &mut P, dag: &mut Dag, keys: &mut Vec<u64>| {
+    let (mut nodes, mut keys, mut key) = (Nodes::new(run), Vec::new(), Vec::new());
+    let mut enter = |problem: &mut P, nodes: &mut Nodes, keys: &mut Vec<u64>| {
         key.clear();
         problem.key(&mut key);
         if let Some(known) = (!key.is_empty()).then(|| memo.get(&key)).flatten() {
             return Err(Part::of(known.to_u64().unwrap_or(0) as u32));
         }
-        let (opened, start) = (dag.open(), keys.len());
+        let (opened, start) = (nodes.open(), keys.len());
         keys.extend_from_slice(&key);
-        dag.hold_stack(8 * keys.capacity());
+        nodes.hold_stack(8 * keys.capacity());
         if problem.is_solution() {
-            dag.add(problem.last_label(), [Part::UNIT; 2]);
+            nodes.add(problem.last_label(), [Part::UNIT; 2]);
         }
         Ok(Frame::<P> { rest: (0..).zip(problem.moves()), opened, key: start })
     };
     problem.attach(run.stop_handle());
-    let Ok(mut frame) = enter(problem, &mut dag, &mut keys) else { return Ok(None) };
+    let Ok(mut frame) = enter(problem, &mut nodes, &mut keys) else { return Ok(None) };
     let mut ancestors = Vec::new();
     loop {
-        let goes_on = !meter.is_interrupted() && !dag.is_full();
+        let goes_on = !meter.is_interrupted() && !nodes.is_full();
         let (below, m, label) = if let Some((number, m)) = frame.rest.next().filter(|_| goes_on) {
             let label = problem.label(number, m);
             if !problem.make(m) {
@@ -54,7 +54,7 @@ pub fn record<P: Recorded>(problem: &mut P, run: &Run) -> Result<Option<Dag>, Re
                 continue;
             }
             let _ = meter.tick(1);
-            match enter(problem, &mut dag, &mut keys) {
+            match enter(problem, &mut nodes, &mut keys) {
                 Ok(child) => {
                     ancestors.push((std::mem::replace(&mut frame, child), m, label));
                     continue;
@@ -62,15 +62,15 @@ pub fn record<P: Recorded>(problem: &mut P, run: &Run) -> Result<Option<Dag>, Re
                 Err(known) => (known, m, label),
             }
         } else {
-            let part = dag.close(frame.opened);
+            let part = nodes.close(frame.opened);
             if keys.len() > frame.key {
                 memo.insert(&keys[frame.key..], &Count::from(u64::from(part.node)));
                 keys.truncate(frame.key);
             }
             let Some((parent, m, label)) = ancestors.pop() else {
-                dag.root = part;
-                dag.hold_stack(0);
-                return run.check().map(|()| Some(dag).filter(|dag| !dag.is_full()));
+                nodes.root = part;
+                nodes.hold_stack(0);
+                return run.check().map(|()| Some(nodes).filter(|nodes| !nodes.is_full()));
             };
             frame = parent;
             (part, m, label)
@@ -78,7 +78,7 @@ pub fn record<P: Recorded>(problem: &mut P, run: &Run) -> Result<Option<Dag>, Re
         problem.undo(m);
         // A record that is to be thrown away adds up nothing on the way back.
         if goes_on && !below.is_empty() {
-            dag.add(label, [below, Part::UNIT]);
+            nodes.add(label, [below, Part::UNIT]);
         }
     }
 }

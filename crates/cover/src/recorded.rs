@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use backtrail::{Decision, Outcome, Problem, Run, Stop};
-use backtrail_circuit::dag::Dag;
+use backtrail_circuit::nodes::Nodes;
 use backtrail_circuit::tree;
 use backtrail_circuit::tree::Recorded;
 use backtrail_solver::{Resources, StopCheck};
@@ -14,20 +14,20 @@ use super::sparse::Sparse;
 use super::{choice, decisions};
 
 /// `None` if it does not fit in memory.
-pub fn record(matrix: &Matrix, run: &Run) -> Outcome<Option<Dag>> {
+pub fn record(matrix: &Matrix, run: &Run) -> Outcome<Option<Nodes>> {
     let mut root = choice::best_root(matrix, Resources { run, threads: 1 })?.sparse;
     Ok(with_forced(tree::record(&mut root, run)?, &root))
 }
 
 /// The same for the covers within a ceiling.
-pub fn record_priced(mut root: Priced<Sparse>, run: &Run) -> Outcome<Option<Dag>> {
+pub fn record_priced(mut root: Priced<Sparse>, run: &Run) -> Outcome<Option<Nodes>> {
     Ok(with_forced(tree::record(&mut root, run)?, &root.search))
 }
 
 /// The root has taken the options that were forced.
-fn with_forced(mut dag: Option<Dag>, root: &Sparse) -> Option<Dag> {
-    dag.iter_mut().for_each(|dag| dag.add_to_all(root.taken.iter().copied()));
-    dag
+fn with_forced(mut nodes: Option<Nodes>, root: &Sparse) -> Option<Nodes> {
+    nodes.iter_mut().for_each(|nodes| nodes.add_to_all(root.taken.iter().copied()));
+    nodes
 }
 
 impl Problem for Sparse {

@@ -16,10 +16,10 @@
 #[doc = include_str!("../../../docs/models.md")]
 struct Manual;
 
-mod compat;
 mod error;
 mod families;
 mod family;
+mod legacy;
 pub mod paths;
 mod printer;
 mod show;

@@ -4,27 +4,27 @@ use std::io::Write;
 
 use backtrail::InputError;
 
-use crate::family::Family;
+use crate::family::Presentation;
 use crate::{Instance, Style};
 
 /// Turns the solutions of one instance into text. See [`Instance::printer`].
 pub struct Printer<'a> {
-    family: &'a dyn Family,
+    presentation: &'a dyn Presentation,
     style: Style,
     colour: bool,
 }
 
 impl Instance {
-    /// A printer for `style`, or for the family's usual one, with ANSI colours or without.
+    /// A printer for `style`, or for the presentation's usual one, with ANSI colours or without.
     pub fn printer(&self, style: Option<Style>, colour: bool) -> Result<Printer<'_>, InputError> {
-        let styles = self.family.styles();
+        let styles = self.presentation.styles();
         let style = style.unwrap_or(styles[0]);
         if !styles.contains(&style) {
             let others: Vec<_> = styles.iter().map(|style| style.name()).collect();
             let (title, name, others) = (self.title(), style.name(), others.join(" or "));
             return Err(InputError::new(format!("{title} has no {name} style; use {others}")));
         }
-        Ok(Printer { family: &*self.family, style, colour })
+        Ok(Printer { presentation: &*self.presentation, style, colour })
     }
 }
 
@@ -39,7 +39,7 @@ impl Printer<'_> {
     #[inline]
     pub fn print(&mut self, solution: &[i64], out: &mut Vec<u8>) -> bool {
         if self.style == Style::Line {
-            self.family.line(solution, out);
+            self.presentation.line(solution, out);
             out.push(b'\n');
             return false;
         }
@@ -49,8 +49,8 @@ impl Printer<'_> {
     fn draw(&self, solution: &[i64], out: &mut Vec<u8>) -> bool {
         let start = out.len();
         let picture = match self.style {
-            Style::Bits => self.family.bits(solution),
-            _ => self.family.picture(solution),
+            Style::Bits => self.presentation.bits(solution),
+            _ => self.presentation.picture(solution),
         };
         // Writing to a vector cannot fail.
         let _ = if self.colour {
@@ -61,6 +61,6 @@ impl Printer<'_> {
         if out[start..].last() != Some(&b'\n') {
             out.push(b'\n');
         }
-        self.family.pictures_are_blocks() || out[start..out.len() - 1].contains(&b'\n')
+        self.presentation.pictures_are_blocks() || out[start..out.len() - 1].contains(&b'\n')
     }
 }

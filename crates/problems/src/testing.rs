@@ -67,7 +67,7 @@ pub(crate) fn agreed_solutions(instance: &Instance) -> Vec<Vec<i64>> {
 
     assert_counted_shards(instance, all.len());
     assert_decisions(instance, &all);
-    crate::verbs::tests::assert_surveys(instance, &all);
+    crate::verbs::tests::assert_populations(instance, &all);
 
     let mut traced = 0;
     let mut sink = |event| traced += usize::from(matches!(event, Event::Solution { .. }));

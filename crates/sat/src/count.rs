@@ -6,9 +6,8 @@
 use std::sync::Arc;
 
 use backtrail::{Count, Reason, Run};
-use backtrail_solver::Budget;
-use backtrail_solver::portfolio;
 use backtrail_solver::portfolio::LONG_TURN;
+use backtrail_solver::{Budget, portfolio};
 
 use super::cdcl::Solver;
 use super::decomposition;
@@ -16,7 +15,7 @@ use super::formula::{Formula, Lit};
 use super::held::Held;
 use super::layers::Layers;
 use super::search::{Remainder, Structure, Workers, power_of_two};
-use super::simplify::{Simplified, simplify};
+use super::simplify::{Kept, Simplified, simplify};
 
 /// The work of the layers for each unit of the search's, at least and at most.
 const LEAST_SHARE: f64 = 1.0 / 32.0;
@@ -46,10 +45,10 @@ pub struct Counter {
     /// The solutions of earlier sittings.
     earlier: Count,
     solver: Option<Solver>,
-    layers: Option<Layers>,
+    pub(super) layers: Option<Layers>,
     /// The work that the layers may have had by now.
     allowance: f64,
-    workers: Workers,
+    pub(super) workers: Workers,
     /// That of setting up, and of the solver.
     budget: Budget,
     _memory: Held,
@@ -64,7 +63,8 @@ impl Counter {
     ) -> Result<Self, Reason> {
         let mut budget = Budget::new(run);
         let frozen: Vec<_> = standing.cubes.iter().flatten().map(|lit| lit.variable()).collect();
-        let simplified = simplify(formula, &frozen, &mut budget)?;
+        let simplified =
+            simplify(formula, Kept { frozen: &frozen, is_labelled: false }, &mut budget)?;
         Self::of(simplified, standing, threads, budget)
     }
 
@@ -72,13 +72,13 @@ impl Counter {
     pub(super) fn of_models(mut formula: Formula, run: &Run) -> Result<Self, Reason> {
         let mut budget = Budget::new(run);
         formula.is_counted.fill(false);
-        let mut simplified = simplify(&formula, &[], &mut budget)?;
+        let mut simplified = simplify(&formula, Kept::default(), &mut budget)?;
         simplified.formula.is_counted.fill(true);
         Self::of(simplified, &Standing::start(), 1, budget)
     }
 
-    fn of(
-        Simplified { formula, originals, free }: Simplified,
+    pub(super) fn of(
+        Simplified { formula, originals, free, .. }: Simplified,
         standing: &Standing,
         threads: usize,
         mut budget: Budget,

@@ -2,6 +2,7 @@
 #![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
 
 mod cdcl;
+pub mod compile;
 pub mod core;
 pub mod count;
 mod decomposition;

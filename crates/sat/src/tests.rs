@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use backtrail::{Count, Run};
+use backtrail_circuit::Circuit;
+use backtrail_circuit::nodes::Part;
 use backtrail_solver::Budget;
 use fastrand::Rng;
 
 use super::cdcl::Solver;
+use super::compile::{Recorded, compile};
 use super::count::{Counter, Standing};
 use super::decomposition::preferences;
 use super::formula::{Formula, Lit};
@@ -14,7 +17,7 @@ use super::layers::Layers;
 use super::oracle::Oracle;
 use super::plain::Backtracking;
 use super::samples::{by_brute_force, makes, models, sample};
-use super::search::{Search, Structure, power_of_two};
+use super::search::{Recorder, Search, Structure, power_of_two};
 use super::simplify::simplify;
 
 fn budget() -> Budget {
@@ -54,6 +57,47 @@ fn in_sittings(formula: &Formula, threads: usize) -> Count {
     unreachable!()
 }
 
+/// Each circuit has the count, and for some literals the count of the solutions that make them true.
+fn assert_circuits(formula: &Formula, expected: &Count, seed: u64) {
+    let (run, labels) = (Run::new(), 2 * formula.variables());
+    let own =
+        || formula.counted().map(|it| [false, true].map(|value| Lit::new(it, value).0)).collect();
+    let mut all = Vec::from_iter(compile(formula, &run).unwrap());
+    for kernel_size in [0, 20] {
+        let mut search = search(formula, kernel_size, &run);
+        search.recorder = Some(Recorder::new(&run));
+        let root = Part::of(by_search(&mut search, &[]).to_u64().unwrap() as u32);
+        let mut nodes = search.recorder.unwrap().nodes;
+        nodes.root = root;
+        all.push(Recorded { circuit: nodes.into(), labels, shown: own() });
+    }
+    let mut layers = Layers::new(formula.graph(&mut budget()).unwrap(), budget());
+    if !formula.has_hidden() && layers.resume(formula, u64::MAX).is_ok() {
+        all.push(Recorded {
+            circuit: Circuit::Levels(layers.into_levels().unwrap()),
+            labels,
+            shown: own(),
+        });
+    }
+    let mut counter = search(formula, 64, &run);
+    let some = formula.counted().enumerate().step_by(1 + formula.variables() / 6);
+    let some =
+        Vec::from_iter(some.map(|(at, it)| (at, by_search(&mut counter, &[Lit::new(it, true)]))));
+    for (method, Recorded { circuit, labels, shown }) in all.into_iter().enumerate() {
+        let (total, counts) = circuit.marginals(labels, &run).unwrap();
+        assert_eq!(&total, expected, "seed {seed}, circuit {method}");
+        let of = |at: usize, value: usize| counts[shown[at][value] as usize].clone();
+        assert!(
+            (0..shown.len()).all(|at| of(at, 0) + of(at, 1) == total),
+            "seed {seed}, circuit {method}"
+        );
+        assert!(
+            some.iter().all(|(at, count)| of(*at, 1) == *count),
+            "seed {seed}, circuit {method}"
+        );
+    }
+}
+
 fn assert_all_count(formula: &Formula, expected: &Count, seed: u64) {
     for kernel_size in [0, 6, 20, 64] {
         let count = by_search(&mut search(formula, kernel_size, &Run::new()), &[]);
@@ -62,7 +106,8 @@ fn assert_all_count(formula: &Formula, expected: &Count, seed: u64) {
     if !formula.has_hidden() {
         assert_eq!(&by_layers(formula), expected, "seed {seed}, layers");
     }
-    let simplified = simplify(formula, &[], &mut budget()).unwrap();
+    assert_circuits(formula, expected, seed);
+    let simplified = simplify(formula, Default::default(), &mut budget()).unwrap();
     let count = by_search(&mut search(&simplified.formula, 64, &Run::new()), &[]);
     assert_eq!(&(count * power_of_two(simplified.free)), expected, "seed {seed}, simplified");
     assert_eq!(&in_sittings(formula, 1 + seed as usize % 3), expected, "seed {seed}, sittings");
@@ -217,6 +262,6 @@ fn gates_that_nothing_constrains_all_go() {
         .into_iter()
         .for_each(|clause| formula.add(clause));
     }
-    let simplified = simplify(&formula, &[], &mut budget()).unwrap();
+    let simplified = simplify(&formula, Default::default(), &mut budget()).unwrap();
     assert_eq!((simplified.formula.variables(), simplified.free), (0, 40));
 }

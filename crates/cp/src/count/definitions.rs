@@ -21,14 +21,19 @@ pub enum Objective {
 
 /// A score to be maximised: a constant, and a weight for each variable.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Gains {
-    pub(super) constant: i128,
+pub struct Gains {
+    pub constant: i128,
     /// Empty if there is no score.
     pub(super) weights: Vec<i128>,
 }
 
 impl Gains {
-    fn of(network: &Network, objective: Objective) -> Self {
+    /// What a variable's value adds.
+    pub fn of(&self, var: Var, value: i128) -> i128 {
+        self.weights.get(var as usize).map_or(0, |weight| weight * value)
+    }
+
+    fn new(network: &Network, objective: Objective) -> Self {
         let mut gains = Self::default();
         if let (Some((var, maximize)), Objective::Summed) = (network.objective, objective) {
             gains.weights = vec![0; network.watches.len()];
@@ -58,7 +63,7 @@ type Form = (Vec<(i128, Var)>, i128);
 /// The variables that can be set aside at the root, each before those that it is defined by. The
 /// store is left without them.
 pub(super) fn candidates(network: &Network, store: &mut Store, objective: Objective) -> Vec<Var> {
-    let mut gains = Gains::of(network, objective);
+    let mut gains = Gains::new(network, objective);
     let (mut waiting, mut found) = (Vec::from_iter(0..network.watches.len() as Var), Vec::new());
     // A long constraint can define only its result or its widest variable, which spares trying each.
     let likeliest = |constraint: &Constraint| match &constraint.propagator {
@@ -94,7 +99,7 @@ pub(super) fn set_aside(
     candidates: &[Var],
     objective: Objective,
 ) -> Gains {
-    let mut gains = Gains::of(network, objective);
+    let mut gains = Gains::new(network, objective);
     for &var in candidates {
         try_one(network, store, (objective, &mut gains), var);
     }

@@ -6,25 +6,18 @@
 //! exact and serves wherever the state recurs. The cache also keeps the best branch, to be followed for
 //! a witness.
 
-use std::ops::Range;
-
 use backtrail::{Count, Memo, Outcome};
 use backtrail_solver::Solution;
-use backtrail_solver::cache_policy::{CachePolicy, Size};
 
-use super::components::Components;
-use super::definitions::Gains;
+use super::definitions::{self, Gains};
 use super::order::CountOrder;
-use super::{components, definitions};
+use super::traversal::{Evaluation, LOOK, Traversal};
 use crate::propagation::halls::HallSets;
 use crate::propagation::solver::Solver;
-use crate::propagation::store::{Mark, Var, is_single};
-use crate::search::branching::{Branch, Branches, ValueChoice, fixed_prefix};
+use crate::propagation::store::{Mark, Store, Var};
+use crate::search::branching::{Branch, Branches, ValueChoice};
 use crate::search::depth_first;
 
-/// The work of a look at a component, for each of its variables and besides.
-const LOOK_PER_VARIABLE: u64 = 4;
-const LOOK: u64 = 32;
 /// Scores stay below this, so that none overflows.
 const LARGEST_SCORE: i128 = 1 << 61;
 const NO_BRANCH: u16 = u16::MAX;
@@ -72,24 +65,9 @@ impl Value {
     }
 }
 
-#[derive(Clone)]
-#[allow(clippy::large_enum_variant, reason = "nearly every frame is the large one")]
-enum Frame {
-    Best(Branching),
-    /// The sum of the scores of some of [`Components::spans`], of which those from `next` are to come.
-    Product {
-        spans: Range<usize>,
-        next: usize,
-        total: Value,
-    },
-}
-
 /// The best over the branches on one variable of a component.
 #[derive(Clone)]
 struct Branching {
-    component: Range<usize>,
-    branches: Branches,
-    mark: Mark,
     best: Value,
     /// The most that it could score, and the ways that are enough.
     bound: i64,
@@ -97,10 +75,6 @@ struct Branching {
     /// How many branches were tried, and what the last gained by the variables that it fixed.
     tried: u16,
     gain: i64,
-    /// Where its key starts, if it was looked up.
-    key: Option<usize>,
-    size: Size,
-    since: u64,
 }
 
 impl Branching {
@@ -111,48 +85,156 @@ impl Branching {
             || bound > self.best.score
             || (bound == self.best.score && !is_full)
     }
-
-    fn add(&mut self, below: Value) {
-        let (score, branch) = (self.gain + below.score, self.tried - 1);
-        if below.ways.is_zero() {
-            return;
-        } else if self.best.ways.is_zero() || score > self.best.score {
-            self.best = Value { score, ways: below.ways, branches: [branch, NO_BRANCH] };
-        } else if score == self.best.score && self.cap != Some(1) {
-            self.best.ways += below.ways;
-            self.best.branches[1] = self.best.branches[1].min(branch);
-        }
-        self.best.ways = capped(std::mem::take(&mut self.best.ways), self.cap);
-    }
 }
 
 fn capped(ways: Count, cap: Option<u64>) -> Count {
     cap.map(Count::from).into_iter().fold(ways, Count::min)
 }
 
+#[derive(Clone)]
+struct Scoring {
+    /// Empty if there is no objective.
+    gains: Vec<i64>,
+    cap: Option<u64>,
+}
+
+impl Scoring {
+    fn gain(&self, var: Var) -> i64 {
+        self.gains.get(var as usize).copied().unwrap_or(0)
+    }
+
+    /// The most that the open ones of some variables can score.
+    fn bound(&self, store: &Store, variables: &[Var]) -> i64 {
+        let most = |&var: &Var| match self.gains[var as usize] {
+            gain if gain == 0 || store.is_fixed(var) => 0,
+            gain @ 1.. => gain * store.bounds(var).1 as i64,
+            gain => gain * store.min(var) as i64,
+        };
+        if self.gains.is_empty() { 0 } else { variables.iter().map(most).sum() }
+    }
+
+    /// The better values come first.
+    fn branches(
+        &self,
+        store: &Store,
+        CountOrder { order, .. }: &CountOrder,
+        component: &[Var],
+    ) -> Branches {
+        let rule = order.rule(component[0]);
+        let var = order.choose(store, component, rule.variable);
+        let choice = match self.gain(var) {
+            0 => rule.value,
+            1.. => ValueChoice::Descending,
+            _ => ValueChoice::Ascending,
+        };
+        Branches::new(store, var, choice)
+    }
+
+    fn cap_of(&self, solver: &Solver, first: Var) -> Option<u64> {
+        if solver.network.is_output(first) { self.cap } else { Some(1) }
+    }
+}
+
+impl Evaluation for Scoring {
+    type Value = Value;
+    type Sum = Branching;
+
+    fn one() -> Value {
+        Value::of(0, Count::ONE)
+    }
+
+    fn is_zero(value: &Value) -> bool {
+        value.ways.is_zero()
+    }
+
+    fn multiply(&mut self, total: &mut Value, part: Value) {
+        *total = Value::of(total.score + part.score, capped(part.ways * &total.ways, self.cap));
+    }
+
+    fn unconstrained(&mut self, solver: &Solver, var: Var) -> Option<Value> {
+        let ways = Count::from_u128(if self.gain(var) == 0 { solver.store.size(var) } else { 1 });
+        Some(Value::of(self.bound(&solver.store, &[var]), capped(ways, self.cap_of(solver, var))))
+    }
+
+    fn recall(&mut self, known: Count) -> Value {
+        Value::unpacked(&known, self.cap.is_some())
+    }
+
+    fn open(
+        &mut self,
+        solver: &Solver,
+        order: &CountOrder,
+        component: &[Var],
+    ) -> (Branching, Branches) {
+        let (bound, cap) =
+            (self.bound(&solver.store, component), self.cap_of(solver, component[0]));
+        (
+            Branching { best: Value::default(), bound, cap, tried: 0, gain: 0 },
+            self.branches(&solver.store, order, component),
+        )
+    }
+
+    fn tries(&mut self, sum: &mut Branching) -> bool {
+        sum.tried += 1;
+        sum.can_use(sum.bound)
+    }
+
+    fn follows(
+        &mut self,
+        sum: &mut Branching,
+        Solver { store, .. }: &Solver,
+        mark: Mark,
+        component: &[Var],
+    ) -> bool {
+        if self.gains.is_empty() {
+            return true;
+        }
+        sum.gain = store
+            .fixed_since(mark)
+            .map(|var| self.gains[var as usize] * store.min(var) as i64)
+            .sum();
+        sum.can_use(sum.gain + self.bound(store, component))
+    }
+
+    fn add(&mut self, sum: &mut Branching, below: Value) {
+        let (score, branch) = (sum.gain + below.score, sum.tried - 1);
+        if below.ways.is_zero() {
+            return;
+        } else if sum.best.ways.is_zero() || score > sum.best.score {
+            sum.best = Value { score, ways: below.ways, branches: [branch, NO_BRANCH] };
+        } else if score == sum.best.score && sum.cap != Some(1) {
+            sum.best.ways += below.ways;
+            sum.best.branches[1] = sum.best.branches[1].min(branch);
+        }
+        sum.best.ways = capped(std::mem::take(&mut sum.best.ways), sum.cap);
+    }
+
+    fn close(&mut self, sum: &mut Branching) -> Value {
+        std::mem::take(&mut sum.best)
+    }
+
+    /// A renaming of values keeps that there is no solution, but not which branch is best.
+    fn needs_own_key(&self, value: &Value) -> bool {
+        self.gains.is_empty() && !value.ways.is_zero()
+    }
+
+    fn packed(&self, _: &Branching, value: &Value) -> Count {
+        value.packed(self.cap.is_some())
+    }
+}
+
 /// Clones share the memo.
 #[derive(Clone)]
 pub struct Optimiser<'a> {
     solver: Solver<'a>,
-    order: &'a CountOrder,
-    /// Empty if there is no objective.
-    gains: Vec<i64>,
+    traversal: Traversal<'a, Scoring>,
     constant: i64,
-    cap: Option<u64>,
     /// The root as it was given, and with the definitions set aside.
     given: Mark,
     root: Mark,
-    memo: Memo,
-    components: Components,
-    policy: CachePolicy,
-    frames: Vec<Frame>,
-    keys: Vec<u64>,
-    /// The question: its assumptions, its open variables, and the score of the others.
+    /// The question: its assumptions, and the score of the variables that they fix.
     assumed: Vec<Branch>,
-    all: Range<usize>,
     fixed_score: i64,
-    /// The value of the last frame that ended, or of the question once none is left.
-    returned: Option<Value>,
 }
 
 impl<'a> Optimiser<'a> {
@@ -171,24 +253,16 @@ impl<'a> Optimiser<'a> {
             let (low, high) = solver.store.bounds(var);
             reach.saturating_add(weight.abs().saturating_mul(low.abs().max(high.abs()).max(1)))
         });
-        (reach < LARGEST_SCORE).then(|| Self {
-            order,
-            gains: weights.into_iter().map(|weight| weight as i64).collect(),
-            constant: constant as i64,
-            cap,
-            given,
-            root: solver.store.mark(),
-            memo: Memo::new(solver.allowance.meter.run()),
-            components: Components::new(solver.network),
-            policy: CachePolicy::new(),
-            frames: Vec::new(),
-            keys: Vec::new(),
-            assumed: Vec::new(),
-            all: 0..0,
-            fixed_score: 0,
-            returned: None,
-            solver,
-        })
+        if reach >= LARGEST_SCORE {
+            return None;
+        }
+        let scoring = Scoring { gains: weights.iter().map(|&weight| weight as i64).collect(), cap };
+        let mut traversal =
+            Traversal::new(scoring, &solver, order, Memo::new(solver.allowance.meter.run()));
+        traversal.always_looks |= !weights.is_empty();
+        traversal.symmetry.take_if(|_| !weights.is_empty());
+        let (constant, root) = (constant as i64, solver.store.mark());
+        Some(Self { solver, traversal, constant, given, root, assumed: Vec::new(), fixed_score: 0 })
     }
 
     /// Whether the objective is a sum over several variables, and not one that it must branch on.
@@ -196,15 +270,15 @@ impl<'a> Optimiser<'a> {
         self.solver
             .network
             .objective
-            .is_some_and(|(var, _)| self.gains.get(var as usize) == Some(&0))
+            .is_some_and(|(var, _)| self.traversal.evaluation.gains.get(var as usize) == Some(&0))
     }
 
     pub fn is_linear(&self) -> bool {
-        self.order.is_linear
+        self.traversal.order.is_linear
     }
 
     pub fn is_merging(&self) -> bool {
-        self.order.is_linear || self.policy.pays()
+        self.traversal.order.is_linear || self.traversal.policy.pays()
     }
 
     pub fn work(&self) -> u64 {
@@ -221,64 +295,55 @@ impl<'a> Optimiser<'a> {
     /// ignored, so there may be more than were asked for.
     pub fn ask(&mut self, assumed: impl IntoIterator<Item = Branch>) {
         self.solver.store.undo(self.root);
-        self.frames.clear();
-        self.keys.clear();
-        let is_defined = |var| self.solver.store.is_fixed(var) && self.order.defined.contains(&var);
+        let is_defined =
+            |var| self.solver.store.is_fixed(var) && self.traversal.order.defined.contains(&var);
         self.assumed = assumed.into_iter().filter(|branch| !is_defined(branch.var())).collect();
-        if !self.assumed.iter().all(|&branch| self.solver.take(branch).is_ok()) {
-            self.returned = Some(Value::default());
-            return;
-        }
+        let holds = self.assumed.iter().all(|&branch| self.solver.take(branch).is_ok());
         let store = &self.solver.store;
-        let fixed = (0..).zip(&self.gains).filter(|&(var, _)| store.is_fixed(var));
+        let fixed = (0..)
+            .zip(&self.traversal.evaluation.gains)
+            .filter(|&(var, _)| holds && store.is_fixed(var));
         self.fixed_score =
             self.constant + fixed.map(|(var, gain)| gain * store.min(var) as i64).sum::<i64>();
-        self.all = self.components.begin(store, &self.order.order);
         self.solver.work += LOOK + store.variables() as u64;
-        self.returned = self.enter(self.all.clone(), false);
+        self.traversal.begin(&mut self.solver, !holds);
     }
 
     /// The value of the question, unless that takes over `work` more.
     pub fn resume(&mut self, work: u64) -> Outcome<Option<Value>> {
         let until = self.solver.work.saturating_add(work);
-        while !self.frames.is_empty() && self.solver.work < until && !self.solver.scratch.stopped {
-            self.step();
-        }
-        self.solver.confirm()?;
-        Ok(self.returned.clone().filter(|_| self.frames.is_empty()))
+        let value =
+            self.traversal.resume(&mut self.solver, until, |solver, holds| solver.book(holds));
+        self.solver.confirm().map(|()| value)
     }
 
     /// An optimal solution of a capped question that has one; or a `second`, if it has two.
     pub fn witness(&mut self, mut second: bool) -> Outcome<Solution> {
         let (mark, mut made) = (self.solver.store.mark(), self.assumed.clone());
-        let mut waiting = vec![self.components.begin(&self.solver.store, &self.order.order)];
+        let mut waiting =
+            vec![self.traversal.components.begin(&self.solver.store, &self.traversal.order.order)];
         while let Some(span) = waiting.pop() {
-            let Some((component, size)) = self.open(span) else { continue };
-            self.keys.clear();
-            self.components.key(
-                &self.solver,
-                (&self.order.order, None),
-                component.clone(),
-                &mut self.keys,
-            );
-            let value = match self.memo.get(&self.keys) {
-                Some(known) => Value::unpacked(&known, true),
-                None => {
-                    if let Some(spans) =
-                        self.components.split(&self.solver, component.clone(), size)
-                    {
-                        waiting.extend_from_slice(&self.components.spans[spans]);
-                        continue;
-                    }
-                    self.push(component.clone(), Size::of(size as u32), None);
-                    self.returned = None;
-                    self.resume(u64::MAX)?.unwrap_or_default()
-                }
+            let Self { solver, traversal, .. } = self;
+            let Some((component, size)) = traversal.open(solver, span) else { continue };
+            let value = if let Some(known) = traversal.recall_own(solver, component.clone()) {
+                known
+            } else if let Some(spans) = traversal.components.split(solver, component.clone(), size)
+            {
+                waiting.extend_from_slice(&traversal.components.spans[spans]);
+                continue;
+            } else {
+                traversal.branch(solver, component.clone(), size, None);
+                self.resume(u64::MAX)?.unwrap_or_default()
             };
             let deviates = second && value.branches[1] != NO_BRANCH;
             second &= !deviates;
-            let branch =
-                self.branches(&component).nth(value.branches[usize::from(deviates)].into());
+            let Traversal { evaluation, order, components, .. } = &self.traversal;
+            let mut branches = evaluation.branches(
+                &self.solver.store,
+                order,
+                &components.lists[component.clone()],
+            );
+            let branch = branches.nth(value.branches[usize::from(deviates)].into());
             made.extend(branch);
             self.follow(branch)?;
             waiting.push(component);
@@ -299,180 +364,5 @@ impl<'a> Optimiser<'a> {
         self.solver.confirm()?;
         assert!(fits, "a branch that leads to a solution is accepted");
         Ok(())
-    }
-
-    /// A span from its first open variable on, and how many are open.
-    #[inline]
-    fn open(&self, span: Range<usize>) -> Option<(Range<usize>, usize)> {
-        let (store, variables) = (&self.solver.store, &self.components.lists[span.clone()]);
-        let fixed = fixed_prefix(store, variables);
-        let size = variables[fixed..].iter().filter(|&&var| !store.is_fixed(var)).count();
-        (size > 0).then_some((span.start + fixed..span.end, size))
-    }
-
-    /// The most that the open variables of a span can score.
-    fn bound(&self, span: &Range<usize>) -> i64 {
-        let (store, all) = (&self.solver.store, &self.components.lists[span.clone()]);
-        let most = |&var: &Var| match self.gains[var as usize] {
-            gain if gain == 0 || store.is_fixed(var) => 0,
-            gain @ 1.. => gain * store.bounds(var).1 as i64,
-            gain => gain * store.min(var) as i64,
-        };
-        if self.gains.is_empty() { 0 } else { all.iter().map(most).sum() }
-    }
-
-    /// The better values come first.
-    fn branches(&self, component: &Range<usize>) -> Branches {
-        let (store, order) = (&self.solver.store, &self.order.order);
-        let candidates = &self.components.lists[component.clone()];
-        let rule = order.rule(candidates[0]);
-        let var = order.choose(store, candidates, rule.variable);
-        let choice = match self.gains.get(var as usize).unwrap_or(&0) {
-            0 => rule.value,
-            1.. => ValueChoice::Descending,
-            _ => ValueChoice::Ascending,
-        };
-        Branches::new(store, var, choice)
-    }
-
-    /// One way to fill in variables that are no outputs is enough. Outputs come first in the order.
-    fn cap_of(&self, component: &Range<usize>) -> Option<u64> {
-        if self.solver.network.is_output(self.components.lists[component.start]) {
-            self.cap
-        } else {
-            Some(1)
-        }
-    }
-
-    /// Gives the value of the variables in a span at once, or pushes a frame that will.
-    fn enter(&mut self, span: Range<usize>, is_connected: bool) -> Option<Value> {
-        self.solver.work += span.len() as u64 / 2;
-        let Some((component, size)) = self.open(span) else {
-            return Some(Value::of(0, Count::ONE));
-        };
-        let first = self.components.lists[component.start];
-        if size == 1 && components::is_unconstrained(&self.solver, first) {
-            let is_tied = self.gains.get(first as usize).is_none_or(|&gain| gain == 0);
-            let ways = Count::from_u128(if is_tied { self.solver.store.size(first) } else { 1 });
-            return Some(Value::of(self.bound(&component), capped(ways, self.cap_of(&component))));
-        }
-
-        let (class, mut key) = (Size::of(size as u32), None);
-        let is_scored = !self.gains.is_empty();
-        if is_scored || is_connected || self.order.is_linear || self.policy.consults(class) {
-            self.solver.work += LOOK + LOOK_PER_VARIABLE * size as u64;
-            if !is_connected
-                && let Some(spans) = self.components.split(&self.solver, component.clone(), size)
-            {
-                self.policy.charge(class, super::PRICE, true);
-                let total = Value::of(0, Count::ONE);
-                self.frames.push(Frame::Product { next: spans.start, spans, total });
-                return None;
-            }
-            // A renaming of values keeps that there is no solution, but not which branch is best.
-            let (start, symmetry) =
-                (self.keys.len(), self.order.symmetry.as_ref().filter(|_| !is_scored));
-            self.components.key(
-                &self.solver,
-                (&self.order.order, symmetry),
-                component.clone(),
-                &mut self.keys,
-            );
-            let known = self.memo.get(&self.keys[start..]);
-            self.policy.looked(class, super::PRICE, known.is_some());
-            if let Some(known) = known {
-                self.keys.truncate(start);
-                return Some(Value::unpacked(&known, self.cap.is_some()));
-            }
-            key = Some(start);
-        }
-        self.push(component, class, key);
-        None
-    }
-
-    fn push(&mut self, component: Range<usize>, size: Size, key: Option<usize>) {
-        let frame = Branching {
-            branches: self.branches(&component),
-            bound: self.bound(&component),
-            cap: self.cap_of(&component),
-            component,
-            mark: self.solver.store.mark(),
-            best: Value::default(),
-            tried: 0,
-            gain: 0,
-            key,
-            size,
-            since: self.policy.nodes,
-        };
-        self.frames.push(Frame::Best(frame));
-        let frames = self.frames.capacity() * size_of::<Frame>();
-        self.solver.other_bytes = frames + self.components.bytes() + 8 * self.keys.capacity();
-    }
-
-    /// Takes the last frame's next branch or component, or ends it.
-    fn step(&mut self) {
-        let returned = self.returned.take();
-        match self.frames.pop() {
-            None => {}
-            Some(Frame::Product { spans, next, mut total }) => {
-                if let Some(part) = returned {
-                    total = Value::of(
-                        total.score + part.score,
-                        capped(total.ways * part.ways, self.cap),
-                    );
-                }
-                if next < spans.end && !total.ways.is_zero() {
-                    self.frames.push(Frame::Product { spans, next: next + 1, total });
-                    self.returned = self.enter(self.components.spans[next].clone(), true);
-                } else {
-                    self.components.release(spans);
-                    self.returned = Some(total);
-                }
-            }
-            Some(Frame::Best(mut frame)) => {
-                returned.into_iter().for_each(|below| frame.add(below));
-                self.solver.store.undo(frame.mark);
-                let Some(branch) = frame.branches.next().filter(|_| frame.can_use(frame.bound))
-                else {
-                    return self.close(frame);
-                };
-                (frame.tried, self.policy.nodes) = (frame.tried + 1, self.policy.nodes + 1);
-                let mut is_accepted = self.solver.take(branch).is_ok();
-                if is_accepted && !self.gains.is_empty() {
-                    let store = &self.solver.store;
-                    let changes = store.changes()[frame.mark.changes..].iter();
-                    let fixed =
-                        changes.filter(|change| is_single(change.new)).map(|change| change.var);
-                    frame.gain =
-                        fixed.map(|var| self.gains[var as usize] * store.min(var) as i64).sum();
-                    is_accepted = frame.can_use(frame.gain + self.bound(&frame.component));
-                }
-                let component = frame.component.clone();
-                self.frames.push(Frame::Best(frame));
-                if self.solver.book(is_accepted) && is_accepted {
-                    self.returned = self.enter(component, false);
-                }
-            }
-        }
-    }
-
-    fn close(&mut self, frame: Branching) {
-        let start = frame.key.unwrap_or(self.keys.len());
-        if self.gains.is_empty() && !frame.best.ways.is_zero() {
-            self.keys.truncate(start);
-            self.solver.work += LOOK_PER_VARIABLE * frame.component.len() as u64;
-            self.components.key(
-                &self.solver,
-                (&self.order.order, None),
-                frame.component,
-                &mut self.keys,
-            );
-        }
-        if self.keys.len() > start {
-            self.memo.insert(&self.keys[start..], &frame.best.packed(self.cap.is_some()));
-            self.keys.truncate(start);
-        }
-        self.policy.searched(frame.size, frame.since);
-        self.returned = Some(frame.best);
     }
 }

@@ -1,148 +1,120 @@
-//! The counter's search as a [`Dag`], whose labels say that a variable has a value.
-
-use std::ops::Range;
+//! The search by components as a circuit, whose labels say that a variable has a value.
 
 use backtrail::{Count, Memo, Meter, Outcome, Run};
-use backtrail_circuit::dag::{Dag, FIXED, Part};
-use backtrail_solver::cache_policy::{CachePolicy, Size};
+use backtrail_circuit::nodes::{FIXED, Nodes, Part};
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::components::Components;
-use super::definitions::Gains;
+use super::CountOrder;
+use super::definitions::{self, Gains};
 use super::symmetry::Symmetry;
-use super::{CountOrder, PRICE, components, definitions};
+use super::traversal::{Evaluation, Traversal};
 use crate::expressions::operation::Bounds;
 use crate::propagation::halls::HallSets;
 use crate::propagation::solver::Solver;
-use crate::propagation::store::{Mark, Var};
-use crate::search::branching::{Branches, fixed_prefix};
+use crate::propagation::store::{Mark, Store, Var};
+use crate::search::branching::Branches;
+use crate::search::plain::ModelSearch;
 
 /// Marginals take the square of the number of interchangeable values for each node.
 const MOST_INTERCHANGEABLE: usize = 9;
 
+/// A variable, and the values of which it has any one.
+pub type Label = (Var, Bounds);
+
 pub struct Record {
-    pub dag: Dag,
-    /// For each label: its variable, and the values of which it has any one.
-    pub labels: Vec<(Var, Bounds)>,
-    pub positions: Vec<u8>,
-    gains: Gains,
+    pub nodes: Nodes,
+    pub labels: Vec<Label>,
+    pub gains: Gains,
 }
 
-impl Record {
-    /// What a label adds to the score, and the score of none.
-    pub fn score(&self, label: u32) -> i128 {
-        let (var, (value, _)) = self.labels[label as usize];
-        self.gains.weights.get(var as usize).map_or(0, |weight| weight * value)
-    }
-
-    pub fn constant_score(&self) -> i128 {
-        self.gains.constant
-    }
-}
-
-/// The branches on one variable of a component.
+#[derive(Clone)]
 struct Sum {
-    component: Range<usize>,
-    /// Its open variables that get labels, and the labels of the branch that is being searched.
-    open: Vec<Var>,
-    labels: Vec<u32>,
-    branches: Branches,
-    mark: Mark,
     opened: usize,
+    /// Where the labels of its current branch start.
+    labels: usize,
     is_hidden: bool,
-    /// Where its key starts, and the number of its ranking of the values.
-    key: Option<(usize, usize)>,
-    size: Size,
-    since: u64,
-}
-
-enum Frame {
-    Sum(Box<Sum>),
-    Product { spans: Range<usize>, next: usize, total: Part },
+    is_filled_in: bool,
+    /// The number of its ranking of the values.
+    ranking: usize,
 }
 
 struct Recorder<'a> {
-    solver: Solver<'a>,
-    count_order: &'a CountOrder,
     symmetry: Option<&'a Symmetry>,
     record: Record,
     /// The labels so far. An interchangeable variable has one for each position, from that of no values.
-    known: HashMap<(Var, Bounds), u32>,
+    known: HashMap<Label, u32>,
+    /// Those of the branches that are being searched.
+    taken: Vec<u32>,
+    /// The ranking of the last component that was looked up, and all of them so far.
+    ranking: Vec<u8>,
     rankings: IndexSet<Vec<u8>, FixedState>,
-    memo: Memo,
-    components: Components,
-    policy: CachePolicy,
-    frames: Vec<Frame>,
-    keys: Vec<u64>,
-    /// The bytes of the frames' lists of open variables.
-    open_bytes: usize,
     /// Whether a score has been seen to rest on variables that no output fixes, or on a whole range.
     is_unfit: bool,
 }
 
 /// `None` if it does not fit in memory, or cannot have the scores that the order asks for. Outputs
 /// that are only defined have no labels, unless it `labels_all`.
-pub fn record<'a>(
-    mut solver: Solver<'a>,
-    count_order: &'a CountOrder,
+pub fn record(
+    ModelSearch { mut solver, is_refuted, .. }: ModelSearch,
+    order: &CountOrder,
     labels_all: bool,
     run: &Run,
 ) -> Outcome<Option<Record>> {
-    let (network, CountOrder { order, objective, defined, .. }) = (solver.network, count_order);
-    let aside = defined.iter().copied().filter(|&var| !labels_all || !network.is_output(var));
+    let (network, nodes) = (solver.network, Nodes::new(run));
+    if is_refuted {
+        return Ok(Some(Record { nodes, labels: Vec::new(), gains: Gains::default() }));
+    }
+    let aside = order.defined.iter().copied().filter(|&var| !labels_all || !network.is_output(var));
     let gains =
-        definitions::set_aside(network, &mut solver.store, &Vec::from_iter(aside), *objective);
-    let symmetry = count_order.symmetry.as_ref().filter(|it| {
+        definitions::set_aside(network, &mut solver.store, &Vec::from_iter(aside), order.objective);
+    let symmetry = order.symmetry.as_ref().filter(|it| {
         gains.weights.is_empty() && (!labels_all || it.values() <= MOST_INTERCHANGEABLE)
     });
-    let merges = count_order.is_linear || symmetry.is_some();
+    let merges = order.is_linear || symmetry.is_some();
     solver.use_hall_sets(if merges { HallSets::Checked } else { HallSets::Pruned }, true);
-    let mut components = Components::new(network);
-    let all = components.begin(&solver.store, order);
     let mut recorder = Recorder {
-        solver,
-        count_order,
         symmetry,
-        record: Record { dag: Dag::new(run), labels: Vec::new(), positions: Vec::new(), gains },
+        record: Record { nodes, labels: Vec::new(), gains },
         known: HashMap::default(),
+        taken: Vec::new(),
+        ranking: Vec::new(),
         rankings: IndexSet::default(),
-        memo: Memo::with_limit(run, run.memory_limit() / 3),
-        components,
-        policy: CachePolicy::new(),
-        frames: Vec::new(),
-        keys: Vec::new(),
-        open_bytes: 0,
         is_unfit: false,
     };
-    let is_labelled =
-        |&var: &Var| recorder.is_labelled(var) && (labels_all || recorder.has_gain(var));
-    let fixed = recorder
-        .labels_of_fixed(&Vec::from_iter(order.variables.iter().copied().filter(is_labelled)));
-    let entered = recorder.enter(all, false);
-    let below = recorder.finish(entered, &mut Meter::new(run));
-    recorder.solver.confirm()?;
+    for &var in order.order.variables.iter().filter(|&&var| solver.store.is_fixed(var)) {
+        if labels_all || recorder.has_gain(var) {
+            recorder.take(&solver, var);
+        }
+    }
+    let (fixed, mut meter) = (std::mem::take(&mut recorder.taken), Meter::new(run));
+    let mut traversal =
+        Traversal::new(recorder, &solver, order, Memo::with_limit(run, run.memory_limit() / 3));
+    traversal.symmetry = symmetry;
+    traversal.begin(&mut solver, false);
+    let root =
+        traversal.resume(
+            &mut solver,
+            u64::MAX,
+            |_, holds| if holds { meter.tick(1) } else { meter.refuse() },
+        );
+    solver.confirm()?;
     run.check()?;
-    let dag = &mut recorder.record.dag;
-    dag.root = below;
-    dag.hold_stack(0);
-    dag.add_to_all(fixed);
-    Ok((!dag.is_full() && !recorder.is_unfit).then_some(recorder.record))
+    let Recorder { mut record, is_unfit, .. } = traversal.evaluation;
+    record.nodes.root = root.unwrap_or_default();
+    record.nodes.add_to_all(fixed);
+    Ok((!record.nodes.is_full() && !is_unfit).then_some(record))
 }
 
 impl Recorder<'_> {
     fn has_gain(&self, var: Var) -> bool {
-        self.record.gains.weights.get(var as usize).is_some_and(|&weight| weight != 0)
+        self.record.gains.of(var, 1) != 0
     }
 
-    fn is_labelled(&self, var: Var) -> bool {
-        self.solver.network.is_output(var) || self.has_gain(var)
-    }
-
-    fn label(&mut self, var: Var, values: Bounds) -> u32 {
-        let Record { labels, positions, .. } = &mut self.record;
-        let interchangeable = self.symmetry.and_then(|it| it.values_of(var, &self.solver.store));
+    fn label(&mut self, store: &Store, var: Var, values: Bounds) -> u32 {
+        let (labels, positions) = (&mut self.record.labels, &mut self.record.nodes.positions);
+        let interchangeable = self.symmetry.and_then(|it| it.values_of(var, store));
         let Some(all) = interchangeable else {
             return *self.known.entry((var, values)).or_insert_with(|| {
                 labels.push((var, values));
@@ -159,154 +131,110 @@ impl Recorder<'_> {
         first + all.take_while(|&value| value < values.0).count() as u32
     }
 
-    fn labels_of_fixed(&mut self, variables: &[Var]) -> Vec<u32> {
-        let label = |&var: &Var| {
-            let store = &self.solver.store;
-            store.is_fixed(var).then(|| store.bounds(var)).map(|value| self.label(var, value))
-        };
-        variables.iter().filter_map(label).collect()
+    /// Labels a variable that has just been fixed, if its value matters.
+    fn take(&mut self, Solver { network, store, .. }: &Solver, var: Var) {
+        if network.is_output(var) || self.has_gain(var) {
+            let label = self.label(store, var, store.bounds(var));
+            self.taken.push(label);
+        }
+    }
+}
+
+impl Evaluation for Recorder<'_> {
+    type Value = Part;
+    type Sum = Sum;
+
+    fn one() -> Part {
+        Part::UNIT
     }
 
-    /// Knows the variables in a span of the lists at once, or pushes a frame that will.
-    fn enter(&mut self, span: Range<usize>, is_connected: bool) -> Option<Part> {
-        let (solver, lists) = (&self.solver, &self.components.lists);
-        let store = &solver.store;
-        let component = span.start + fixed_prefix(store, &lists[span.clone()])..span.end;
-        let mut open = lists[component.clone()].to_vec();
-        open.retain(|&var| !store.is_fixed(var));
-        let Some(&first) = open.first() else { return Some(Part::UNIT) };
-        let (is_hidden, (low, high)) = (!solver.network.is_output(first), store.bounds(first));
-        let is_range = high - low >= 64 && store.size(first) == low.abs_diff(high) + 1;
-        self.is_unfit |= is_hidden && open.iter().any(|&var| self.has_gain(var));
-        if open.len() == 1 && (is_hidden || is_range) && components::is_unconstrained(solver, first)
-        {
-            if is_hidden {
-                return Some(Part::UNIT);
-            }
-            self.is_unfit |= self.has_gain(first);
-            let label = self.label(first, (low, high));
-            return Some(self.record.dag.any_of(label, Count::from_u128(low.abs_diff(high) + 1)));
-        }
-
-        let (size, mut key) = (Size::of(open.len() as u32), None);
-        if is_connected || self.count_order.is_linear || self.policy.consults(size) {
-            if !is_connected
-                && let Some(spans) = self.components.split(solver, component.clone(), open.len())
-            {
-                self.policy.charge(size, PRICE, true);
-                self.frames.push(Frame::Product { next: spans.start, spans, total: Part::UNIT });
-                return None;
-            }
-            let (start, order) = (self.keys.len(), &self.count_order.order);
-            let is_renamed = self.components.key(
-                solver,
-                (order, self.symmetry),
-                component.clone(),
-                &mut self.keys,
-            );
-            let ranking = self
-                .symmetry
-                .filter(|_| is_renamed)
-                .map_or(Vec::new(), |it| it.ranking(store, &open));
-            let known = self.memo.get(&self.keys[start..]).and_then(|known| known.to_u64());
-            self.policy.looked(size, PRICE, known.is_some());
-            if let Some(known) = known {
-                self.keys.truncate(start);
-                let mut renaming = vec![0; ranking.len()];
-                let then = self.rankings[(known >> 32) as usize].iter();
-                then.zip(ranking).for_each(|(&then, now)| renaming[usize::from(then)] = now);
-                return Some(match known as u32 {
-                    node @ (0 | 1) => Part::of(node),
-                    node => self.record.dag.under(node, &renaming),
-                });
-            }
-            key = Some((start, self.rankings.insert_full(ranking).0));
-        }
-        let branches =
-            self.count_order.order.branches(store, &self.components.lists[component.clone()]);
-        open.retain(|&var| self.is_labelled(var));
-        let (mark, opened, since) =
-            (self.solver.store.mark(), self.record.dag.open(), self.policy.nodes);
-        let labels = Vec::new();
-        self.open_bytes += 4 * open.capacity();
-        self.record
-            .dag
-            .hold_stack(self.open_bytes + 8 * self.keys.capacity() + self.components.bytes());
-        self.frames.push(Frame::Sum(Box::new(Sum {
-            component,
-            open,
-            labels,
-            branches,
-            mark,
-            opened,
-            is_hidden,
-            key,
-            size,
-            since,
-        })));
-        None
+    fn is_zero(part: &Part) -> bool {
+        part.is_empty()
     }
 
-    /// Takes the next branch that holds, after `below` came of the last. Without one it gives the total.
-    fn branch(
+    fn multiply(&mut self, total: &mut Part, part: Part) {
+        *total = self.record.nodes.product([*total, part]);
+    }
+
+    fn unconstrained(&mut self, Solver { network, store, .. }: &Solver, var: Var) -> Option<Part> {
+        let ((low, high), size) = (store.bounds(var), store.size(var));
+        let is_range = size > 64 && size == low.abs_diff(high) + 1;
+        let is_shown = network.is_output(var);
+        if is_shown && !is_range {
+            return None;
+        }
+        self.is_unfit |= self.has_gain(var);
+        let label = is_shown.then(|| self.label(store, var, (low, high)));
+        Some(
+            label.map_or(Part::UNIT, |label| {
+                self.record.nodes.any_of(label, Count::from_u128(size))
+            }),
+        )
+    }
+
+    fn look(
         &mut self,
-        mut sum: Box<Sum>,
-        below: Option<Part>,
-        meter: &mut Meter,
-    ) -> Option<Part> {
-        let below = below.filter(|part| !part.is_empty());
-        let is_filled_in = sum.is_hidden && below.is_some();
-        if let Some(below) = below.filter(|_| !sum.is_hidden) {
-            self.record.dag.add(sum.labels.drain(..), [below, Part::UNIT]);
-        }
-        self.solver.store.undo(sum.mark);
-        while !is_filled_in && let Some(branch) = sum.branches.next() {
-            self.policy.nodes += 1;
-            if self.solver.take(branch).is_ok() {
-                let _ = meter.tick(1);
-                sum.labels = self.labels_of_fixed(&sum.open);
-                let component = sum.component.clone();
-                self.frames.push(Frame::Sum(sum));
-                return self.enter(component, false);
-            }
-            self.solver.store.undo(sum.mark);
-            if !meter.refuse() {
-                break;
-            }
-        }
-        let total = if is_filled_in { Part::UNIT } else { self.record.dag.close(sum.opened) };
-        if let Some((start, ranking)) = sum.key {
-            let known = (ranking as u64) << 32 | u64::from(total.node);
-            self.memo.insert(&self.keys[start..], &known.into());
-            self.keys.truncate(start);
-        }
-        self.policy.searched(sum.size, sum.since);
-        self.open_bytes -= 4 * sum.open.capacity();
-        Some(total)
+        Solver { store, .. }: &Solver,
+        component: &[Var],
+        renaming: Option<&Symmetry>,
+    ) {
+        let open = || Vec::from_iter(component.iter().copied().filter(|&var| !store.is_fixed(var)));
+        self.ranking = renaming.map_or(Vec::new(), |it| it.ranking(store, &open()));
     }
 
-    /// Works the frames off, unless the record is to be thrown away.
-    fn finish(&mut self, mut known: Option<Part>, meter: &mut Meter) -> Part {
-        while !(self.is_unfit
-            || self.record.dag.is_full()
-            || meter.is_interrupted()
-            || self.solver.scratch.stopped)
-        {
-            known = match self.frames.pop() {
-                None => break,
-                Some(Frame::Sum(sum)) => self.branch(sum, known, meter),
-                Some(Frame::Product { spans, next, total }) => {
-                    let total = self.record.dag.product([total, known.unwrap_or(Part::UNIT)]);
-                    if next < spans.end && !total.is_empty() {
-                        self.frames.push(Frame::Product { spans, next: next + 1, total });
-                        self.enter(self.components.spans[next].clone(), true)
-                    } else {
-                        self.components.release(spans);
-                        Some(total)
-                    }
-                }
-            };
+    fn recall(&mut self, known: Count) -> Part {
+        let (known, mut renaming) = (known.to_u64().unwrap_or(0), vec![0; self.ranking.len()]);
+        let then = self.rankings[(known >> 32) as usize].iter();
+        then.zip(&self.ranking).for_each(|(&then, &now)| renaming[usize::from(then)] = now);
+        match known as u32 {
+            node @ (0 | 1) => Part::of(node),
+            node => self.record.nodes.under(node, &renaming),
         }
-        known.unwrap_or_default()
+    }
+
+    fn open(
+        &mut self,
+        Solver { network, store, .. }: &Solver,
+        order: &CountOrder,
+        component: &[Var],
+    ) -> (Sum, Branches) {
+        let is_hidden = !network.is_output(component[0]);
+        self.is_unfit |=
+            is_hidden && component.iter().any(|&var| self.has_gain(var) && !store.is_fixed(var));
+        let (ranking, _) = self.rankings.insert_full(std::mem::take(&mut self.ranking));
+        let (opened, labels) = (self.record.nodes.open(), self.taken.len());
+        (
+            Sum { opened, labels, is_hidden, is_filled_in: false, ranking },
+            order.order.branches(store, component),
+        )
+    }
+
+    fn tries(&mut self, sum: &mut Sum) -> bool {
+        !sum.is_filled_in
+    }
+
+    fn follows(&mut self, _: &mut Sum, solver: &Solver, mark: Mark, _: &[Var]) -> bool {
+        solver.store.fixed_since(mark).for_each(|var| self.take(solver, var));
+        true
+    }
+
+    fn add(&mut self, sum: &mut Sum, below: Part) {
+        let labels = self.taken.drain(sum.labels..);
+        sum.is_filled_in = sum.is_hidden && !below.is_empty();
+        if !sum.is_hidden && !below.is_empty() && !self.record.nodes.is_full() {
+            self.record.nodes.add(labels, [below, Part::UNIT]);
+        }
+    }
+
+    fn close(&mut self, sum: &mut Sum) -> Part {
+        if sum.is_filled_in { Part::UNIT } else { self.record.nodes.close(sum.opened) }
+    }
+
+    fn packed(&self, sum: &Sum, part: &Part) -> Count {
+        ((sum.ranking as u64) << 32 | u64::from(part.node)).into()
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.is_unfit || self.record.nodes.is_full()
     }
 }

@@ -394,6 +394,10 @@ impl Store {
         self.cell_trail.push((at, std::mem::replace(&mut self.cells[at as usize], value)));
     }
 
+    pub(crate) fn fixed_since(&self, mark: Mark) -> impl Iterator<Item = Var> {
+        self.changes()[mark.changes..].iter().filter(|it| is_single(it.new)).map(|it| it.var)
+    }
+
     /// The changes of words since the root, oldest first.
     #[inline(always)]
     pub fn changes(&self) -> &[Change] {

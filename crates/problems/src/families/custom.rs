@@ -12,7 +12,10 @@ use backtrail_view::{Depict, Layout, Mark, Scene, Tone, Tracer};
 use serde_json::Value;
 
 use crate::family::methods::{Memoised, Walked};
-use crate::family::{Counting, Decisions, Family, Offered, Optimising, Scope, Survey, Tree};
+use crate::family::{
+    Counting, Decisions, Offered, Optimising, Population, Presentation, Restriction, Scope, Solver,
+    Tree,
+};
 use crate::{Goal, Instance, Job, Style, show};
 
 const MEMO: &str = "memo";
@@ -66,7 +69,7 @@ impl<P> Custom<P> {
     }
 }
 
-impl<P> Family for Custom<P>
+impl<P> Presentation for Custom<P>
 where
     P: Depict<Solution = Solution> + Objective<Cost = i64> + Clone + Send + Sync + 'static,
 {
@@ -74,7 +77,7 @@ where
         format!("problem {}", self.name)
     }
 
-    fn identity(&self, _: u32) -> Vec<i64> {
+    fn identity(&self) -> Vec<i64> {
         self.identity.clone()
     }
 
@@ -87,6 +90,32 @@ where
         format!("{}={}", decision.variable, decision.low)
     }
 
+    fn styles(&self) -> &'static [Style] {
+        &[Style::Line]
+    }
+
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        show::spaced(solution.iter().copied(), out, show::number);
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        let labels = (0..solution.len()).map(|at| at.to_string()).collect();
+        let mut scene = Scene::new(Layout::Table { labels });
+        for (at, value) in solution.iter().enumerate() {
+            scene.set(at, Mark::new(value.to_string(), Tone::Chosen));
+        }
+        scene
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        solution.into()
+    }
+}
+
+impl<P> Solver for Custom<P>
+where
+    P: Depict<Solution = Solution> + Objective<Cost = i64> + Clone + Send + Sync + 'static,
+{
     fn histogram(&self, job: &Job) -> Offered<Histogram> {
         if !self.has_objective {
             return Ok(None);
@@ -104,8 +133,8 @@ where
         ))
     }
 
-    fn survey<'a>(&'a self, scope: Scope<'a>, _: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        Ok(scope.within.is_empty().then(|| Box::new(self) as _))
+    fn population(&self, within: &[Restriction], _: Scope) -> Option<Box<dyn Population + '_>> {
+        within.is_empty().then(|| Box::new(self) as _)
     }
 
     fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {
@@ -132,27 +161,6 @@ where
     fn optimising(&self, goal: Goal) -> Option<Box<dyn Optimising + '_>> {
         (self.has_objective && goal == Goal::Best).then(|| Box::new(self.clone()) as _)
     }
-
-    fn styles(&self) -> &'static [Style] {
-        &[Style::Line]
-    }
-
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        show::spaced(solution.iter().copied(), out, show::number);
-    }
-
-    fn scene(&self, solution: &[i64]) -> Scene {
-        let labels = (0..solution.len()).map(|at| at.to_string()).collect();
-        let mut scene = Scene::new(Layout::Table { labels });
-        for (at, value) in solution.iter().enumerate() {
-            scene.set(at, Mark::new(value.to_string(), Tone::Chosen));
-        }
-        scene
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        solution.into()
-    }
 }
 
 impl<P> Optimising for Custom<P>
@@ -167,7 +175,7 @@ where
         false
     }
 
-    fn optimum(&self, job: &Job, _: bool) -> Outcome<Option<i64>> {
+    fn optimum(&self, job: &Job, _: bool) -> Offered<i128> {
         // Branch and bound asks only for solutions that are better.
         let report = |problem: &P| {
             let (solution, cost) = (problem.solution(), problem.cost());
@@ -177,15 +185,16 @@ where
         };
         let reporting = Reporting { problem: self.problem.clone(), report: &report };
         let best = job.search(reporting).best().map_err(|stopped| stopped.with(()))?;
-        Ok(best.map(|best| best.cost))
+        Ok(best.map(|best| best.cost.into()))
     }
 
-    fn keep_to(&self, optimum: i64) -> Arc<dyn Family> {
+    fn keep_to(&self, optimum: i128) -> Arc<dyn Solver> {
+        let optimum = optimum as i64;
         Arc::new(Self { optimum: Some(optimum), ..self.clone() })
     }
 }
 
-impl<P: Objective<Cost = i64, Solution = Solution> + Clone> Survey for &Custom<P> {
+impl<P: Objective<Cost = i64, Solution = Solution> + Clone> Population for &Custom<P> {
     fn name(&self) -> &'static str {
         "descent"
     }

@@ -1,90 +1,171 @@
-//! What the families share that keep some of another's solutions: its words, and a filtered listing.
+//! The methods for a query: the solver's own, or else those with a filter for what it has not taken in.
 
 use std::ops::ControlFlow;
 
 use backtrail::{Checkpoint, Count, Outcome};
-use backtrail_solver::Estimate;
+use backtrail_circuit::Draws;
+use backtrail_solver::{Estimate, Solution, Tuning};
 
-use super::{Counting, Keeps, Listing, Reader, Tree};
+use super::methods::Formula;
+use super::{
+    Counting, Finding, Instance, Keeps, Listing, Need, Offered, Reader, Scope, Solver, Symmetric,
+    Tree,
+};
 use crate::Job;
 
-/// The methods of a family that are those of its field `whole`.
-macro_rules! shown_as_whole {
-    () => {
-        fn title(&self) -> String {
-            self.whole.title()
-        }
+/// So many of the solver's solutions are looked through before a circuit is made to find one.
+const GLANCE: Tuning<usize> = Tuning::new(1 << 12).in_tests(2);
 
-        fn identity(&self, revision: u32) -> Vec<i64> {
-            self.whole.identity(revision)
-        }
+impl Instance {
+    /// Its solver, if that has taken in all of the query.
+    pub(crate) fn exact_solver(&self) -> Option<&dyn Solver> {
+        (!self.query.is_filtered()).then_some(&*self.solver)
+    }
 
-        fn decisions(&self) -> $crate::family::Decisions<'_> {
-            self.whole.decisions()
-        }
+    pub(crate) fn symmetric(&self) -> Option<&dyn Symmetric> {
+        self.exact_solver()?.symmetric()
+    }
 
-        fn decision_name(&self, decision: backtrail::Decision) -> String {
-            self.whole.decision_name(decision)
-        }
+    fn allows(&self, solution: &[i64]) -> bool {
+        self.query.allows(&*self.presentation, solution)
+    }
 
-        fn decision_named(&self, name: &str) -> Option<backtrail::Decision> {
-            self.whole.decision_named(name)
-        }
+    fn lister(&self) -> &dyn Solver {
+        self.query.classes.as_ref().map_or(&*self.solver, |classes| &*classes.confined)
+    }
 
-        fn decision_order(&self, decision: backtrail::Decision) -> (i64, i64) {
-            self.whole.decision_order(decision)
-        }
+    pub(crate) fn plain(&self, job: &Job) -> Outcome<Box<dyn Tree + '_>> {
+        let plain = self.lister().plain(job)?;
+        Ok(if self.query.is_filtered() {
+            Box::new(Filtered { listing: plain, by: self })
+        } else {
+            plain
+        })
+    }
 
-        fn value(&self, solution: &[i64]) -> i128 {
-            self.whole.value(solution)
-        }
+    pub(crate) fn fast_listing(&self, job: &Job) -> Offered<Box<dyn Listing + '_>> {
+        let filtered = |listing| match self.query.is_filtered() {
+            true => Box::new(Filtered { listing, by: self }),
+            false => listing,
+        };
+        Ok(self.lister().listing(job)?.map(filtered))
+    }
 
-        fn value_places(&self) -> u32 {
-            self.whole.value_places()
+    pub(crate) fn fast_counting(&self, job: &Job) -> Offered<Box<dyn Counting + '_>> {
+        if let Some(solver) = self.exact_solver() {
+            return solver.counting(job);
+        } else if job.shard.is_none()
+            && let Some(all) =
+                self.population(Scope { need: Need::Decisions, are_many: true }, job)?
+            && job.allows(all.name())
+            && let Some(count) = all.count(&job.run)?
+        {
+            return Ok(Some(Formula::named(all.name(), |_| Ok(count))));
         }
+        let listing = self.lister().listing(job)?.filter(|it| match self.query.classes {
+            Some(_) => job.shard.is_none() || it.can_shard(),
+            None => job.shard.is_none() && job.allows(it.name()),
+        });
+        Ok(listing.map(|listing| Box::new(Filtered { listing, by: self }) as _))
+    }
 
-        fn obstacle(&self) -> Option<String> {
-            self.whole.obstacle()
-        }
+    pub(crate) fn shortcut(&self) -> Option<&dyn Finding> {
+        self.exact_solver().map_or(Some(self), Solver::finding)
+    }
 
-        fn styles(&self) -> &'static [$crate::Style] {
-            self.whole.styles()
-        }
+    /// Hands `reader` the solutions before the filter, by the fastest listing.
+    fn unfiltered(&self, job: &Job, reader: Reader) -> Outcome<()> {
+        let fast = self.lister().listing(job)?;
+        fast.map_or_else(|| self.lister().plain(job).map(|plain| plain as _), Ok)?.list(job, reader)
+    }
 
-        fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-            self.whole.line(solution, out);
-        }
+    /// Up to `wanted` solutions; `None` if that takes more than the first `most` of the solver's.
+    fn first_allowed(&self, wanted: usize, mut most: usize, job: &Job) -> Offered<Vec<Solution>> {
+        let mut found = Vec::new();
+        self.unfiltered(job, &mut |solution| {
+            found.extend(self.allows(solution).then(|| solution.to_vec()));
+            most -= 1;
+            if most > 0 && found.len() < wanted {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })?;
+        Ok((most > 0 || found.len() == wanted).then_some(found))
+    }
 
-        fn scene(&self, solution: &[i64]) -> backtrail_view::Scene {
-            self.whole.scene(solution)
+    fn some_allowed(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        if let Some(found) = self.first_allowed(wanted, GLANCE.get(), job)? {
+            return Ok(found);
         }
+        if let Some(all) = self.population(Scope { need: Need::Samples, are_many: true }, job)?
+            && let Some(count) = all.count(&job.run)?
+        {
+            let mut draws = Draws::new(0);
+            let wanted = count.to_u64().map_or(wanted, |count| count.min(wanted as u64) as usize);
+            while let Some(mut found) = all.sample(32, &mut draws, &job.run)? {
+                found.dedup();
+                if wanted <= found.len() {
+                    found.truncate(wanted);
+                    return Ok(found);
+                }
+            }
+        }
+        Ok(self.first_allowed(wanted, usize::MAX, job)?.unwrap_or_default())
+    }
 
-        fn picture(&self, solution: &[i64]) -> backtrail_view::Picture {
-            self.whole.picture(solution)
+    /// Up to `wanted` solutions. Under a symmetry they stand for those that a shortcut finds, and then for those
+    /// of a listing.
+    fn some(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        let Some(classes) = &self.query.classes else { return self.some_allowed(wanted, job) };
+        let (all, mut found) = (self.unfolded(), Vec::new());
+        let mut add = |solution: &[i64]| {
+            let own = all.allows(solution).then(|| classes.representative(solution).0);
+            found.extend(own.filter(|own| !found.contains(own)));
+            if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let mut is_open = true;
+        if let Some(shortcut) = all.shortcut() {
+            let two = if wanted > 1 { shortcut.find_two(job)? } else { None };
+            let both =
+                |it: Solution| [Some(it.clone()), shortcut.another(&it)].into_iter().flatten();
+            let some = two.map_or_else(
+                || shortcut.find(job).map(|it| it.into_iter().flat_map(both).collect()),
+                Ok,
+            )?;
+            is_open = !some.is_empty() && some.iter().try_for_each(|it| add(it)).is_continue();
         }
-
-        fn pictures_are_blocks(&self) -> bool {
-            self.whole.pictures_are_blocks()
+        if is_open {
+            self.unfiltered(job, &mut add)?;
         }
-
-        fn bits(&self, solution: &[i64]) -> backtrail_view::Picture {
-            self.whole.bits(solution)
-        }
-
-        fn data(&self, solution: &[i64]) -> serde_json::Value {
-            self.whole.data(solution)
-        }
-    };
+        Ok(found)
+    }
 }
-pub(crate) use shown_as_whole;
 
-pub(super) trait Filter: Sync {
-    fn allows(&self, solution: &[i64]) -> bool;
+impl Finding for Instance {
+    fn name(&self) -> &'static str {
+        match self.query.rest[..] {
+            [] => self.solver.finding().map_or("folding", Finding::name),
+            _ => "filter",
+        }
+    }
+
+    fn find(&self, job: &Job) -> Offered<Solution> {
+        Ok(self.some(1, job)?.pop())
+    }
+
+    fn find_two(&self, job: &Job) -> Offered<Vec<Solution>> {
+        self.some(2, job).map(Some)
+    }
+
+    fn accepts(&self, solution: &[i64]) -> bool {
+        self.allows(solution) && self.solver.finding().is_none_or(|own| own.accepts(solution))
+    }
 }
 
-pub(super) struct Filtered<'a> {
-    pub(super) listing: Box<dyn Listing + 'a>,
-    pub(super) by: &'a dyn Filter,
+struct Filtered<'a> {
+    listing: Box<dyn Listing + 'a>,
+    by: &'a Instance,
 }
 
 impl Listing for Filtered<'_> {

@@ -3,18 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
-use backtrail::{Decision, InputError, Label};
+use backtrail::{Decision, InputError};
 use backtrail_formats::Decimal;
 use backtrail_formats::read::quoted;
 use backtrail_view::Scene;
 use serde_json::Value;
 
-use super::{Classes, Family, Symmetries, restricted};
-use crate::Goal;
+use super::shelf::Shelf;
+use super::{Family, Optimised, Presentation, Query, Restriction, Solver, Symmetries};
 use crate::verbs::Factor;
-
-/// What the label of a checkpoint of classes ends with.
-pub(crate) const DISTINCT: &str = ", distinct";
 
 /// A validated problem of any family. Clones are cheap.
 ///
@@ -22,18 +19,16 @@ pub(crate) const DISTINCT: &str = ", distinct";
 /// [`Printer`](crate::Printer), or turn them into [`data`](Self::data) or a [`scene`](Self::scene).
 #[derive(Clone)]
 pub struct Instance {
-    /// The problem as it was read.
-    pub(crate) original: Arc<dyn Family>,
-    /// The same, kept to its optimal solutions or by decisions.
-    pub(crate) family: Arc<dyn Family>,
-    pub(crate) optimised: Option<Optimised>,
-    /// Each decision, whether it holds, and whether it came after the optimum.
-    pub(crate) restrictions: Vec<(Decision, bool, bool)>,
+    pub(crate) presentation: Arc<dyn Presentation>,
+    /// The solver of the problem as it was read.
+    pub(crate) original: Arc<dyn Solver>,
+    /// The same, with as much of the query as it can take in.
+    pub(crate) solver: Arc<dyn Solver>,
+    pub(crate) query: Query,
+    pub(super) shelf: Arc<Shelf>,
     /// The symmetries that were declared, and the group that they generate.
     pub(crate) declared: Option<Arc<(Symmetries, Symmetries)>>,
-    /// If `family` has one solution of each class: that family, and the one that has them all.
-    pub(crate) classes: Option<(Arc<Classes>, Arc<dyn Family>)>,
-    /// How many solutions each of `family` stands for, if that is not 1.
+    /// How many solutions each of the solver's stands for, if that is not 1.
     pub(crate) factor: Option<Arc<Factor>>,
     /// Whether `original` has one solution of each class by methods of its own.
     pub(crate) is_folded: bool,
@@ -53,26 +48,20 @@ pub(crate) struct Objective {
     pub(crate) heaviest: Option<Arc<dyn Family>>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Optimised {
-    pub(crate) goal: Goal,
-    pub(crate) name: &'static str,
-    /// `None` if there is no solution at all.
-    pub(crate) optimum: Option<i128>,
-    /// How many of its digits follow the decimal point.
-    pub(crate) places: u32,
-}
-
 impl Instance {
-    pub(crate) fn new(family: impl Family + 'static) -> Self {
+    pub(crate) fn new(family: impl Family) -> Self {
         let family = Arc::new(family);
+        Self::of(family.clone(), family)
+    }
+
+    pub(crate) fn of(presentation: Arc<dyn Presentation>, solver: Arc<dyn Solver>) -> Self {
         Self {
-            original: family.clone(),
-            family,
-            optimised: None,
-            restrictions: Vec::new(),
+            presentation,
+            original: solver.clone(),
+            solver,
+            query: Query::default(),
+            shelf: Arc::default(),
             declared: None,
-            classes: None,
             factor: None,
             is_folded: false,
             objective: Objective::default(),
@@ -106,7 +95,7 @@ impl Instance {
 
     /// The instance in a few words, such as "queens 8".
     pub fn title(&self) -> String {
-        self.original.title()
+        self.presentation.title()
     }
 
     /// What the user should hear about the input: a title that was skipped, givens that clash.
@@ -123,7 +112,7 @@ impl Instance {
 
     /// After [`best`](Self::best): what the optimum is called, and its value, whole or not.
     pub fn exact_optimum(&self) -> Option<(&'static str, Decimal)> {
-        let Optimised { name, optimum, places, .. } = self.optimised?;
+        let Optimised { name, optimum, places, .. } = self.query.optimised?;
         Some((name, Decimal::new(optimum?, places)))
     }
 
@@ -133,23 +122,23 @@ impl Instance {
     ///
     /// It may, like every way to show a solution, on numbers that this instance did not give.
     pub fn data(&self, solution: &[i64]) -> Value {
-        self.family.data(solution)
+        self.presentation.data(solution)
     }
 
     /// One of this instance's solutions as a scene, to be drawn.
     pub fn scene(&self, solution: &[i64]) -> Scene {
-        self.family.scene(solution)
+        self.presentation.scene(solution)
     }
 
     /// The decisions that a solution may make, in the problem's own order: that a cell or an option
     /// is used, or that a variable has a value.
     pub fn decisions(&self) -> impl Iterator<Item = Decision> {
-        self.original.decisions()
+        self.presentation.decisions()
     }
 
     /// One of its [`decisions`](Self::decisions) as a user writes it, such as `3,4` or `S=9`.
     pub fn decision_name(&self, decision: Decision) -> String {
-        self.original.decision_name(decision)
+        self.presentation.decision_name(decision)
     }
 
     /// The instance with only the solutions for which one of its [`decisions`](Self::decisions)
@@ -171,27 +160,47 @@ impl Instance {
     /// It may, on a decision that is not this instance's.
     #[must_use]
     pub fn restricted(&self, decision: Decision, holds: bool) -> Self {
-        let folded = self.is_folded.then(|| self.original.folded(&[(decision, holds)])).flatten();
+        let own = self.original.symmetric().filter(|_| self.is_folded);
+        let folded = own.and_then(|own| own.folded(&[(decision, holds)]));
         folded.map_or_else(|| self.part(decision, holds), |folded| self.refolded(folded))
+    }
+
+    /// The same on another family, with nothing asked of it.
+    pub(crate) fn on(&self, family: Arc<dyn Family>) -> Self {
+        Self { presentation: family.clone(), ..self.solved_by(family) }
+    }
+
+    /// The same with another solver of the same decisions, and with nothing asked of it.
+    pub(crate) fn solved_by(&self, solver: Arc<dyn Solver>) -> Self {
+        let (query, shelf) = Default::default();
+        Self { original: solver.clone(), solver, query, shelf, ..self.clone() }
     }
 
     /// With a family that has taken in the restrictions, and keeps one solution of each class.
     pub(crate) fn refolded(&self, folded: Arc<dyn Family>) -> Self {
-        let (original, restrictions) = (folded.clone(), Vec::new());
-        Self { original, family: folded, restrictions, is_folded: true, ..self.clone() }
+        Self { is_folded: true, ..self.on(folded) }
     }
 
     /// One of the two parts into which a decision divides the family's solutions.
     pub(crate) fn part(&self, decision: Decision, holds: bool) -> Self {
-        let mut kept = self.unfolded();
-        kept.family = restricted(&kept.family, decision, holds);
-        kept.restrictions.push((decision, holds, self.optimised.is_some()));
+        let (mut kept, restriction) = (self.unfolded(), Restriction::Decision(decision, holds));
+        let Query { restrictions, rest, .. } = &mut kept.query;
+        restrictions.push(restriction);
+        // An optimum that is filtered for must stay the optimum of the solver's solutions.
+        match Restriction::decisions(rest).and_then(|_| self.solver.narrowed(decision, holds)) {
+            Some(narrowed) => kept.solver = narrowed,
+            None => rest.extend(Some(restriction).filter(|it| !rest.contains(it))),
+        }
         kept.folded_like(self)
+    }
+
+    pub(crate) fn parts(self, decisions: impl IntoIterator<Item = (Decision, bool)>) -> Self {
+        decisions.into_iter().fold(self, |kept, (decision, holds)| kept.part(decision, holds))
     }
 
     /// The decision that has this [name](Self::decision_name).
     pub fn decision(&self, name: &str) -> Result<Decision, InputError> {
-        self.original.decision_named(name).ok_or_else(|| {
+        self.presentation.decision_named(name).ok_or_else(|| {
             let first = self.decisions().next().map(|it| quoted(&self.decision_name(it)));
             let hint = first.map_or(String::new(), |first| format!("; its first is {first}"));
             InputError::new(format!("{} has no decision {}{hint}", self.title(), quoted(name)))
@@ -200,47 +209,8 @@ impl Instance {
 
     /// Whether it is known without a search that there is no solution.
     pub(crate) fn is_hopeless(&self) -> bool {
-        self.optimised.is_some_and(|optimised| optimised.optimum.is_none())
-            || self.family.obstacle().is_some()
-    }
-
-    /// Whether a checkpoint with this label is of its solutions, or of its optimal ones.
-    #[doc(hidden)]
-    pub fn is_saved_as(&self, saved: &Label) -> bool {
-        let goals = [None, Some(Goal::Best), Some(Goal::Longest)];
-        goals.iter().any(|&goal| self.label(goal, saved.revision).fingerprint == saved.fingerprint)
-    }
-
-    /// The label of a checkpoint for the solutions that reach `goal`, or for all.
-    pub(crate) fn label(&self, goal: Option<Goal>, revision: u32) -> Label {
-        let title = self.title();
-        let weights = goal.and_then(|goal| self.original.weighing(goal)).map(|it| it.identity());
-        let (goal, suffix) = match goal {
-            None => (0, ""),
-            Some(Goal::Best) => (1, ", best"),
-            Some(Goal::Longest) => (2, ", longest"),
-        };
-        // The title's first word names the family; the rest is free to be reworded.
-        let mut bytes = title.split(' ').next().unwrap_or_default().as_bytes().to_vec();
-        bytes.push(goal);
-        let identity = self.original.identity(revision).into_iter();
-        bytes.extend(identity.chain(weights.into_iter().flatten()).flat_map(i64::to_le_bytes));
-        for &(decision, holds, is_late) in &self.restrictions {
-            let numbers =
-                <[i64; 3]>::from(decision).into_iter().chain([holds, is_late].map(i64::from));
-            bytes.extend(b"restricted".iter().copied().chain(numbers.flat_map(i64::to_le_bytes)));
-        }
-        let distinct = if self.classes.is_some() { DISTINCT } else { "" };
-        bytes.extend(distinct.bytes());
-        for element in self.declared.iter().flat_map(|declared| declared.0.group.elements()) {
-            bytes.extend(
-                b"symmetry"
-                    .iter()
-                    .copied()
-                    .chain(element.to.iter().flat_map(|to| to.to_le_bytes())),
-            );
-        }
-        Label::new(title + suffix + distinct, bytes)
+        self.query.optimised.is_some_and(|optimised| optimised.optimum.is_none())
+            || self.solver.obstacle().is_some()
     }
 }
 

@@ -99,33 +99,19 @@ impl Job {
         *self.record.listener.lock() = Some(Arc::new(listener));
     }
 
-    pub(crate) fn begin_optimising(&self, maximize: bool) {
-        self.begin_weighing(maximize, 0);
-    }
-
-    /// The same for an objective with so many decimal `places`.
-    pub(crate) fn begin_weighing(&self, maximize: bool, places: u32) {
+    /// Starts on an objective with so many decimal `places`.
+    pub(crate) fn begin_optimising(&self, maximize: bool, places: u32) {
         self.record.begin(maximize, places);
     }
 
-    /// Offers a solution with its objective. One that is no better than the last is dropped.
-    pub(crate) fn improve(&self, solution: &[i64], value: i64) {
+    /// Offers a solution with its objective, in its units. One that is no better than the last is dropped.
+    pub(crate) fn improve(&self, solution: &[i64], value: impl Into<i128>) {
         self.record.improve(solution, value.into());
     }
 
-    /// The same for a total weight, in its units.
-    pub(crate) fn improve_weight(&self, solution: &[i64], weight: i128) {
-        self.record.improve(solution, weight);
-    }
-
     /// Notes that no solution is better than `bound`.
-    pub(crate) fn bound(&self, bound: i64) {
+    pub(crate) fn bound(&self, bound: impl Into<i128>) {
         self.record.bound(bound.into());
-    }
-
-    /// The same for a total weight, in its units.
-    pub(crate) fn bound_weight(&self, bound: i128) {
-        self.record.bound(bound);
     }
 
     /// Whether it asks for the plain search.

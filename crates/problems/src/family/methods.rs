@@ -1,9 +1,10 @@
 //! Ready-made methods: a search tree, a tuned counter and a formula, each as the verbs want it.
 
 use backtrail::{Checkpoint, Count, Counter, Keyed, Outcome, Problem, Run, Search, Threads};
+use backtrail_circuit::Histogram;
 use backtrail_solver::{Estimate, Solution};
 
-use super::{Counting, Keeps, Listing, Offered, Reader, Tree, shuffled};
+use super::{Counting, Keeps, Listing, Offered, Reader, Solver, Tree, shuffled};
 use crate::Job;
 
 /// The name of every family's plain search.
@@ -193,4 +194,16 @@ impl Listing for Known {
         let _ = self.only.as_deref().map(reader);
         Ok(())
     }
+}
+
+/// A solver's count by its fastest method, unless the job asks for the plain one.
+pub(crate) fn count(solver: &dyn Solver, job: &Job) -> Outcome<Count> {
+    let fast = if job.is_plain() { None } else { solver.counting(job)? };
+    let counting = fast.map_or_else(|| solver.plain(job).map(|plain| plain as _), Ok)?;
+    counting.count(job, None).map_err(|stopped| stopped.with(()))
+}
+
+/// The histogram of a solver whose solutions all have one value.
+pub(crate) fn one_bar(solver: &dyn Solver, value: i128, job: &Job) -> Offered<Histogram> {
+    (!job.is_plain()).then(|| Ok(Histogram::of(value, count(solver, job)?))).transpose()
 }

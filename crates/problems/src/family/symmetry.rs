@@ -2,11 +2,68 @@
 
 use std::sync::Arc;
 
-use backtrail::Decision;
+use backtrail::{Count, Decision, InputError};
 use backtrail_solver::Solution;
 use backtrail_solver::symmetry::{Element, Group};
 use backtrail_solver::variables::Variable;
 use indexmap::{IndexMap, IndexSet};
+
+use super::{Counting, Family, Offered, Solver};
+use crate::{Error, Job};
+
+/// What a solver knows of its symmetries.
+pub(crate) trait Symmetric {
+    /// The rotations and reflections that map it to itself, if it lies on a board.
+    fn symmetries(&self, _job: &Job) -> Offered<Symmetries> {
+        Ok(None)
+    }
+
+    /// The same with one solution of each class, if it has its own methods for that. A class is kept if
+    /// one of its solutions agrees with all the `decisions`, each of which holds or fails.
+    fn folded(&self, _decisions: &[(Decision, bool)]) -> Option<Arc<dyn Family>> {
+        None
+    }
+
+    /// Refuses a permutation that a user has declared, unless it is a symmetry.
+    fn check_symmetry(
+        &self,
+        _points: &Points,
+        _element: &Element,
+        _job: &Job,
+    ) -> Result<(), Error> {
+        Err(undeclarable())
+    }
+
+    /// How many of its solutions, which are `total`, a symmetry maps to themselves. `None` leaves that
+    /// to a listing.
+    fn count_fixed(
+        &self,
+        _symmetry: (&Points, &Element),
+        _total: &Count,
+        _job: &Job,
+    ) -> Offered<Count> {
+        Ok(None)
+    }
+
+    /// A count that `symmetries` shorten: if the job names it, or else if it pays.
+    fn counting_orbits(
+        &self,
+        _symmetries: &dyn Fn() -> Offered<Symmetries>,
+        _job: &Job,
+    ) -> Offered<Box<dyn Counting + '_>> {
+        Ok(None)
+    }
+
+    /// An [anchor](backtrail_solver::symmetry::anchor) that the whole group maps to itself, and the solver
+    /// with only the least member of each of its orbits.
+    fn confined(&self, _group: &Group) -> Option<(Vec<u32>, Arc<dyn Solver>)> {
+        None
+    }
+}
+
+pub(crate) fn undeclarable() -> Error {
+    InputError::new("a symmetry can be declared for a model or a cover").into()
+}
 
 /// What the points are that a group permutes.
 #[derive(Clone, Debug)]

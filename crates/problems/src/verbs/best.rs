@@ -1,9 +1,11 @@
 //! Keeping to the optimal solutions, for any verb.
 
+use std::ops::ControlFlow;
+
 use backtrail::{InputError, Summary};
 use backtrail_formats::Decimal;
 
-use crate::family::{Optimised, Optimising, restricted};
+use crate::family::{Need, Offered, Optimised, Optimising, Restriction, Scope};
 use crate::{Error, Goal, Instance, Job, Method};
 
 impl Instance {
@@ -38,7 +40,7 @@ impl Instance {
         }
         self.refuse_faulty_weights()?;
         let units = self.original.objective(solution, job)?;
-        Ok(units.map(|units| Decimal::new(units, self.original.value_places())))
+        Ok(units.map(|units| Decimal::new(units, self.presentation.value_places())))
     }
 
     /// The same instance, which refuses for this `cause` every question that would need its weights.
@@ -55,7 +57,7 @@ impl Instance {
 
     /// The optimal solutions, where `solve` is to give one of them and they are not known yet.
     pub(super) fn best_if_stated(&self, job: &Job) -> Result<Option<Self>, Error> {
-        let is_due = self.has_objective() && self.optimised.is_none();
+        let is_due = self.has_objective() && self.query.optimised.is_none();
         is_due.then(|| self.best(Goal::Best, job)).transpose()
     }
 
@@ -64,27 +66,22 @@ impl Instance {
     pub fn best(&self, goal: Goal, job: &Job) -> Result<Self, Error> {
         if self.has_probability() {
             return Err(InputError::new("a probability is of all solutions, not the best").into());
-        } else if self.classes.is_some() {
+        } else if self.query.classes.is_some() {
             // A listing of the classes is saved under a label of its own.
             let mut own = job.clone();
             own.checkpoint.take_if(|_| self.classes_for(job).is_none());
             return Ok(self.unfolded().best(goal, &own)?.folded_like(self));
         }
-        if self.optimised.is_none() {
+        if self.query.optimised.is_none() {
             self.refuse_faulty_weights()?;
             if let Some(heaviest) =
                 self.objective.heaviest.clone().filter(|_| goal == Goal::Longest)
             {
-                let (mut other, all) = (self.clone(), self.restrictions.iter());
-                other.family = all.fold(heaviest.clone(), |kept, it| restricted(&kept, it.0, it.1));
-                (other.original, other.objective.heaviest) = (heaviest, None);
+                let mut other = self.on(heaviest).parts(self.query.decisions().concat());
+                other.objective.heaviest = None;
                 return other.best(goal, job);
-            } else if let Some(weight) = self.family.weighing(goal) {
-                let units = |whole: i64| i128::from(whole).checked_mul(10i128.pow(weight.places()));
-                let saved = self.saved_optimum(goal, job)?.flatten().and_then(units);
-                return self.kept_to(&*weight, saved.map(Some), goal, job);
-            } else if let Some(objective) = self.family.optimising(goal) {
-                return self.kept_to(&*objective, self.saved_optimum(goal, job)?, goal, job);
+            } else if let Some(objective) = self.solver.optimising(goal) {
+                return self.kept_to(&*objective, goal, job);
             }
         }
         let lacks = match goal {
@@ -92,7 +89,7 @@ impl Instance {
                 "no objective, so there is no best solution; leave out --best, or state the \
                  problem as a model with one"
             }
-            Goal::Longest if self.family.optimising(Goal::Best).is_some() => {
+            Goal::Longest if self.solver.optimising(Goal::Best).is_some() => {
                 "no routes of different lengths, so there is no longest; use --best for its objective"
             }
             Goal::Longest => {
@@ -103,24 +100,47 @@ impl Instance {
         Err(InputError::new(format!("{} has {lacks}", self.title())).into())
     }
 
-    fn kept_to<V: Copy + Eq + Into<i128>>(
-        &self,
-        objective: &dyn Optimising<V>,
-        saved: Option<Option<V>>,
-        goal: Goal,
-        job: &Job,
-    ) -> Result<Self, Error> {
-        let places = objective.places();
-        job.begin_weighing(objective.maximizes(), places);
-        objective.prepare(job)?;
-        let found = saved.map_or_else(|| self.find_optimum(objective, job), Ok)?;
-        let (mut kept, optimum) = (self.clone(), found.map(Into::into));
-        optimum.into_iter().for_each(|optimum| job.bound_weight(optimum));
-        kept.optimised = Some(Optimised { goal, name: objective.name(), optimum, places });
-        if let Some(optimum) = found {
-            kept.family = objective.keep_to(optimum);
+    fn kept_to(&self, objective: &dyn Optimising, goal: Goal, job: &Job) -> Result<Self, Error> {
+        let (places, maximize, is_own) =
+            (objective.places(), objective.maximizes(), self.query.rest.is_empty());
+        // A total weight is saved only if it is whole, so there its absence says nothing.
+        let saved = self
+            .saved_optimum(goal, job)?
+            .filter(|it| it.is_some() || objective.identity().is_empty());
+        let saved = saved.map(|it| it.map(|whole| i128::from(whole) * 10i128.pow(places)));
+        job.begin_optimising(maximize, places);
+        if is_own {
+            objective.prepare(job)?;
+        }
+        let optimum = saved.map_or_else(|| self.find_optimum(objective, job), Ok)?;
+        optimum.into_iter().for_each(|optimum| job.bound(optimum));
+        let (mut kept, restriction) =
+            (self.clone(), Restriction::Optimum { value: optimum.unwrap_or(0), maximize });
+        kept.query.optimised = Some(Optimised { goal, name: objective.name(), optimum, places });
+        kept.query.restrictions.push(restriction);
+        match optimum {
+            Some(optimum) if is_own => kept.solver = objective.keep_to(optimum),
+            Some(_) => kept.query.rest.push(restriction),
+            None => {}
         }
         Ok(kept)
+    }
+
+    /// The optimum under restrictions that the solver has not taken in: from the circuit, or from a listing.
+    fn filtered_optimum(&self, maximize: bool, job: &Job, plain: bool) -> Offered<i128> {
+        let scope = Scope { need: Need::Values, are_many: true };
+        if !plain
+            && let Some(compiled) = self.circuit(scope, job)?
+            && let Some(optimum) = compiled.optimum(maximize, &job.run)?
+        {
+            return Ok(optimum);
+        }
+        let (sign, mut best) = (if maximize { 1 } else { -1 }, None);
+        self.plain(job)?.list(&job.aside(), &mut |solution| {
+            best = best.max(Some(sign * self.presentation.value(solution)));
+            ControlFlow::Continue(())
+        })?;
+        Ok(best.map(|best| sign * best))
     }
 
     fn saved_optimum(&self, goal: Goal, job: &Job) -> Result<Option<Option<i64>>, Error> {
@@ -135,18 +155,18 @@ impl Instance {
         Ok(Some(saved.optimum))
     }
 
-    fn find_optimum<V: Copy + Eq + Into<i128>>(
-        &self,
-        objective: &dyn Optimising<V>,
-        job: &Job,
-    ) -> Result<Option<V>, Error> {
+    fn find_optimum(&self, objective: &dyn Optimising, job: &Job) -> Result<Option<i128>, Error> {
+        let optimum = |plain| match self.query.rest[..] {
+            [] => objective.optimum(job, plain),
+            _ => self.filtered_optimum(objective.maximizes(), job, plain),
+        };
         if job.is_plain() {
-            return Ok(objective.optimum(job, true)?);
+            return Ok(optimum(true)?);
         }
-        let fast = if self.is_hopeless() { None } else { objective.optimum(job, false)? };
-        let plain = if job.method == Method::Verify { objective.optimum(job, true)? } else { fast };
+        let fast = if self.is_hopeless() { None } else { optimum(false)? };
+        let plain = if job.method == Method::Verify { optimum(true)? } else { fast };
         if fast != plain {
-            let written = |value: V| Decimal::new(value.into(), objective.places()).to_string();
+            let written = |value| Decimal::new(value, objective.places()).to_string();
             let [fast, plain] = [fast, plain].map(|value| value.map_or("none".into(), written));
             let name = objective.name();
             return Err(Error::Mismatch(format!("the {name} is {fast}, by backtracking {plain}")));

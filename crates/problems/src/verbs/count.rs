@@ -6,7 +6,7 @@ use backtrail::{Checkpoint, Count, InputError, Summary};
 
 use crate::family::Counting;
 use crate::family::methods::{BACKTRACK, Formula, ORBITS};
-use crate::{Error, Instance, Job, Method, MethodId};
+use crate::{Error, Instance, Job, Method, MethodId, legacy};
 
 /// The method of an instance that is seen to have no solution.
 pub(super) const INSPECTION: &str = "inspection";
@@ -27,13 +27,16 @@ impl Instance {
             ("Burnside's lemma", self.count_classes(classes, job)?)
         } else if let Some(path) = &job.checkpoint {
             return self.count_saving(job, path);
+        } else if let Some(compiled) = self.circuit_at_hand(job)? {
+            job.note("method", compiled.name);
+            return Ok(compiled.count(&job.run)?);
         } else {
             let (counting, cut) = self.counting(job)?;
             (counting.method().0, counting.count(&cut, None)?)
         };
         if job.method == Method::Verify {
             job.note("verified by", BACKTRACK);
-            let plain = self.family.plain(job)?.count(job, None)?;
+            let plain = self.plain(job)?.count(job, None)?;
             if plain != count {
                 return Err(Error::Mismatch(format!("{name} counts {count}, {BACKTRACK} {plain}")));
             }
@@ -44,7 +47,7 @@ impl Instance {
     fn count_saving(&self, job: &Job, path: &std::path::Path) -> Result<Count, Error> {
         let saved = path.exists().then(|| Summary::read(path)).transpose()?;
         let label = |method: &str, revision, cut| {
-            let goal = self.optimised.map(|optimised| optimised.goal);
+            let goal = self.query.optimised.map(|optimised| optimised.goal);
             let known_by = saved.as_ref().map_or(revision, |saved| saved.label.revision);
             let mut label = self.label(goal, known_by).method(method, revision);
             (label.shard, label.cut) = (job.shard, cut);
@@ -92,15 +95,16 @@ impl Instance {
             // Every shard of nothing is nothing.
             return Ok((Formula::named(INSPECTION, |_| Ok(Count::ZERO)), job));
         } else if job.allows(ORBITS)
-            && let Some(orbits) = self.family.counting_orbits(&|| self.symmetries(&job), &job)?
+            && let Some(symmetric) = self.symmetric()
+            && let Some(orbits) = symmetric.counting_orbits(&|| self.symmetries(&job), &job)?
         {
             Some(orbits)
         } else {
-            self.family.counting(&job)?
+            self.fast_counting(&job)?
         };
         let counting = match fast {
             Some(fast) => fast,
-            None => self.family.plain(&job)?,
+            None => self.plain(&job)?,
         };
         let (name, _) = counting.method();
         self.refuse_other(&job, counting.method())?;
@@ -112,8 +116,10 @@ impl Instance {
             ))
             .into());
         }
-        if let Some(shard) = job.shard {
-            job.cases = self.family.cut(shard, &job)?.map(Arc::new);
+        if let Some((shard, solver)) = job.shard.zip(self.exact_solver())
+            && !legacy::cuts_tree(&*self.presentation, &job)
+        {
+            job.cases = solver.cut(shard, &job)?.map(Arc::new);
         }
         if job.cut.is_some() && job.cases.is_none() {
             let why = "a cut's depth is for the shards of a model or a cover, from revision 2";

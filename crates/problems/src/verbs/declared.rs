@@ -8,6 +8,7 @@ use backtrail_solver::symmetry::{Element, Group};
 use backtrail_solver::variables::Variable;
 use indexmap::IndexSet;
 
+use crate::family::symmetry::undeclarable;
 use crate::family::{Points, Symmetries};
 use crate::{Error, Instance, Job};
 
@@ -84,7 +85,11 @@ impl Instance {
         let mut generators =
             self.declared.as_ref().map_or(Vec::new(), |it| it.0.group.elements().to_vec());
         let element = Element::new(&format!("symmetry {}", generators.len() + 1), to);
-        self.original.check_symmetry(&points, &element, &job.aside())?;
+        self.original.symmetric().ok_or_else(undeclarable)?.check_symmetry(
+            &points,
+            &element,
+            &job.aside(),
+        )?;
         let most = MOST_SYMMETRIES.min(MOST_IMAGES / element.to.len().max(1));
         generators.push(element);
         let group = Group::generated(&generators, most).ok_or_else(|| {
@@ -97,6 +102,6 @@ impl Instance {
             Symmetries::new(points.clone(), generators),
             Symmetries { points, group },
         )));
-        if self.classes.is_some() { declared.distinct(job) } else { Ok(declared) }
+        if self.query.classes.is_some() { declared.distinct(job) } else { Ok(declared) }
     }
 }

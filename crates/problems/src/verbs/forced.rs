@@ -1,4 +1,4 @@
-//! The decisions that every solution makes, from witnesses alone.
+//! The decisions that every solution makes, from a circuit that is at hand or else from witnesses alone.
 
 use backtrail::Decision;
 use backtrail_solver::Solution;
@@ -11,11 +11,17 @@ impl Instance {
     /// The decisions that every solution makes, in the problem's own order; `None` if there is no
     /// solution. It counts nothing.
     pub fn forced(&self, job: &Job) -> Result<Option<Vec<Decision>>, Error> {
-        self.refuse_for_survey(job, "marginals")?;
+        self.refuse_for_all(job, "marginals")?;
         self.refuse_classes("forced decisions")?;
         Self::twice(job, "forced decisions", |job| {
+            if let Some(compiled) = self.circuit_at_hand(job)?
+                && let Some(tally) = compiled.marginals(&job.run)?
+            {
+                job.note("method", compiled.name);
+                return Ok(self.sorted(tally).forced());
+            }
             let Some(first) = self.any_solution(job)? else { return Ok(None) };
-            let made = Made::by(&*self.family);
+            let made = Made::by(&*self.presentation);
             let (mut open, mut forced) = (made.of(&first), Vec::new());
             let keep_to = |open: &mut Vec<_>, other: &[i64]| {
                 let own = HashSet::from_iter(made.of(other));
@@ -34,7 +40,7 @@ impl Instance {
                     None => forced.push(decision),
                 }
             }
-            forced.sort_by_key(|&decision| self.family.decision_order(decision));
+            forced.sort_by_key(|&decision| self.presentation.decision_order(decision));
             Ok(Some(forced))
         })
     }

@@ -6,6 +6,7 @@ use backtrail::Count;
 use backtrail_circuit::Histogram;
 use backtrail_formats::Decimal;
 
+use crate::family::Need;
 use crate::{Error, Instance, Job};
 
 impl Instance {
@@ -21,34 +22,34 @@ impl Instance {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn histogram(&self, job: &Job) -> Result<Vec<(Decimal, Count)>, Error> {
-        self.refuse_for_survey(job, "a histogram")?;
+        self.refuse_for_all(job, "a histogram")?;
         if let Some(factor) = &self.factor {
             return factor.each(self.bare().histogram(job)?, job);
         }
         self.refuse_faulty_weights()?;
         let bars = Self::twice(job, "bars", |job| self.bars(job))?.0.into_iter();
         Ok(bars
-            .map(|(value, count)| (Decimal::new(value, self.original.value_places()), count))
+            .map(|(value, count)| (Decimal::new(value, self.presentation.value_places()), count))
             .collect())
     }
 
     fn bars(&self, job: &Job) -> Result<Histogram, Error> {
         if self.is_hopeless() {
             return Ok(Histogram::default());
-        } else if let Some(optimum) = self.optimised.and_then(|optimised| optimised.optimum) {
+        } else if let Some(optimum) = self.query.optimised.and_then(|optimised| optimised.optimum) {
             return Ok(Histogram::of(optimum, self.count(job)?));
         }
         let listed = |most| {
             let mut counts = BTreeMap::<_, u64>::new();
             let listed = self.list_up_to(most, job, |it| {
-                *counts.entry(self.family.value(it)).or_default() += 1
+                *counts.entry(self.presentation.value(it)).or_default() += 1
             })?;
             Ok(listed
                 .map(|_| counts.into_iter().map(|(value, count)| (value, count.into())).collect()))
         };
-        let quick =
-            |most| self.family.histogram(job)?.map_or_else(|| listed(most), |own| Ok(Some(own)));
-        match self.surveyed(job, |survey| survey.histogram(&job.run), quick)? {
+        let own = || self.exact_solver().map_or(Ok(None), |solver| solver.histogram(job));
+        let quick = |most| own()?.map_or_else(|| listed(most), |own| Ok(Some(own)));
+        match self.at_once((Need::Values, job), |all| all.histogram(&job.run), quick)? {
             Some(histogram) => Ok(histogram),
             None => Ok(listed(u64::MAX)?.unwrap_or_default()),
         }

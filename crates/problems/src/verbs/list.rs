@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::count::INSPECTION;
 use super::refuse_unused;
 use crate::family::methods::BACKTRACK;
-use crate::family::{Listing, Reader};
+use crate::family::{Listing, Reader, Solver};
 use crate::{Error, Instance, Job, Method, Style};
 
 /// What was listed, in brief.
@@ -54,7 +54,7 @@ impl Instance {
             && job.method_id.is_none()
             && job.shard.is_none()
             && !self.is_hopeless();
-        if is_usual && let Some(writer) = self.family.line_writer() {
+        if is_usual && let Some(writer) = self.exact_solver().and_then(Solver::line_writer) {
             job.note("method", writer.name());
             return Ok(writer.write_lines(job, most, &mut reader)?);
         }
@@ -77,11 +77,11 @@ impl Instance {
             job.note("method", INSPECTION);
             return Ok(INSPECTION);
         } else {
-            self.family.listing(job)?.filter(|fast| job.shard.is_none() || fast.can_shard())
+            self.fast_listing(job)?.filter(|fast| job.shard.is_none() || fast.can_shard())
         };
         let listing: Box<dyn Listing> = match fast {
             Some(fast) => fast,
-            None => self.family.plain(job)?,
+            None => self.plain(job)?,
         };
         let name = listing.name();
         self.refuse_other(job, (name, job.revision(1)))?;
@@ -105,7 +105,7 @@ impl Instance {
         if name == BACKTRACK {
             if whole
                 && job.shard.is_none()
-                && let Some(counting) = self.family.counting(job)?
+                && let Some(counting) = self.fast_counting(job)?
             {
                 let (other, _) = counting.method();
                 job.note("verified by", other);
@@ -125,7 +125,7 @@ impl Instance {
 
         job.note("verified by", BACKTRACK);
         let mut plain = Digest::default();
-        self.family.plain(job)?.list(job, &mut |solution| {
+        self.plain(job)?.list(job, &mut |solution| {
             plain.add(solution);
             let enough = !whole && plain.solutions == listed;
             if enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -1,11 +1,11 @@
 //! How many solutions make each decision.
 
 use backtrail::{Count, Decision, Reservation};
-use backtrail_circuit::minus;
+use backtrail_circuit::{Tally, minus};
 use backtrail_solver::variables::Variable;
 use foldhash::HashMap;
 
-use crate::family::{Family, Tally};
+use crate::family::{Need, Presentation};
 use crate::{Error, Instance, Job};
 
 /// What a tally takes for each decision, in its table and in the answer.
@@ -21,6 +21,14 @@ pub struct Marginals {
     pub counts: Vec<(Decision, Count)>,
 }
 
+impl Marginals {
+    /// `None` if there is no solution.
+    pub(super) fn forced(self) -> Option<Vec<Decision>> {
+        let forced = self.counts.into_iter().filter(|it| it.1 == self.total).map(|it| it.0);
+        (!self.total.is_zero()).then(|| forced.collect())
+    }
+}
+
 /// Tells which of a family's decisions a solution makes: one for each entry, or else some for each member.
 pub(super) struct Made {
     /// Those about members, by member, and where each member's start.
@@ -29,7 +37,7 @@ pub(super) struct Made {
 }
 
 impl Made {
-    pub(super) fn by(family: &dyn Family) -> Self {
+    pub(super) fn by(family: &dyn Presentation) -> Self {
         let mut decisions = Vec::from_iter(family.decisions().take_while(|it| it.variable < 0));
         decisions.sort_by_key(|decision| !decision.variable);
         let mut starts = Vec::new();
@@ -72,30 +80,33 @@ impl Instance {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn marginals(&self, job: &Job) -> Result<Marginals, Error> {
-        self.refuse_for_survey(job, "marginals")?;
+        self.refuse_for_all(job, "marginals")?;
         self.refuse_classes("marginals")?;
         if let Some(factor) = &self.factor {
             return factor.marginals(self.bare().marginals(job)?, job);
         }
         Self::twice(job, "marginals", |job| {
-            let quick =
-                self.surveyed(job, |it| it.marginals(&job.run), |most| self.tally(most, job))?;
-            let (total, mut counts) = quick.map_or_else(|| self.tally_many(job), Ok)?;
-            counts.retain(|entry| !entry.1.is_zero());
-            counts.sort_by_key(|entry| self.family.decision_order(entry.0));
-            counts.dedup_by(|next, kept| {
-                let is_same = next.0 == kept.0;
-                if is_same {
-                    kept.1 += &next.1;
-                }
-                is_same
-            });
-            Ok(Marginals { total, counts })
+            let (listed, need) = (|most| self.tally(most, job), Need::Decisions);
+            let quick = self.at_once((need, job), |all| all.marginals(&job.run), listed)?;
+            Ok(self.sorted(quick.map_or_else(|| self.tally_many(job), Ok)?))
         })
     }
 
+    pub(super) fn sorted(&self, (total, mut counts): Tally) -> Marginals {
+        counts.retain(|entry| !entry.1.is_zero());
+        counts.sort_by_key(|entry| self.presentation.decision_order(entry.0));
+        counts.dedup_by(|next, kept| {
+            let is_same = next.0 == kept.0;
+            if is_same {
+                kept.1 += &next.1;
+            }
+            is_same
+        });
+        Marginals { total, counts }
+    }
+
     fn tally(&self, most: u64, job: &Job) -> Result<Option<Tally>, Error> {
-        let (made, mut counts) = (Made::by(&*self.family), HashMap::<_, u64>::default());
+        let (made, mut counts) = (Made::by(&*self.presentation), HashMap::<_, u64>::default());
         let (mut memory, mut fits) = (Reservation::empty(&job.run), Ok(()));
         let listed = self.list_up_to(most, job, |solution| {
             made.of(solution)
@@ -114,7 +125,7 @@ impl Instance {
     }
 
     fn tally_many(&self, job: &Job) -> Result<Tally, Error> {
-        let is_listed = job.is_plain() || self.family.counts_one_by_one();
+        let is_listed = job.is_plain() || self.counts_one_by_one();
         let total = if is_listed { Count::ZERO } else { self.count(job)? };
         if !self.merges(&total, job) {
             return Ok(self.tally(u64::MAX, job)?.unwrap_or_default());

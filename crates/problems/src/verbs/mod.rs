@@ -29,15 +29,15 @@ pub use self::marginals::Marginals;
 pub use self::solve::Verdict;
 pub use self::why::{Conflict, minimal_conflict};
 use crate::family::methods::BACKTRACK;
-use crate::family::{Offered, Scope, Survey};
+use crate::family::{Need, Offered, Population, Scope};
 use crate::{Error, Instance, Job, Method, MethodId};
 
-/// Up to so many solutions are listed sooner than they are surveyed, or counted again and again.
+/// Up to so many solutions are listed sooner than they are compiled, or counted again and again.
 const FEW: u64 = if cfg!(test) { 3 } else { 1 << 15 };
 
 impl Instance {
     /// Refuses what a question about all the solutions would ignore.
-    fn refuse_for_survey(&self, job: &Job, verb: &str) -> Result<(), InputError> {
+    fn refuse_for_all(&self, job: &Job, verb: &str) -> Result<(), InputError> {
         if self.has_probability() {
             return Err(InputError::new(format!("a probability is for count, not for {verb}")));
         } else if let Some(id) = job.method_id.as_ref().filter(|_| !job.is_plain()) {
@@ -48,29 +48,35 @@ impl Instance {
         refuse_unused(job, verb, false)
     }
 
-    /// Answers by the family's survey if that comes first, by `listed` if there are few solutions, or
-    /// else by the survey after all. `listed` is told the most solutions that it may take.
-    fn surveyed<T>(
+    /// Answers by a circuit that is at hand, or by the solver's population if that comes first, by `listed` if
+    /// there are few solutions, or else by the population after all. `listed` is told the most that it may take.
+    fn at_once<T>(
         &self,
-        job: &Job,
-        mut ask: impl FnMut(&dyn Survey) -> Offered<T>,
+        (need, job): (Need, &Job),
+        mut ask: impl FnMut(&dyn Population) -> Offered<T>,
         listed: impl FnOnce(u64) -> Result<Option<T>, Error>,
     ) -> Result<Option<T>, Error> {
-        let is_plain = job.is_plain() || self.is_hopeless();
-        let survey = |are_many| match is_plain {
+        let mut answer = |all: Option<&dyn Population>| {
+            let Some(all) = all else { return Ok::<_, Error>(None) };
+            Ok(ask(all)?.inspect(|_| job.note("method", all.name())))
+        };
+        let at_hand = if need == Need::Samples { None } else { self.circuit_at_hand(job)? };
+        if let Some(found) = answer(at_hand.as_ref().map(|it| it as _))? {
+            return Ok(Some(found));
+        }
+        let population = |are_many| match job.is_plain() || self.is_hopeless() {
             true => Ok(None),
-            false => self.family.survey(Scope { within: &[], are_many }, job),
+            false => self.population(Scope { need, are_many }, job),
         };
-        let mut answer = |survey: Option<Box<dyn Survey + '_>>| {
-            let Some(survey) = survey else { return Ok::<_, Error>(None) };
-            Ok(ask(&*survey)?.inspect(|_| job.note("method", survey.name())))
-        };
-        let first = survey(false)?;
-        let has_declined = first.is_some();
-        match answer(first)?.map_or_else(|| listed(FEW), |found| Ok(Some(found)))? {
-            None if !has_declined => answer(survey(true)?),
+        let first = population(false)?;
+        match answer(first.as_deref())?.map_or_else(|| listed(FEW), |found| Ok(Some(found)))? {
+            None if first.is_none() => answer(population(true)?.as_deref()),
             found => Ok(found),
         }
+    }
+
+    fn counts_one_by_one(&self) -> bool {
+        self.query.classes.is_some() || self.solver.counts_one_by_one()
     }
 
     /// Hands `reader` every solution, and returns their number, unless they are more than `most`.
@@ -93,7 +99,7 @@ impl Instance {
     fn merges(&self, count: &Count, job: &Job) -> bool {
         count.to_u64().is_none_or(|count| count > 64 * FEW)
             && !job.is_plain()
-            && !self.family.counts_one_by_one()
+            && !self.counts_one_by_one()
             && self.decisions().next().is_some()
     }
 

@@ -52,11 +52,11 @@ impl Instance {
 
     /// Shares are in hundredths of a degree of heat.
     fn marked(&self, shares: Vec<(Decision, u32)>, text: impl Fn(u32) -> String) -> Scene {
-        let board = self.original.board();
+        let board = self.presentation.board();
         let mut greatest = BTreeMap::new();
         for (row, &(decision, share)) in shares.iter().enumerate() {
             let (place, value) =
-                if board.is_some() { self.original.place(decision) } else { (row, None) };
+                if board.is_some() { self.presentation.place(decision) } else { (row, None) };
             if greatest.get(&place).is_none_or(|&(most, _)| share > most) {
                 greatest.insert(place, (share, value));
             }

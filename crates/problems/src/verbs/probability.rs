@@ -10,13 +10,13 @@ impl Instance {
     /// Whether it was given chances, so that it has a [`probability`](Self::probability) in place of
     /// a count.
     pub fn has_probability(&self) -> bool {
-        self.family.probability().is_some()
+        self.solver.probability().is_some()
     }
 
     /// The exact chance that keeping each edge with its own chance gives a solution.
     pub fn probability(&self, job: &Job) -> Result<Decimal, Error> {
         let refused = |why: String| Err(InputError::new(why).into());
-        let Some(probability) = self.family.probability() else {
+        let Some(probability) = self.solver.probability() else {
             return refused(format!("{} was given no probability", self.title()));
         };
         if job.checkpoint.is_some() || job.shard.is_some() {

@@ -1,6 +1,6 @@
 //! Exactly uniform samples.
 //!
-//! Without a survey, each sample draws its rank among all the solutions. Restricted counts share the
+//! Without a circuit or a formula, each sample draws its rank among all the solutions. Restricted counts share the
 //! ranks out, decision by decision, until few enough solutions are left to list.
 
 use std::ops::ControlFlow;
@@ -10,6 +10,7 @@ use backtrail_circuit::{Draws, gathered, minus};
 use backtrail_solver::Solution;
 
 use super::FEW;
+use crate::family::Need;
 use crate::{Error, Instance, Job, Method};
 
 /// Each sample's rank among some solutions, and its number. The ranks ascend.
@@ -21,7 +22,7 @@ impl Instance {
     ///
     /// It takes about as long as a count. Where that is too long, use [`solve_varied`](Self::solve_varied).
     pub fn sample(&self, samples: usize, seed: u64, job: &Job) -> Result<Vec<Vec<i64>>, Error> {
-        self.refuse_for_survey(job, "sample")?;
+        self.refuse_for_all(job, "sample")?;
         if job.method == Method::Verify {
             return Err(InputError::new(
                 "two methods draw different samples, so they cannot be verified",
@@ -48,7 +49,8 @@ impl Instance {
             Ok(Some(gathered(drawn, &job.run)?))
         };
         let draws = &mut Draws::new(seed);
-        let quick = self.surveyed(job, |survey| survey.sample(samples, draws, &job.run), listed)?;
+        let quick =
+            self.at_once((Need::Samples, job), |all| all.sample(samples, draws, &job.run), listed)?;
         quick.map_or_else(|| self.sample_many(samples, draws, job), Ok)
     }
 

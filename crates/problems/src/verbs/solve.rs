@@ -73,7 +73,7 @@ impl Instance {
 
     fn finding(&self, job: &Job) -> Option<&dyn Finding> {
         let is_wanted = |finding: &&dyn Finding| !job.is_plain() && job.allows(finding.name());
-        self.family.finding().filter(is_wanted).filter(|_| !self.is_hopeless())
+        self.shortcut().filter(is_wanted).filter(|_| !self.is_hopeless())
     }
 
     fn find(&self, finding: &dyn Finding, job: &Job) -> Result<Option<Solution>, Error> {
@@ -116,7 +116,7 @@ impl Instance {
         if found.len() < wanted {
             job.note("verified by", BACKTRACK);
             let (own, mut seen) = (found.len(), 0);
-            self.family.plain(job)?.list(job, &mut |_| {
+            self.plain(job)?.list(job, &mut |_| {
                 seen += 1;
                 if seen > own { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;

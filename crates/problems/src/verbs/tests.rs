@@ -17,7 +17,7 @@ use crate::testing::{job, listed};
 use crate::{Goal, Instance, Job, Method, arrange, cnf, cover, rooks};
 
 /// Every family's random tests come through here. Some instances are also restricted.
-pub(crate) fn assert_surveys(instance: &Instance, all: &[Vec<i64>]) {
+pub(crate) fn assert_populations(instance: &Instance, all: &[Vec<i64>]) {
     let decisions: Vec<_> = instance.decisions().take(1000).collect();
     if all.len() > 2000 || decisions.len() == 1000 || decisions.is_empty() {
         return;
@@ -41,7 +41,10 @@ pub(crate) fn assert_surveys(instance: &Instance, all: &[Vec<i64>]) {
             kept.unique(&job(Method::Auto, 1)).unwrap().witnesses().len(),
             left.len().min(2)
         );
+        // Once by the circuit that the whole has kept, and once by its own.
         assert_tallies(&kept, &left, &decisions);
+        assert_eq!(kept.unshelved().count(&job(Method::Auto, 1)).unwrap(), left.len() as u64);
+        assert_tallies(&kept.unshelved(), &left, &decisions);
     }
 }
 
@@ -49,7 +52,9 @@ fn assert_tallies(instance: &Instance, all: &[Vec<i64>], decisions: &[Decision])
     let fast = job(Method::Auto, 1);
     let making = |decision| all.iter().filter(|solution| holds(decision, solution)).count();
     let counts = decisions.iter().map(|&it| (it, Count::from(making(it) as u64)));
+    let witnessed = instance.forced(&fast).unwrap();
     let marginals = instance.marginals(&fast).unwrap();
+    assert_eq!(instance.forced(&fast).unwrap(), witnessed, "{instance:?}");
     assert_eq!(marginals.total, all.len() as u64, "{instance:?}");
     assert_eq!(
         marginals.counts,
@@ -75,7 +80,7 @@ fn assert_tallies(instance: &Instance, all: &[Vec<i64>], decisions: &[Decision])
 
     let samples = instance.sample(12, 7, &fast).unwrap();
     assert_eq!(samples.len(), if all.is_empty() { 0 } else { 12 });
-    assert_eq!(samples, instance.sample(12, 7, &job(Method::Auto, 2)).unwrap());
+    assert_eq!(samples, instance.unshelved().sample(12, 7, &job(Method::Auto, 2)).unwrap());
     let varied = instance.solve_varied(3, &fast).unwrap();
     assert_eq!(varied.is_some(), !all.is_empty());
     assert!(samples.iter().chain(&varied).all(|found| all.contains(found)), "{instance:?}");
@@ -154,6 +159,35 @@ fn levels_that_do_not_fit_are_made_again() {
     assert_eq!(forests.sample(5, 1, &roomy).unwrap(), forests.sample(5, 1, &tight).unwrap());
     assert_eq!(forests.marginals(&roomy).unwrap(), forests.marginals(&tight).unwrap());
     assert!(roomy.run.stats().peak_memory > tight.run.memory_limit());
+}
+
+#[test]
+fn a_run_of_decisions_and_marginals_searches_once() {
+    let clauses = (1..40).map(|it| format!("-{it} {} {} 0\n", it % 40 + 1, (it * 7) % 40 + 1));
+    let formula = cnf::read(&format!("p cnf 40 39\n{}", String::from_iter(clauses))).unwrap();
+    let colours = Fill::new().values(1..=3).repeat(true).rule("abs(a - b) < 2").unwrap();
+    let rows = colours.read("....\n....\n....").unwrap();
+    for whole in [formula, rows, grid(Kind::Forests, 4, 4, |_| ())] {
+        let nodes = |instance: &Instance| {
+            let job = job(Method::Auto, 1);
+            let answers = |it: &Instance, job| {
+                (it.marginals(job).unwrap(), it.forced(job).unwrap(), it.count(job).unwrap())
+            };
+            let afresh = self::job(Method::Auto, 1);
+            assert_eq!(answers(instance, &job), answers(&instance.unshelved(), &afresh));
+            job.run.stats().nodes
+        };
+        // Its parts come first, and soon pay for the whole.
+        let parts = whole.decisions().take(16).map(|it| nodes(&whole.part(it, false)));
+        assert!(Vec::from_iter(parts).ends_with(&[0, 0]), "{whole:?}");
+
+        let mut kept = whole.unshelved();
+        assert!(nodes(&kept) > 0);
+        for (decision, holds) in whole.decisions().step_by(7).zip([true, false, true]) {
+            kept = kept.part(decision, holds);
+            assert_eq!(nodes(&kept), 0, "{whole:?}");
+        }
+    }
 }
 
 #[test]

@@ -22,7 +22,7 @@ impl Instance {
         refuse_unused(job, "solve", false)?;
         if let Some(best) = self.best_if_stated(job)? {
             return best.solve_varied(seed, job);
-        } else if let Some((classes, _)) = &self.classes {
+        } else if let Some(classes) = &self.query.classes {
             let found = self.unfolded().solve_varied(seed, job)?;
             return Ok(found.map(|found| classes.representative(&found).0));
         }
@@ -35,10 +35,13 @@ impl Instance {
         if self.is_hopeless() {
             return Ok(None);
         }
-        let own = if job.is_plain() { None } else { self.family.varied(seed, job)? };
+        let own = self
+            .exact_solver()
+            .filter(|_| !job.is_plain())
+            .map_or(Ok(None), |own| own.varied(seed, job))?;
         let found = match own {
             // A problem may be too large for its plain search, though not for `solve`.
-            None => self.family.plain(job).map_or(Ok(None), |plain| plain.varied(seed, job))?,
+            None => self.plain(job).map_or(Ok(None), |plain| plain.varied(seed, job))?,
             found => found,
         };
         Ok(found.inspect(|_| job.note("method", "random")))

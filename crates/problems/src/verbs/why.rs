@@ -1,10 +1,8 @@
 //! Why there is no solution: a minimal conflict.
 
-use std::sync::Arc;
-
 use backtrail::{Decision, InputError};
 
-use crate::family::{Family, Premise, restricted};
+use crate::family::Premise;
 use crate::{Error, Instance, Job};
 
 /// Givens or constraints that cannot all hold, though they can without any one of them.
@@ -48,7 +46,7 @@ impl Instance {
     /// Whether it has givens or constraints for [`why`](Self::why) to blame.
     #[doc(hidden)]
     pub fn may_have_conflict(&self) -> bool {
-        !self.restrictions.is_empty()
+        !self.query.restrictions.is_empty()
             || self.original.premises(false).is_some_and(|it| !it.all().is_empty())
     }
 
@@ -64,41 +62,44 @@ impl Instance {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn why(&self, job: &Job) -> Result<Option<Conflict>, Error> {
-        self.refuse_for_survey(job, "why")?;
-        if self.optimised.is_some() {
+        self.refuse_for_all(job, "why")?;
+        if self.query.optimised.is_some() {
             return Err(InputError::new("why is about all solutions, not the best").into());
-        } else if self.classes.is_some() {
+        } else if self.query.classes.is_some() {
             return self.unfolded().why(job);
         } else if self.any_solution(job)?.is_some() {
             return Ok(None);
         }
-        let refutes = |family: Arc<dyn Family>| {
-            let mut other = self.clone();
-            other.family = family;
+        let refutes = |solver, decisions: &[(Decision, bool)]| {
+            let other = self.solved_by(solver).parts(decisions.iter().copied());
             other.any_solution(job).map(|found| found.is_none())
         };
-        let is_blameless = self.restrictions.is_empty() || refutes(self.original.clone())?;
-        let restrictions = if is_blameless { &[][..] } else { &self.restrictions };
+        let mut restrictions = self.query.decisions().concat();
+        let is_blameless = restrictions.is_empty() || refutes(self.original.clone(), &[])?;
+        restrictions.retain(|_| !is_blameless);
         let premises = self.original.premises(!is_blameless);
         let mut all = premises.as_ref().map_or(Vec::new(), |premises| premises.all());
         let own = all.len();
-        all.extend(restrictions.iter().map(|it| Premise::decided(&*self.original, it.0, it.1)));
+        all.extend(restrictions.iter().map(|it| Premise::Decided(it.0, it.1)));
 
         let learning = premises.as_ref().filter(|_| is_blameless && !job.is_plain());
         let core = learning.map(|premises| premises.core(job)).transpose()?.flatten();
-        let kept =
-            minimal_conflict(core.unwrap_or_else(|| (0..all.len()).collect()), |kept| {
-                let (first, later) = kept.split_at(kept.partition_point(|&at| at < own));
-                let family =
-                    premises.as_ref().map_or(Ok(self.original.clone()), |it| it.keeping(first))?;
-                let later = later.iter().map(|at| restrictions[at - own]);
-                refutes(later.fold(family, |family, (decision, holds, _)| {
-                    restricted(&family, decision, holds)
-                }))
-            })?;
-        Ok(Some(Conflict {
-            members: kept.iter().map(|&at| all[at].text.clone()).collect(),
-            decisions: kept.iter().filter_map(|&at| all[at].decision).collect(),
-        }))
+        let kept = minimal_conflict(core.unwrap_or_else(|| (0..all.len()).collect()), |kept| {
+            let (first, later) = kept.split_at(kept.partition_point(|&at| at < own));
+            let solver =
+                premises.as_ref().map_or(Ok(self.original.clone()), |it| it.keeping(first))?;
+            refutes(solver, &Vec::from_iter(later.iter().map(|at| restrictions[at - own])))
+        })?;
+        let mut conflict = Conflict::of(Vec::new());
+        for at in kept {
+            conflict.members.push(match all[at] {
+                Premise::Named(ref name) => name.clone(),
+                Premise::Decided(decision, holds) => {
+                    conflict.decisions.push(decision);
+                    if holds { "" } else { "not " }.to_owned() + &self.decision_name(decision)
+                }
+            });
+        }
+        Ok(Some(conflict))
     }
 }

@@ -1,9 +1,9 @@
-//! The general sweep as a trellis. One more step leads from each accepted state to a last one.
+//! The general sweep as levels. One more step leads from each accepted state to a last one.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use backtrail::{Meter, Reason, Run};
-use backtrail_circuit::trellis::{Arcs, Level, Trellis};
+use backtrail_circuit::levels::{Arcs, Level, Levels, Next};
 
 use super::level::{Rows, Shape};
 use super::plan::Plan;
@@ -14,21 +14,21 @@ use super::table::Table;
 const BATCH: usize = 256;
 
 struct Keys {
-    plan: Rc<Plan>,
+    plan: Arc<Plan>,
     steps_done: usize,
     keys: Rows,
 }
 
 impl Plan {
     /// Its labels are the edges' numbers.
-    pub fn into_trellis(self, run: &Run) -> Result<Trellis, Reason> {
+    pub fn into_levels(self, run: &Run) -> Result<Levels, Reason> {
         let keys = Rows::copy_of(self.rules.root(), run)?;
-        Ok(Rc::new(Keys { plan: Rc::new(self), steps_done: 0, keys }))
+        Ok(Arc::new(Keys { plan: Arc::new(self), steps_done: 0, keys }))
     }
 }
 
 impl Level for Keys {
-    fn next(&self, run: &Run) -> Result<Option<(Trellis, Arcs)>, Reason> {
+    fn next(&self, run: &Run) -> Next {
         let Plan { schedule, rules, .. } = &*self.plan;
         let (words, mut keys) = (rules.root().len(), Rows::new(run));
         let mut arcs = Arcs { choices: vec![Vec::new()], states: 1, ..Arcs::default() };
@@ -71,7 +71,7 @@ impl Level for Keys {
             (0..).zip(pairs).for_each(|(outcome, pairs)| arcs.add(outcome, pairs));
             steps_done = self.steps_done + pass.len();
         }
-        Ok(Some((Rc::new(Self { plan: self.plan.clone(), steps_done, keys }), arcs)))
+        Ok(Some((Arc::new(Self { plan: self.plan.clone(), steps_done, keys }), arcs.into())))
     }
 
     fn bytes(&self) -> usize {

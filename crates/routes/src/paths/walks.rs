@@ -1,11 +1,10 @@
 //! Routes as a search with keys, where what is left depends on little: shortest routes and those of a
 //! graph without cycles by their last vertex, and those of a small graph by the vertices used.
 
-use backtrail::{Decision, Problem, Reason, Run};
+use backtrail::{Problem, Reason, Run};
 use backtrail_circuit::tree::Recorded;
 use backtrail_graph::strong::StrongComponents;
 use backtrail_solver::StopCheck;
-use backtrail_solver::variables::Variable;
 
 use super::problem::PathProblem;
 use super::query::Ends;
@@ -19,38 +18,23 @@ pub struct Walks<'a> {
     problem: &'a PathProblem,
     /// Whether no walk within the bound meets a vertex twice.
     is_acyclic: bool,
-    within: &'a [(Decision, bool)],
-    /// How many vertices are required.
-    required: usize,
     route: Vec<u32>,
-    /// After each vertex: those that are used, unless it is acyclic, and how many required ones.
-    used: Vec<(u64, usize)>,
+    /// After each vertex: those that are used, unless it is acyclic.
+    used: Vec<u64>,
 }
 
 impl<'a> Walks<'a> {
-    /// `None` if too much would have to be remembered. `within` has each decision once at most.
-    pub fn new(
-        problem: &'a PathProblem,
-        within: &'a [(Decision, bool)],
-        run: &Run,
-    ) -> Result<Option<Self>, Reason> {
+    /// `None` if too much would have to be remembered.
+    pub fn new(problem: &'a PathProblem, run: &Run) -> Result<Option<Self>, Reason> {
         let (graph, stop) = (&problem.graph, &mut StopCheck::new(run));
         let is_shortest = matches!(problem.query.ends, Ends::Between { .. })
             && problem.query.max_length == problem.shortest();
         let is_acyclic = is_shortest
             || problem.is_directed()
                 && StrongComponents::new(graph, problem.starts(), stop)?.largest() == 1;
-        let required = within.iter().filter(|it| it.1).count();
         let fits = (is_acyclic || graph.vertices() <= FEW)
             && (!problem.query.visit_all || graph.vertices() <= FEW);
-        Ok(fits.then(|| Self {
-            problem,
-            is_acyclic,
-            within,
-            required,
-            route: Vec::new(),
-            used: vec![(0, 0)],
-        }))
+        Ok(fits.then(|| Self { problem, is_acyclic, route: Vec::new(), used: vec![0] }))
     }
 
     pub fn is_acyclic(&self) -> bool {
@@ -85,24 +69,14 @@ impl Problem for Walks<'_> {
     }
 
     fn make(&mut self, vertex: u32) -> bool {
-        let (problem, (used, mut met)) = (self.problem, self.used[self.route.len()]);
+        let (problem, used) = (self.problem, self.used[self.route.len()]);
         let bit = if self.is_acyclic { 0 } else { 1 << vertex };
         let rest = if problem.goals().is_empty() { 0 } else { problem.distance(vertex) };
         let most = problem.query.max_length.unwrap_or(problem.graph.vertices() as u32);
-        let own = [
-            Variable::Copies(vertex as usize).is(1),
-            Variable::Entry(self.route.len()).is(vertex.into()),
-        ];
-        for &(_, holds) in self.within.iter().filter(|it| own.contains(&it.0)) {
-            if !holds {
-                return false;
-            }
-            met += 1;
-        }
         let fits = used & bit == 0 && rest.saturating_add(self.route.len() as u32) <= most;
         if fits {
             self.route.push(vertex);
-            self.used.push((used | bit, met));
+            self.used.push(used | bit);
         }
         fits
     }
@@ -116,7 +90,6 @@ impl Problem for Walks<'_> {
         self.route.last().is_some_and(|&last| {
             self.problem.may_end(&self.route, last)
                 && self.route.len() > self.problem.least() as usize
-                && self.used[self.route.len()].1 == self.required
         })
     }
 
@@ -130,8 +103,7 @@ impl Recorded for Walks<'_> {
         let has_bounds = problem.query.max_length.is_some() || problem.least() > 0;
         // Of a route and its reverse, the first or the second vertex picks one.
         let first = self.route[usize::from(problem.query.ends == Ends::Closed)];
-        let (used, met) = self.used[length];
-        key.extend([last.into(), used, met as u64]);
+        key.extend([last.into(), self.used[length]]);
         key.extend(has_bounds.then_some(length as u64));
         key.extend(problem.is_doubled().then_some(u64::from(first)));
     }

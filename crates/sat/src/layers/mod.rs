@@ -7,8 +7,10 @@
 mod order;
 mod pass;
 mod plan;
+mod recorded;
 
 use backtrail::{Count, Reason};
+use backtrail_circuit::levels::Levels;
 use backtrail_graph::Graph;
 use backtrail_solver::{Budget, Tuning};
 
@@ -34,6 +36,7 @@ struct Candidate {
 pub(super) struct Layers {
     graph: Graph,
     candidates: Vec<Candidate>,
+    finished: Option<Box<dyn Pass>>,
     /// The width of the next beam search, and the work that it will take.
     beam: Option<(usize, u64)>,
     pub(super) budget: Budget,
@@ -42,7 +45,12 @@ pub(super) struct Layers {
 impl Layers {
     /// For a formula with no hidden variable and no empty clause.
     pub(super) fn new(graph: Graph, budget: Budget) -> Self {
-        Self { graph, candidates: Vec::new(), beam: Some((1, 0)), budget }
+        Self { graph, candidates: Vec::new(), finished: None, beam: Some((1, 0)), budget }
+    }
+
+    /// The circuit of the order that gave the count, if one has.
+    pub(super) fn into_levels(self) -> Option<Levels> {
+        self.finished.map(Pass::into_levels)
     }
 
     fn best(&self) -> Option<(usize, f64)> {
@@ -83,7 +91,10 @@ impl Layers {
             candidate.is_tried |=
                 candidate.pass.states() >= TELLING_STATES || candidate.work >= TELLING_WORK;
             match progress {
-                Progress::Counted(count) => return self.budget.settle().map(|()| Some(count)),
+                Progress::Counted(count) => {
+                    self.finished = Some(self.candidates.remove(best).pass);
+                    return self.budget.settle().map(|()| Some(count));
+                }
                 Progress::OutOfMemory => drop(self.candidates.remove(best)),
                 Progress::Paused => {}
             }

@@ -1,6 +1,7 @@
 //! One pass over an order: a layer of states, each with its count, becomes the next.
 
 use backtrail::{Count, Reason, Reservation};
+use backtrail_circuit::levels::Levels;
 use backtrail_solver::Budget;
 use backtrail_solver::word::mix;
 
@@ -27,6 +28,9 @@ pub(super) trait Pass: Send {
 
     /// The states of the current layer.
     fn states(&self) -> usize;
+
+    /// Its order as a circuit.
+    fn into_levels(self: Box<Self>) -> Levels;
 }
 
 pub(super) fn new(plan: Plan, budget: &Budget) -> Box<dyn Pass> {
@@ -215,6 +219,10 @@ impl<const W: usize> Pass for PassOf<W> {
             .map(|(width, &steps)| f64::from(steps) * (growth * f64::from(width)).exp2());
         let steps = (self.plan.widths.len() - self.step) as f64;
         states.sum::<f64>() * (8 + 2 * W + self.layer.limbs / 2) as f64 + 256.0 * steps
+    }
+
+    fn into_levels(self: Box<Self>) -> Levels {
+        super::recorded::levels::<W>(self.plan)
     }
 
     fn states(&self) -> usize {

@@ -27,6 +27,8 @@ struct Suffix {
 }
 
 pub(super) struct Plan {
+    /// The variable of each step.
+    pub(super) order: Vec<u32>,
     suffixes: Vec<Suffix>,
     /// For each step, the suffixes that begin with its variable, and those that it is first to leave.
     ending: Vec<Vec<u32>>,
@@ -40,7 +42,7 @@ pub(super) struct Plan {
     _memory: Reservation,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Bits<const W: usize>(pub(super) [u64; W]);
 
 impl<const W: usize> Bits<W> {
@@ -116,6 +118,7 @@ impl Plan {
         let mut places = vec![0; steps];
         order.iter().enumerate().for_each(|(step, &variable)| places[variable as usize] = step);
         let mut plan = Self {
+            order: order.into(),
             suffixes: vec![Suffix::default()],
             ending: vec![Vec::new(); steps],
             beginning: vec![Vec::new(); steps],

@@ -80,6 +80,8 @@ pub(super) struct Components {
     pub(super) lists: Vec<u32>,
     /// Those that wait to be counted, the next one last.
     pub(super) waiting: Vec<Component>,
+    /// The counted variables that the last split left in no clause.
+    pub(super) free: Vec<u32>,
     /// For each variable: its parent among the disjoint sets, how many clauses hold it, and its part.
     parents: UnionFind,
     scores: Vec<u32>,
@@ -99,7 +101,7 @@ impl Components {
         let (parents, [scores, parts]) =
             (UnionFind::new(variables), [(); 2].map(|()| vec![0; variables]));
         let (waiting, open, left) = (Vec::new(), Vec::new(), Vec::new());
-        (Self { lists, waiting, parents, scores, parts, open, left }, whole)
+        (Self { lists, waiting, free: Vec::new(), parents, scores, parts, open, left }, whole)
     }
 
     /// Joins a variable to the set of `root`, and returns the root of both: the lower.
@@ -157,22 +159,22 @@ impl Components {
         work
     }
 
-    /// Has the parts of `whole` wait, the largest to be counted last. Returns how many of its counted
-    /// variables are in no clause any more. `bonus` adds to a variable's score.
+    /// Has the parts of `whole` wait, the largest to be counted last. `bonus` adds to a variable's score.
     pub(super) fn split(
         &mut self,
         whole: Component,
         (structure, propagator): (&Structure, &Propagator),
         bonus: impl Fn(usize) -> f32,
         budget: &mut Budget,
-    ) -> Result<usize, Reason> {
+    ) -> Result<(), Reason> {
         budget.tick(self.connect(whole, structure, propagator))?;
-        let (first, mut free) = (self.waiting.len(), 0);
+        let first = self.waiting.len();
+        self.free.clear();
         // At first `middle` and `end` count a part's variables and clauses.
         self.open.retain(|&variable| {
             let variable = variable as usize;
             if self.scores[variable] == 0 {
-                free += usize::from(structure.formula.is_counted[variable]);
+                self.free.extend(structure.formula.is_counted[variable].then_some(variable as u32));
                 return false;
             }
             let parent = self.parents.parent(variable as u32) as usize;
@@ -215,6 +217,6 @@ impl Components {
             }
         }
         self.waiting[first..].sort_by_key(|part| std::cmp::Reverse(part.size()));
-        Ok(free)
+        Ok(())
     }
 }

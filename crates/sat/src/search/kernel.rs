@@ -9,7 +9,9 @@ use backtrail_solver::{Budget, Tuning};
 
 use super::cache::Cache;
 use super::components::Structure;
+use super::recorder::Recorder;
 use super::truth_table;
+use crate::formula::Lit;
 
 /// It gives a component back after this much work, so that the search can pause.
 const PATIENCE: Tuning<u64> = Tuning::new(1 << 23).in_tests(1 << 11);
@@ -56,11 +58,25 @@ pub(super) struct Kernel {
     until: u64,
 }
 
-/// What a count works with.
+/// What a count works with. With a recorder, each count is the number of a node.
 pub(super) struct Context<'a> {
     pub(super) structure: &'a Structure,
     pub(super) cache: &'a mut Cache,
+    pub(super) recorder: Option<&'a mut Recorder>,
     pub(super) budget: &'a mut Budget,
+}
+
+impl Context<'_> {
+    /// The recorder, unless nothing among some variables is `counted`.
+    #[inline(always)]
+    fn recorder(&mut self, counted: u64) -> Option<&mut Recorder> {
+        self.recorder.as_deref_mut().filter(|_| counted != 0)
+    }
+
+    #[inline(always)]
+    fn product(&mut self, a: u64, b: u64) -> u64 {
+        self.recorder.as_mut().map_or_else(|| a * b, |recorder| recorder.product(a, b))
+    }
 }
 
 impl Kernel {
@@ -89,9 +105,13 @@ impl Kernel {
     ) -> Result<Option<u64>, Reason> {
         context.budget.tick(self.load(variables, clauses, context.structure))?;
         self.until = context.budget.after(PATIENCE.get());
+        let opened = context.recorder.as_ref().map_or(0, |recorder| recorder.nodes.open());
         match self.component(u64::MAX >> (64 - variables.len()), 0, clauses.len(), context) {
             Ok(count) => Ok(Some(count)),
-            Err(Interruption::Impatient) => Ok(None),
+            Err(Interruption::Impatient) => {
+                context.recorder.iter_mut().for_each(|recorder| recorder.nodes.discard(opened));
+                Ok(None)
+            }
             Err(Interruption::Stopped(reason)) => Err(reason),
         }
     }
@@ -146,7 +166,9 @@ impl Kernel {
         let (size, clauses) = (open.count_ones(), &self.clauses[start..end]);
         context.budget.nodes += 1;
         context.budget.tick(24 + 2 * size as usize + 4 * clauses.len())?;
-        if size <= truth_table::MOST_VARIABLES {
+        if size <= truth_table::MOST_VARIABLES
+            && context.recorder(open & self.variables.counted).is_none()
+        {
             return Ok(truth_table::count(&self.variables, open, clauses));
         }
         if context.budget.work > self.until {
@@ -173,11 +195,16 @@ impl Kernel {
         let counted = open & self.variables.counted;
         let bit = self.choose(open, if counted == 0 { open } else { counted }, start, end);
         self.make_room(end + (end - start));
+        let opened = context.recorder(counted).map(|recorder| recorder.nodes.open());
         let first = self.assign(open, [bit, 0], start, end, context)?;
         if counted == 0 && first > 0 {
             return Ok(1);
         }
-        Ok(first + self.assign(open, [0, bit], start, end, context)?)
+        let second = self.assign(open, [0, bit], start, end, context)?;
+        Ok(context
+            .recorder(counted)
+            .zip(opened)
+            .map_or(first + second, |(it, opened)| it.close(opened)))
     }
 
     /// The candidate in the most clauses.
@@ -212,11 +239,12 @@ impl Kernel {
         context: &mut Context,
     ) -> Counted {
         let (mut from, mut length) = (start, end - start);
+        let (counted, mut ones) = (open & self.variables.counted, 0);
         loop {
             if !self.close(open, &mut new) {
                 return Ok(0);
             }
-            open &= !(new[0] | new[1]);
+            (open, ones) = (open & !(new[0] | new[1]), ones | new[1]);
             let (is_conflict, kept);
             (is_conflict, kept, new) = self.filter(new, from, length, end);
             (from, length) = (end, kept);
@@ -227,7 +255,14 @@ impl Kernel {
                 new = self.pure(open, end, end + length);
             }
             if new == [0; 2] {
-                return self.parts(open, end, end + length, context);
+                let below = self.parts(open, end, end + length, context)?;
+                if let Some(recorder) = context.recorder(counted) {
+                    let lit = |at: usize| {
+                        Lit::new(self.variables.numbers[at] as usize, ones >> at & 1 == 1)
+                    };
+                    recorder.add(positions(counted & !open).map(|at| lit(at).0), below);
+                }
+                return Ok(below);
             }
         }
     }
@@ -292,13 +327,20 @@ impl Kernel {
         for at in positions(open & self.variables.with_binary) {
             rest |= self.variables.neighbours[at & 63] & open;
         }
-        let mut product = 1 << (open & !rest & self.variables.counted).count_ones();
+        let free = open & !rest & self.variables.counted;
+        let mut product = match context.recorder(free) {
+            Some(recorder) => recorder.free(positions(free).map(|at| self.variables.numbers[at])),
+            None => 1 << free.count_ones(),
+        };
         while rest != 0 && product != 0 {
-            let is_few = rest.count_ones() <= truth_table::MOST_VARIABLES;
+            let is_few =
+                rest.count_ones() <= truth_table::MOST_VARIABLES && context.recorder.is_none();
             let part = if is_few { rest } else { self.connected(rest, start, end) };
             rest &= !part;
             if rest == 0 {
-                return Ok(product * self.component(part, start, end, context)?);
+                return self
+                    .component(part, start, end, context)
+                    .map(|it| context.product(product, it));
             }
             self.make_room(end + (end - start));
             let (mut kept, mut top) = (start, end);
@@ -308,7 +350,8 @@ impl Kernel {
                 (self.clauses[kept], self.clauses[top]) = (clause, clause);
                 (kept, top) = (kept + usize::from(!is_own), top + usize::from(is_own));
             }
-            product *= self.component(part, end, top, context)?;
+            product =
+                self.component(part, end, top, context).map(|it| context.product(product, it))?;
             end = kept;
         }
         Ok(product)

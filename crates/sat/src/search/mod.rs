@@ -10,6 +10,7 @@ mod cache;
 mod components;
 mod hidden;
 mod kernel;
+mod recorder;
 mod truth_table;
 mod workers;
 
@@ -22,8 +23,9 @@ use self::cache::{Cache, Key};
 pub(super) use self::components::Structure;
 use self::components::{Component, Components};
 use self::kernel::{Context, Kernel};
+pub(super) use self::recorder::Recorder;
 pub(super) use self::workers::{Remainder, Workers};
-use super::cdcl::{Conflict, Propagator};
+use super::cdcl::{Conflict, Propagator, TRUE};
 use super::formula::Lit;
 use super::held::Held;
 
@@ -48,6 +50,8 @@ struct Frame {
     waiting: usize,
     /// The end of the cache when the branch first searched one component while another waited.
     mark: Option<u64>,
+    /// For a recorder: where its arcs start, and its labels.
+    recorded: (usize, usize),
 }
 
 pub(super) struct Search {
@@ -62,10 +66,16 @@ pub(super) struct Search {
     frames: Vec<Frame>,
     cache: Cache,
     kernel: Kernel,
+    pub(super) recorder: Option<Recorder>,
     /// The largest component that the kernel gets.
     pub(super) kernel_size: usize,
     pub(super) budget: Budget,
     memory: Held,
+}
+
+/// The count of a search that has a recorder.
+fn node(count: &Count) -> u64 {
+    count.to_u64().unwrap_or(0)
 }
 
 /// 2 to the power of `exponent`.
@@ -93,6 +103,7 @@ impl Search {
             frames: Vec::new(),
             cache: Cache::new(&budget)?,
             kernel: Kernel::new(variables),
+            recorder: None,
             kernel_size: 64,
             memory: Held::new(budget.run(), 0)?,
             budget,
@@ -121,10 +132,10 @@ impl Search {
             if is_going && let Some(component) = self.components.waiting.pop() {
                 self.visit(component)?;
             } else if let Some(count) = self.end_branch()? {
-                match self.frames.last_mut() {
-                    Some(parent) => parent.product *= count,
-                    None => return Ok(Some(count)),
+                if self.frames.is_empty() {
+                    return Ok(Some(count));
                 }
+                self.multiply(count);
             }
         }
         Ok(None)
@@ -132,6 +143,16 @@ impl Search {
 
     fn top(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("a count is under way")
+    }
+
+    #[inline]
+    fn multiply(&mut self, count: Count) {
+        match (&mut self.recorder, self.frames.last_mut()) {
+            (Some(recorder), Some(top)) => {
+                top.product = recorder.product(node(&top.product), node(&count)).into()
+            }
+            (_, top) => top.into_iter().for_each(|top| top.product *= &count),
+        }
     }
 
     fn push(&mut self, component: Component, decision: Option<Lit>) {
@@ -145,6 +166,7 @@ impl Search {
             lists: self.components.lists.len(),
             waiting: self.components.waiting.len(),
             mark: None,
+            recorded: self.recorder.as_ref().map_or((0, 0), |it| (it.nodes.open(), it.taken.len())),
         });
     }
 
@@ -158,7 +180,7 @@ impl Search {
     /// Multiplies the current branch by the count of a component, or starts a frame for it.
     fn visit(&mut self, component: Component) -> Result<(), Reason> {
         if let Some(count) = self.count_directly(component)? {
-            self.top().product *= count;
+            self.multiply(count);
             return Ok(());
         }
         self.mark();
@@ -177,9 +199,16 @@ impl Search {
 
     fn count_directly(&mut self, component: Component) -> Result<Option<Count>, Reason> {
         if component.size() <= self.kernel_size {
-            let Self { structure, cache, budget, components: Components { lists, .. }, .. } = self;
+            let Self {
+                structure,
+                cache,
+                budget,
+                recorder,
+                components: Components { lists, .. },
+                ..
+            } = self;
             let (variables, clauses) = (component.variables(lists), component.clauses(lists));
-            let context = &mut Context { structure, cache, budget };
+            let context = &mut Context { structure, cache, budget, recorder: recorder.as_mut() };
             match self.kernel.count(variables, clauses, context)? {
                 Some(count) => return Ok(Some(count.into())),
                 None => self.kernel_size = component.size() - 1,
@@ -216,8 +245,24 @@ impl Search {
         }
         let (component, activities) = (self.top().component, &self.activities);
         let (state, bonus) = ((&*self.structure, &self.propagator), |at: usize| activities[at]);
-        let free = self.components.split(component, state, bonus, &mut self.budget)?;
-        self.top().product = power_of_two(free);
+        self.components.split(component, state, bonus, &mut self.budget)?;
+        let Self { components: Components { lists, free, .. }, structure, propagator, .. } = self;
+        let product = match &mut self.recorder {
+            None => power_of_two(free.len()),
+            Some(recorder) => {
+                let counted = component
+                    .variables(lists)
+                    .iter()
+                    .map(|&it| it as usize)
+                    .filter(|&it| structure.formula.is_counted[it]);
+                let lits = counted.flat_map(|it| [true, false].map(|value| Lit::new(it, value)));
+                recorder
+                    .taken
+                    .extend(lits.filter(|&lit| propagator.value(lit) == TRUE).map(|lit| lit.0));
+                recorder.free(free.iter().copied()).into()
+            }
+        };
+        self.top().product = product;
         let bytes =
             4 * self.components.lists.capacity() + size_of::<Frame>() * self.frames.capacity();
         self.memory.resize(bytes + 48 * self.activities.len())
@@ -257,7 +302,8 @@ impl Search {
     /// Takes back the current branch, and what it stored on trust unless `is_trusted`.
     fn leave(&mut self, is_trusted: bool) -> Result<(), Reason> {
         self.propagator.backtrack(self.frames.len() - 1);
-        let Frame { lists, waiting, .. } = *self.top();
+        let Frame { lists, waiting, recorded: (_, labels), .. } = *self.top();
+        self.recorder.iter_mut().for_each(|recorder| recorder.taken.truncate(labels));
         self.components.lists.truncate(lists);
         self.components.waiting.truncate(waiting);
         match self.top().mark.take() {
@@ -268,25 +314,34 @@ impl Search {
 
     fn abandon(&mut self) -> Result<(), Reason> {
         self.leave(false)?;
-        self.frames.pop();
+        let opened = self.frames.pop().map_or(0, |frame| frame.recorded.0);
+        self.recorder.iter_mut().for_each(|recorder| recorder.nodes.discard(opened));
         Ok(())
     }
 
     /// Goes on to the second branch, or else ends the frame and returns its count.
     fn end_branch(&mut self) -> Result<Option<Count>, Reason> {
         let product = std::mem::take(&mut self.top().product);
+        let Frame { decision, recorded: (opened, labels), .. } = *self.top();
+        let is_hidden =
+            decision.is_some_and(|lit| !self.structure.formula.is_counted[lit.variable()]);
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| !is_hidden) {
+            recorder.add_taken(labels, node(&product));
+        }
         self.leave(!product.is_zero())?;
         self.top().total += product;
-        let is_hidden = |lit: Lit| !self.structure.formula.is_counted[lit.variable()];
         let Some(frame) = self.frames.last_mut() else { return Ok(None) };
         if let Some(first) = frame.decision
             && std::mem::take(&mut frame.has_second)
-            && (frame.total.is_zero() || !is_hidden(first))
+            && (frame.total.is_zero() || !is_hidden)
         {
             frame.decision = Some(!first);
             return self.enter(&[!first]).map(|()| None);
         }
-        let Some(frame) = self.frames.pop() else { return Ok(None) };
+        let Some(mut frame) = self.frames.pop() else { return Ok(None) };
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| !is_hidden) {
+            frame.total = recorder.close(opened).into();
+        }
         if frame.is_whole {
             let key = self.key(frame.component);
             self.cache.put_count(key, &frame.total, &mut self.budget)?;

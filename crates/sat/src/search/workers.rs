@@ -12,7 +12,7 @@ use backtrail_solver::Budget;
 use backtrail_solver::portfolio::LONG_TURN;
 use parking_lot::Mutex;
 
-use super::{Frame, Search, Structure};
+use super::{Frame, Recorder, Search, Structure};
 use crate::formula::Lit;
 
 /// A spine ends here, since what lies deeper is too little to save or to give away.
@@ -121,6 +121,11 @@ impl Workers {
         let (workers, shared) =
             (vec![Worker { search, cube: None }], Mutex::new(remainder.clone()));
         Ok(Self { structure: structure.clone(), workers, threads, shared, remainder })
+    }
+
+    /// That of the first search. With one, there must be no other.
+    pub(crate) fn recorder(&mut self) -> &mut Option<Recorder> {
+        &mut self.workers[0].search.recorder
     }
 
     /// The work of one thread.

@@ -4,7 +4,7 @@ use backtrail::Reason;
 use backtrail_solver::Budget;
 use smallvec::SmallVec;
 
-use super::Simplified;
+use super::{Kept, Simplified};
 use crate::cdcl::{FALSE, OPEN, TRUE};
 use crate::formula::{Formula, Lit};
 use crate::held::Held;
@@ -32,6 +32,8 @@ pub(super) struct Database {
     /// An eliminated variable is not.
     pub(super) is_counted: Vec<bool>,
     pub(super) is_frozen: Vec<bool>,
+    pub(super) is_labelled: bool,
+    pub(super) equivalences: Vec<(usize, Lit)>,
     pub(super) is_refuted: bool,
     bytes: usize,
     memory: Held,
@@ -40,7 +42,7 @@ pub(super) struct Database {
 impl Database {
     pub(super) fn new(
         formula: &Formula,
-        frozen: &[usize],
+        Kept { frozen, is_labelled }: Kept,
         budget: &mut Budget,
     ) -> Result<Self, Reason> {
         let variables = formula.variables();
@@ -57,6 +59,8 @@ impl Database {
             is_touched: vec![false; variables],
             is_counted: formula.is_counted.clone(),
             is_frozen: vec![false; variables],
+            is_labelled,
+            equivalences: Vec::new(),
             is_refuted: false,
             bytes: 64 * variables,
         };
@@ -178,13 +182,14 @@ impl Database {
         work
     }
 
-    /// The formula on the variables that are frozen or still in a clause.
+    /// The formula on the variables that are kept or still in a clause.
     pub(super) fn compacted(&self, budget: &mut Budget) -> Result<Simplified, Reason> {
         let (mut originals, mut free) = (Vec::new(), 0);
         let mut numbers = vec![0; self.is_counted.len()];
         for (variable, number) in numbers.iter_mut().enumerate() {
             *number = originals.len();
-            if self.is_frozen[variable] || (self.degree(variable) > 0 && !self.is_refuted) {
+            let is_kept = self.is_frozen[variable] || self.is_labelled && self.is_counted[variable];
+            if is_kept || (self.degree(variable) > 0 && !self.is_refuted) {
                 originals.push(variable as u32);
             } else if self.is_counted[variable] && self.values[2 * variable] == OPEN {
                 free += 1;
@@ -192,9 +197,10 @@ impl Database {
         }
         let is_counted = originals.iter().map(|&variable| self.is_counted[variable as usize]);
         let mut formula = Formula::new(is_counted.collect());
+        let equivalences = self.equivalences.clone();
         if self.is_refuted {
             formula.add([]);
-            return Ok(Simplified { formula, originals, free: 0 });
+            return Ok(Simplified { formula, originals, free: 0, equivalences });
         }
         for (number, &variable) in originals.iter().enumerate() {
             let value = self.values[2 * variable as usize];
@@ -206,6 +212,6 @@ impl Database {
             budget.tick(4 * clause.len())?;
             formula.add(clause.iter().map(|lit| lit.on(numbers[lit.variable()])));
         }
-        Ok(Simplified { formula, originals, free })
+        Ok(Simplified { formula, originals, free, equivalences })
     }
 }

@@ -128,7 +128,15 @@ impl<'a> Elimination<'a> {
             return Ok(());
         }
         let sides = self.clauses_of(variable);
-        let gate = self.gate(variable, &sides, is_counted)?;
+        let (gate, equal) = if is_counted && self.database.is_labelled {
+            self.budget.tick(8 * (sides[0].len() + sides[1].len()))?;
+            let Some((lit, gate)) = gates::equivalence(self.database, variable, &sides) else {
+                return Ok(());
+            };
+            (Some(gate.into()), Some((variable, lit)))
+        } else {
+            (self.gate(variable, &sides, is_counted)?, None)
+        };
         let Some(resolvents) = self.resolvents(variable, &sides, gate.as_deref())? else {
             return Ok(());
         };
@@ -139,6 +147,7 @@ impl<'a> Elimination<'a> {
             return Ok(());
         }
         self.database.is_counted[variable] = false;
+        self.database.equivalences.extend(equal);
         sides.into_iter().flatten().for_each(|clause| drop(self.database.remove(clause)));
         resolvents.into_iter().for_each(|resolvent| self.database.add(resolvent));
         self.database.settle(self.until, self.budget)

@@ -26,6 +26,25 @@ pub(super) fn find(
     }
 }
 
+/// A counted literal that equals the variable, and the two clauses that say so. `sides` has its clauses by sign.
+pub(super) fn equivalence(
+    database: &Database,
+    variable: usize,
+    sides: &[Vec<u32>; 2],
+) -> Option<(Lit, [u32; 2])> {
+    let other = |&clause: &u32| match database.clauses[clause as usize][..] {
+        [a, b] | [b, a] if a.variable() == variable && database.is_counted[b.variable()] => {
+            Some((b, clause))
+        }
+        _ => None,
+    };
+    let implied: foldhash::HashMap<_, _> = sides[1].iter().filter_map(other).collect();
+    sides[0]
+        .iter()
+        .filter_map(other)
+        .find_map(|(lit, clause)| Some((!lit, [clause, *implied.get(&!lit)?])))
+}
+
 /// `output` implies each of some literals, and they together imply it.
 fn conjunction(database: &Database, output: Lit, clauses: &[u32]) -> Option<Vec<u32>> {
     let lits = |clause: u32| &database.clauses[clause as usize][..];

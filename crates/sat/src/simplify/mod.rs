@@ -17,7 +17,7 @@ use backtrail_solver::Budget;
 
 use self::database::Database;
 use self::elimination::Elimination;
-use super::formula::Formula;
+use super::formula::{Formula, Lit};
 
 const MOST_ROUNDS: usize = 3;
 
@@ -27,27 +27,45 @@ pub(super) struct Simplified {
     pub(super) originals: Vec<u32>,
     /// How many counted variables were left in no clause.
     pub(super) free: usize,
+    /// If it is labelled, each variable that has gone, in order, with the original literal that it equals.
+    pub(super) equivalences: Vec<(usize, Lit)>,
 }
 
-/// The `frozen` variables remain, and are counted; the counted ones must define them.
+/// Which variables must remain.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Kept<'a> {
+    /// These are counted too; the counted ones must define them.
+    pub(super) frozen: &'a [usize],
+    /// Whether each counted one must, unless it equals another or its negation.
+    pub(super) is_labelled: bool,
+}
+
 pub(super) fn simplify(
     formula: &Formula,
-    frozen: &[usize],
+    kept: Kept,
     budget: &mut Budget,
 ) -> Result<Simplified, Reason> {
-    let mut simplified = round(formula, frozen, true, budget)?;
+    let mut simplified = round(formula, kept, true, budget)?;
     let mut before = formula.variables();
     for _ in 1..MOST_ROUNDS {
-        let Simplified { formula, originals, free } = &simplified;
+        let Simplified { formula, originals, free, equivalences } = &simplified;
         // Another round is worth its time if this one took a twentieth of the variables.
         if 20 * formula.variables() >= 19 * std::mem::replace(&mut before, formula.variables()) {
             break;
         }
-        let frozen: Vec<_> =
-            frozen.iter().filter_map(|&it| originals.binary_search(&(it as u32)).ok()).collect();
-        let mut next = round(formula, &frozen, false, budget)?;
+        let frozen: Vec<_> = kept
+            .frozen
+            .iter()
+            .filter_map(|&it| originals.binary_search(&(it as u32)).ok())
+            .collect();
+        let mut next = round(formula, Kept { frozen: &frozen, ..kept }, false, budget)?;
         next.originals.iter_mut().for_each(|variable| *variable = originals[*variable as usize]);
         next.free += free;
+        let original = |&(own, lit): &(usize, Lit)| {
+            (originals[own] as usize, lit.on(originals[lit.variable()] as usize))
+        };
+        next.equivalences =
+            equivalences.iter().copied().chain(next.equivalences.iter().map(original)).collect();
         simplified = next;
     }
     Ok(simplified)
@@ -55,13 +73,13 @@ pub(super) fn simplify(
 
 fn round(
     formula: &Formula,
-    frozen: &[usize],
+    kept: Kept,
     is_first: bool,
     budget: &mut Budget,
 ) -> Result<Simplified, Reason> {
     let backbone = if is_first { probing::backbone(formula, budget)? } else { Vec::new() };
     let formula = probing::strengthened(formula, &backbone, budget)?;
-    let mut database = Database::new(&formula, frozen, budget)?;
+    let mut database = Database::new(&formula, kept, budget)?;
     Elimination::new(&mut database, formula.size(), budget).run()?;
     database.compacted(budget)
 }

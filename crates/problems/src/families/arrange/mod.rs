@@ -6,9 +6,9 @@
 mod formula;
 mod items;
 mod line;
+mod population;
 mod search;
 mod successor;
-mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -24,7 +24,8 @@ use self::search::Choosing;
 use self::successor::Successors;
 use crate::family::methods::{Formula, Walked};
 use crate::family::{
-    Counting, Decisions, Family, LineWriter, Listing, Offered, Restriction, Scope, Survey, Tree,
+    Counting, Decisions, LineWriter, Listing, Offered, Population, Presentation, Restriction,
+    Scope, Solver, Tree,
 };
 use crate::{Instance, Job, Style, show};
 
@@ -95,7 +96,7 @@ impl Arrangements {
     }
 }
 
-impl Family for Arrangements {
+impl Presentation for Arrangements {
     fn title(&self) -> String {
         let n = self.items.len();
         match self.shape {
@@ -106,7 +107,7 @@ impl Family for Arrangements {
         }
     }
 
-    fn identity(&self, _: u32) -> Vec<i64> {
+    fn identity(&self) -> Vec<i64> {
         let copies = self.items.copies().iter().copied();
         self.shape.length().into_iter().chain(copies).map(|number| number as i64).collect()
     }
@@ -131,48 +132,6 @@ impl Family for Arrangements {
             Variable::Copies(kind) if decision.low == 1 => self.items.name(kind).into(),
             Variable::Copies(kind) => format!("{} (copy {})", self.items.name(kind), decision.low),
         }
-    }
-
-    fn survey<'a>(&'a self, scope: Scope<'a>, _: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        let within = Restriction::decisions(scope.within);
-        Ok(within
-            .and_then(|within| survey::Rest::new(self, &within))
-            .map(|rest| Box::new(rest) as _))
-    }
-
-    fn varied(&self, seed: u64, _: &Job) -> Offered<Solution> {
-        Ok(survey::Rest::new(self, &[]).map(|rest| rest.shuffled(&mut Draws::new(seed))))
-    }
-
-    fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {
-        Ok(Walked::plain(1, Choosing::new(self, true)))
-    }
-
-    fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
-        tracer.follow(Choosing::new(self, prune))
-    }
-
-    fn has_pruning(&self) -> bool {
-        matches!(self.shape, Shape::Combinations(_))
-    }
-
-    fn obstacle(&self) -> Option<String> {
-        let (k, n) = (self.shape.length()?, self.items.len());
-        (k > n).then(|| format!("k is {k}, and the items number {n}"))
-    }
-
-    fn counting(&self, _: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
-        Ok(Some(Formula::named("formula", |run| {
-            formula::count(self.items.copies(), self.shape, run)
-        })))
-    }
-
-    fn listing(&self, _: &Job) -> Outcome<Option<Box<dyn Listing + '_>>> {
-        Ok(Some(Box::new(Successors(self))))
-    }
-
-    fn line_writer(&self) -> Option<Box<dyn LineWriter + '_>> {
-        Some(Box::new(Successors(self)))
     }
 
     fn styles(&self) -> &'static [Style] {
@@ -213,5 +172,46 @@ impl Family for Arrangements {
 
     fn data(&self, solution: &[i64]) -> Value {
         solution.iter().map(|&kind| self.items.data(kind as usize)).collect()
+    }
+}
+
+impl Solver for Arrangements {
+    fn population(&self, within: &[Restriction], _: Scope) -> Option<Box<dyn Population + '_>> {
+        Some(Box::new(population::Rest::new(self, &Restriction::decisions(within)?)?))
+    }
+
+    fn varied(&self, seed: u64, _: &Job) -> Offered<Solution> {
+        Ok(population::Rest::new(self, &[]).map(|rest| rest.shuffled(&mut Draws::new(seed))))
+    }
+
+    fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {
+        Ok(Walked::plain(1, Choosing::new(self, true)))
+    }
+
+    fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
+        tracer.follow(Choosing::new(self, prune))
+    }
+
+    fn has_pruning(&self) -> bool {
+        matches!(self.shape, Shape::Combinations(_))
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        let (k, n) = (self.shape.length()?, self.items.len());
+        (k > n).then(|| format!("k is {k}, and the items number {n}"))
+    }
+
+    fn counting(&self, _: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
+        Ok(Some(Formula::named("formula", |run| {
+            formula::count(self.items.copies(), self.shape, run)
+        })))
+    }
+
+    fn listing(&self, _: &Job) -> Outcome<Option<Box<dyn Listing + '_>>> {
+        Ok(Some(Box::new(Successors(self))))
+    }
+
+    fn line_writer(&self) -> Option<Box<dyn LineWriter + '_>> {
+        Some(Box::new(Successors(self)))
     }
 }

@@ -16,17 +16,17 @@ mod trace;
 
 use std::sync::{Arc, OnceLock};
 
-use backtrail::{Decision, Outcome, Reason, Reservation, Run, Shard};
-use backtrail_circuit::Histogram;
-use backtrail_cp::expressions::builder::Model;
+use backtrail::{Decision, Outcome, Run, Shard};
+use backtrail_circuit::{Compiled, Draws, Says};
 use backtrail_formats::read::counted;
+use backtrail_sat::compile::{Recorded, compile};
 use backtrail_sat::formula::{Formula, Lit};
 use backtrail_sat::listing::order;
 use backtrail_sat::oracle::Oracle;
 use backtrail_sat::plain::Backtracking;
+use backtrail_solver::Solution;
 use backtrail_solver::cut::Cut;
 use backtrail_solver::variables::Variable;
-use backtrail_solver::{Solution, StopCheck};
 use backtrail_view::{Picture, Scene, Tone, Tracer};
 use serde_json::Value;
 
@@ -34,13 +34,9 @@ pub use self::builder::Cnf;
 pub use self::reader::{read, read_unweighted};
 use crate::family::methods::TURNS;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Premises, Scope, Survey, Tree,
+    Counting, Decisions, Finding, Listing, Offered, Premises, Presentation, Scope, Solver, Tree,
 };
-use crate::model::Modelled;
 use crate::{Job, Style, show};
-
-/// About what a model takes for a literal or a clause.
-const NODE_BYTES: usize = 256;
 
 const MOST_VARIABLES: usize = 1 << 22;
 const MOST_LITERALS: usize = 1 << 26;
@@ -70,33 +66,6 @@ impl Clauses {
         self.shown.iter().zip(solution).map(|(&variable, &value)| Lit::new(variable, value == 1))
     }
 
-    /// The same as a model that maximises the true variables.
-    fn modelled(&self, run: &Run) -> Outcome<(Modelled, Reservation)> {
-        let (mut model, mut stop) = (Model::new(), StopCheck::new(run));
-        let mut memory = run.reserve(2 * NODE_BYTES * self.formula.variables())?;
-        let variables = (0..self.formula.variables()).map(|_| stop.tick(64).map(|()| model.bool()));
-        let variables = variables.collect::<Result<Vec<_>, _>>()?;
-        for clause in self.formula.clauses.iter() {
-            stop.tick(64 * clause.len())?;
-            memory.grow(NODE_BYTES + 8 * clause.len())?;
-            let signed = |lit: &Lit| {
-                if lit.value() {
-                    variables[lit.variable()]
-                } else {
-                    model.not(variables[lit.variable()])
-                }
-            };
-            let literals: Vec<_> = clause.iter().map(signed).collect();
-            let any = model.any(&literals);
-            model.require(any);
-        }
-        let shown: Vec<_> = self.shown.iter().map(|&variable| variables[variable]).collect();
-        let total = model.sum(&shown);
-        model.outputs(&shown);
-        model.maximize(total);
-        Ok((Modelled::named(model).map_err(Reason::failed)?, memory))
-    }
-
     fn order(&self, run: &Run) -> Outcome<Option<Arc<[Lit]>>> {
         if let Some(order) = self.order.get() {
             return Ok(order.clone());
@@ -106,7 +75,7 @@ impl Clauses {
     }
 }
 
-impl Family for Clauses {
+impl Presentation for Clauses {
     fn title(&self) -> String {
         let variables = counted(self.formula.variables(), "variable", "variables");
         format!(
@@ -115,7 +84,7 @@ impl Family for Clauses {
         )
     }
 
-    fn identity(&self, _: u32) -> Vec<i64> {
+    fn identity(&self) -> Vec<i64> {
         let mut numbers = vec![self.formula.variables() as i64, self.shown.len() as i64];
         numbers.extend(self.shown.iter().map(|&variable| variable as i64));
         for clause in self.formula.clauses.iter() {
@@ -139,20 +108,53 @@ impl Family for Clauses {
         solution.iter().sum::<i64>().into()
     }
 
-    fn histogram(&self, job: &Job) -> Offered<Histogram> {
-        if job.is_plain() {
+    fn styles(&self) -> &'static [Style] {
+        &[Style::Line, Style::Picture, Style::Bits]
+    }
+
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        show::spaced(self.lits(solution).map(Lit::dimacs), out, show::number);
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        trace::table(&self.shown, solution.iter().map(|&value| Some(value == 1)))
+    }
+
+    fn bits(&self, solution: &[i64]) -> Picture {
+        let cell = |place: usize| {
+            if solution[place] == 1 { ("1", Tone::Chosen) } else { ("0", Tone::Faint) }
+        };
+        Picture::grid(1, solution.len(), |_, place| cell(place))
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        self.lits(solution).map(Lit::dimacs).collect()
+    }
+}
+
+impl Solver for Clauses {
+    fn circuit(&self, _: Scope, job: &Job) -> Offered<Compiled> {
+        let Some(Recorded { circuit, labels, shown }) = compile(&self.formula, &job.run)? else {
             return Ok(None);
-        }
-        let (model, _memory) = self.modelled(&job.run)?;
-        let survey = model.survey(Scope::default(), job)?;
-        let quick =
-            survey.map(|survey| Survey::histogram(&*survey, &job.run)).transpose()?.flatten();
-        quick.map_or_else(|| model.histogram(job), |found| Ok(Some(found)))
+        };
+        let says = |(place, own): (usize, &[u32; 2])| {
+            [0, 1].map(|it| Says::new(own[it] as usize, Variable::Entry(place).is(it as i64)))
+        };
+        let (says, mut trues) =
+            (Vec::from_iter(shown.iter().enumerate().flat_map(says)), vec![0; labels]);
+        shown.iter().for_each(|own| trues[own[1] as usize] += 1);
+        let decode = move |own: &[u32], _: &mut Draws| {
+            let mut has = vec![false; labels];
+            own.iter().for_each(|&label| has[label as usize] = true);
+            shown.iter().map(|own| has[own[1] as usize].into()).collect()
+        };
+        let compiled = Compiled::new("recorded count", (circuit, labels), decode);
+        Ok(Some(compiled.saying(says).valued(|label| trues[label], 0)))
     }
 
     /// The solver's first guesses are turned round at random.
     fn varied(&self, seed: u64, job: &Job) -> Offered<Solution> {
-        let mut draws = backtrail_circuit::Draws::new(seed);
+        let mut draws = Draws::new(seed);
         let flips: Vec<_> = (0..self.formula.variables()).map(|_| draws.index(2) == 1).collect();
         let mut flipped = Formula::new(self.formula.is_counted.clone());
         let flip = |lit: &Lit| if flips[lit.variable()] { !*lit } else { *lit };
@@ -167,7 +169,7 @@ impl Family for Clauses {
         Some(Box::new(self))
     }
 
-    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         let (mut formula, lit) = (self.formula.clone(), self.lit(decision));
         formula.add([if holds { lit } else { !lit }]);
         Some(Arc::new(Self::new(formula, self.obstacle.clone())))
@@ -206,29 +208,6 @@ impl Family for Clauses {
 
     fn finding(&self) -> Option<&dyn Finding> {
         Some(self)
-    }
-
-    fn styles(&self) -> &'static [Style] {
-        &[Style::Line, Style::Picture, Style::Bits]
-    }
-
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        show::spaced(self.lits(solution).map(Lit::dimacs), out, show::number);
-    }
-
-    fn scene(&self, solution: &[i64]) -> Scene {
-        trace::table(&self.shown, solution.iter().map(|&value| Some(value == 1)))
-    }
-
-    fn bits(&self, solution: &[i64]) -> Picture {
-        let cell = |place: usize| {
-            if solution[place] == 1 { ("1", Tone::Chosen) } else { ("0", Tone::Faint) }
-        };
-        Picture::grid(1, solution.len(), |_, place| cell(place))
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        self.lits(solution).map(Lit::dimacs).collect()
     }
 }
 

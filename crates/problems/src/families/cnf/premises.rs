@@ -8,17 +8,17 @@ use backtrail_sat::formula::Formula;
 
 use super::Clauses;
 use crate::Job;
-use crate::family::{Family, Offered, Premise, Premises};
+use crate::family::{Offered, Premise, Premises, Solver};
 
 impl Premises for &Clauses {
     fn all(&self) -> Vec<Premise> {
         let text = |clause: &[backtrail_sat::formula::Lit]| {
             clause.iter().map(|lit| format!("{} ", lit.dimacs())).collect::<String>() + "0"
         };
-        self.formula.clauses.iter().map(|clause| Premise::named(text(clause))).collect()
+        self.formula.clauses.iter().map(|clause| Premise::Named(text(clause))).collect()
     }
 
-    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Family>> {
+    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Solver>> {
         let mut formula = Formula::new(self.formula.is_counted.clone());
         kept.iter()
             .for_each(|&at| formula.add(self.formula.clauses.row(at as u32).iter().copied()));

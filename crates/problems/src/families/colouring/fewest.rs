@@ -5,12 +5,12 @@ use std::sync::Arc;
 use backtrail::{Outcome, Reason};
 use backtrail_solver::{Solution, StopCheck};
 
+use super::front::Colouring;
 use super::greedy;
-use super::presentation::Colouring;
 use crate::Job;
-use crate::families::model::{Modelled, Presentation};
+use crate::families::model::{Front, Modelled};
 use crate::family::methods::TURNS;
-use crate::family::{Family, Finding, Optimising};
+use crate::family::{Finding, Offered, Optimising, Solver};
 
 fn colours_of(solution: &[i64]) -> i64 {
     solution.iter().copied().max().unwrap_or(0)
@@ -93,7 +93,7 @@ impl Optimising for Fewest<'_> {
         false
     }
 
-    fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<i64>> {
+    fn optimum(&self, job: &Job, plain: bool) -> Offered<i128> {
         let (mut most, mut best) = (i64::from(self.colouring.colours), None);
         while most > 0 {
             let found = if plain {
@@ -112,10 +112,11 @@ impl Optimising for Fewest<'_> {
         if !plain && !self.family.is_restricted() {
             *self.colouring.known.lock() = best;
         }
-        Ok(fewest)
+        Ok(fewest.map(i128::from))
     }
 
-    fn keep_to(&self, optimum: i64) -> Arc<dyn Family> {
+    fn keep_to(&self, optimum: i128) -> Arc<dyn Solver> {
+        let optimum = optimum as i64;
         Arc::new(self.with(optimum))
     }
 }

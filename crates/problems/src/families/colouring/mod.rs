@@ -4,8 +4,8 @@
 //! solution.
 
 mod fewest;
+mod front;
 mod greedy;
-mod presentation;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +14,7 @@ use std::sync::Arc;
 use backtrail::InputError;
 use backtrail_formats::graph::NamedGraph;
 
-use self::presentation::{Coloured, Colouring};
+use self::front::{Coloured, Colouring};
 use crate::Instance;
 use crate::families::model::Modelled;
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use backtrail::{Decision, Outcome, Run, Shard};
-use backtrail_circuit::dag::FIXED;
+use backtrail_circuit::{Circuit, Compiled};
 use backtrail_cover::priced::{Choosing, Priced};
 use backtrail_cover::prices::Prices;
 use backtrail_cover::search::Covering;
@@ -16,12 +16,10 @@ use backtrail_solver::Solution;
 use backtrail_solver::cut::Cut;
 use backtrail_view::Tracer;
 
-use super::survey::Recorded;
 use super::{Cover, FEWEST};
 use crate::family::methods::{Memoised, Walked};
 use crate::family::{
-    Counting, DECLARED_CUT, Family, Finding, Listing, Offered, Optimising, Scope, Survey, Tree,
-    shown_as_whole,
+    Counting, DECLARED_CUT, Finding, Listing, Offered, Optimising, Scope, Solver, Tree,
 };
 use crate::{Goal, Job};
 
@@ -50,7 +48,7 @@ impl<'a> TotalCost<'a> {
     }
 }
 
-impl Optimising<i128> for TotalCost<'_> {
+impl Optimising for TotalCost<'_> {
     fn name(&self) -> &'static str {
         if self.maximizes() { "greatest cost" } else { "least cost" }
     }
@@ -76,7 +74,7 @@ impl Optimising<i128> for TotalCost<'_> {
 
     fn optimum(&self, job: &Job, plain: bool) -> Offered<i128> {
         let (prices, sign, mut least) = (self.prices(), self.sign, None);
-        let offer = |solution: &[i64], cost| job.improve_weight(solution, sign * cost);
+        let offer = |solution: &[i64], cost| job.improve(solution, sign * cost);
         if plain {
             self.cover.plain(job)?.list(&job.aside(), &mut |solution| {
                 offer(solution, prices.total(solution));
@@ -87,7 +85,7 @@ impl Optimising<i128> for TotalCost<'_> {
             &self.cover.matrix,
             prices,
             job.resources(),
-            (offer, |cost| job.bound_weight(sign * cost)),
+            (offer, |cost| job.bound(sign * cost)),
         )? {
             self.found.get_or_init(|| solution);
             least = Some(cost);
@@ -95,7 +93,7 @@ impl Optimising<i128> for TotalCost<'_> {
         Ok(least.map(|cost| sign * cost))
     }
 
-    fn keep_to(&self, optimum: i128) -> Arc<dyn Family> {
+    fn keep_to(&self, optimum: i128) -> Arc<dyn Solver> {
         let (prices, cost) = (self.prices().clone(), self.sign * optimum);
         Arc::new(Cheapest {
             whole: Arc::new(self.cover.clone()),
@@ -130,9 +128,9 @@ impl Cheapest {
     fn useful(&self, job: &Job) -> Offered<Arc<[[bool; 2]]>> {
         let (root, nodes) = (self.root(job)?, 4 * job.run.stats().nodes + SPARE_NODES);
         let trial = job.run.trial(Duration::MAX).max_nodes(nodes);
-        let useful = recorded::record_priced(root, &trial).ok().flatten().and_then(|dag| {
-            let counts = dag.marginals(&vec![FIXED; self.prices.costs.len()], &trial).ok()?;
-            let total = dag.count();
+        let useful = recorded::record_priced(root, &trial).ok().flatten().and_then(|nodes| {
+            let (total, counts) =
+                Circuit::from(nodes).marginals(self.prices.costs.len(), &trial).ok()?;
             Some(counts.iter().map(|count| [*count < total, !count.is_zero()]).collect())
         });
         job.run.charge(&trial)?;
@@ -140,16 +138,13 @@ impl Cheapest {
     }
 }
 
-impl Family for Cheapest {
-    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        if !scope.within.is_empty() {
-            return Ok(None);
-        }
-        let dag = recorded::record_priced(self.root(job)?, &job.run)?;
-        Ok(dag.map(|dag| Box::new(Recorded::new(dag, &self.kept, usize::MAX)) as _))
+impl Solver for Cheapest {
+    fn circuit(&self, _: Scope, job: &Job) -> Offered<Compiled> {
+        let nodes = recorded::record_priced(self.root(job)?, &job.run)?;
+        Ok(nodes.map(|nodes| self.kept.compiled(nodes, usize::MAX)))
     }
 
-    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         let (whole, prices) = (self.whole.clone(), self.prices.clone());
         let kept = self.kept.deciding(decision, holds)?;
         Some(Arc::new(Self { whole, kept, prices, cost: self.cost, found: None }))
@@ -186,8 +181,6 @@ impl Family for Cheapest {
     fn finding(&self) -> Option<&dyn Finding> {
         Some(self)
     }
-
-    shown_as_whole!();
 }
 
 impl Finding for Cheapest {

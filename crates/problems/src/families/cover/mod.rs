@@ -8,8 +8,8 @@
 mod builder;
 mod costs;
 mod incidence;
+mod premises;
 mod reader;
-mod survey;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -18,6 +18,8 @@ pub(super) mod trace;
 use std::sync::{Arc, OnceLock};
 
 use backtrail::{Count, Decision, Memo, Outcome, Run, Shard};
+use backtrail_circuit::nodes::Nodes;
+use backtrail_circuit::{Compiled, Draws, Says, ascending};
 use backtrail_cover::counter::MemoCounter;
 use backtrail_cover::decisions::ByItem;
 use backtrail_cover::matrix::{Bounds, Matrix, Use};
@@ -37,8 +39,8 @@ pub use self::builder::Builder;
 pub use self::reader::read;
 use crate::family::methods::{TURNS, Tuned, Walked};
 use crate::family::{
-    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Optimising, Points,
-    Premises, Scope, Survey, Symmetries, Tree,
+    Counting, DECLARED_CUT, Decisions, Finding, Listing, Offered, Optimising, Points, Premises,
+    Presentation, Scope, Solver, Symmetric, Symmetries, Tree,
 };
 use crate::{Error, Goal, Job, show};
 
@@ -98,29 +100,31 @@ impl Cover {
         Some(self.with(narrowed))
     }
 
-    /// The size of a solution is the number of its options below `counted`.
-    pub(crate) fn surveyed(
-        &self,
-        counted: usize,
-        scope: Scope,
-        job: &Job,
-    ) -> Offered<Box<dyn Survey>> {
-        if !scope.are_many || !scope.within.is_empty() {
-            return Ok(None);
-        }
-        let dag = recorded::record(&self.matrix, &job.run)?;
-        Ok(dag.map(|dag| Box::new(survey::Recorded::new(dag, self, counted)) as _))
+    /// Its labels are options. Without costs, a solution's value is the number of its options below `counted`.
+    fn compiled(&self, nodes: Nodes, counted: usize) -> Compiled {
+        let (options, solution) =
+            (self.matrix.options.len(), |own: &[u32], _: &mut Draws| ascending(own));
+        let value =
+            |at: usize| self.costs.as_ref().map_or((at < counted).into(), |it| it.units[at]);
+        Compiled::new("recorded memo", (nodes.into(), options), solution)
+            .saying((0..options).map(|at| Says::new(at, decisions::of((at as u32, true)))))
+            .valued(value, 0)
+    }
+
+    pub(crate) fn circuit_of(&self, counted: usize, scope: Scope, job: &Job) -> Offered<Compiled> {
+        let nodes = if scope.are_many { recorded::record(&self.matrix, &job.run)? } else { None };
+        Ok(nodes.map(|nodes| self.compiled(nodes, counted)))
     }
 }
 
-impl Family for Cover {
+impl Presentation for Cover {
     fn title(&self) -> String {
         let (items, options) = (self.matrix.items.len(), self.matrix.options.len());
         let plural = |count| if count == 1 { "" } else { "s" };
         format!("cover of {items} item{} by {options} option{}", plural(items), plural(options))
     }
 
-    fn identity(&self, _: u32) -> Vec<i64> {
+    fn identity(&self) -> Vec<i64> {
         let pair = |high: u32, low: u32| i64::from(high) << 32 | i64::from(low);
         let mut numbers = vec![self.matrix.items.len() as i64];
         // No primary item has a lower bound above its upper one.
@@ -157,16 +161,54 @@ impl Family for Cover {
         self.costs.as_ref().map_or(0, |costs| costs.places)
     }
 
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        for (at, &option) in solution.iter().enumerate() {
+            if at > 0 {
+                out.extend_from_slice(b" | ");
+            }
+            show::spaced(self.matrix.options.row(option as u32), out, |&cell, out| {
+                let parts = self.matrix.spelling(cell);
+                let used = if cell.colour == 0 { &parts[..1] } else { &parts };
+                used.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
+            });
+        }
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        trace::table(&self.matrix, solution.iter().map(|&option| option as u32))
+    }
+
+    fn picture(&self, solution: &[i64]) -> Picture {
+        let (mut picture, mut line) = (Picture::default(), Vec::new());
+        for &option in solution {
+            line.clear();
+            self.line(&[option], &mut line);
+            picture.push(&String::from_utf8_lossy(&line), Tone::Plain);
+            picture.newline();
+        }
+        picture
+    }
+
+    fn pictures_are_blocks(&self) -> bool {
+        true
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        solution.iter().map(|&option| self.matrix.words(option as u32)).collect()
+    }
+}
+
+impl Solver for Cover {
     fn objective(&self, solution: &[i64], _: &Job) -> Offered<i128> {
         Ok(self.costs.is_some().then(|| self.value(solution)))
     }
 
-    fn weighing(&self, goal: Goal) -> Option<Box<dyn Optimising<i128> + '_>> {
+    fn optimising(&self, goal: Goal) -> Option<Box<dyn Optimising + '_>> {
         Some(Box::new(costs::TotalCost::new(self, self.costs.as_ref()?, goal)))
     }
 
-    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        self.surveyed(self.matrix.options.len(), scope, job)
+    fn circuit(&self, scope: Scope, job: &Job) -> Offered<Compiled> {
+        self.circuit_of(usize::MAX, scope, job)
     }
 
     /// An option that is required would be lost with its items.
@@ -174,40 +216,11 @@ impl Family for Cover {
         (!is_restricted).then(|| Box::new(self) as _)
     }
 
-    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         Some(Arc::new(self.deciding(decision, holds)?))
     }
 
-    fn check_symmetry(&self, _: &Points, element: &Element, _: &Job) -> Result<(), Error> {
-        Ok(self.prove_symmetry(element)?)
-    }
-
-    fn count_fixed(
-        &self,
-        (_, element): (&Points, &Element),
-        _: &Count,
-        job: &Job,
-    ) -> Offered<Count> {
-        self.fixed_solutions(element, job)
-    }
-
-    fn counting_orbits(
-        &self,
-        symmetries: &dyn Fn() -> Offered<Symmetries>,
-        job: &Job,
-    ) -> Offered<Box<dyn Counting + '_>> {
-        symmetries()?.map_or(Ok(None), |own| self.by_orbits(&own, &self.exact_items(), job))
-    }
-
-    fn confined(&self, group: &Group) -> Option<(Vec<u32>, Arc<dyn Family>)> {
-        self.confined_by(group, &self.exact_items())
-            .map(|(anchor, own)| (anchor, Arc::new(own) as _))
-    }
-
     fn cut(&self, shard: Shard, job: &Job) -> Outcome<Option<Cut>> {
-        if job.revision(DECLARED_CUT) < DECLARED_CUT {
-            return Ok(None);
-        }
         Cut::new(&mut ByItem::new(&self.matrix, &job.run)?, shard, job.cut, &job.run).map(Some)
     }
 
@@ -248,40 +261,36 @@ impl Family for Cover {
         Some(self)
     }
 
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        for (at, &option) in solution.iter().enumerate() {
-            if at > 0 {
-                out.extend_from_slice(b" | ");
-            }
-            show::spaced(self.matrix.options.row(option as u32), out, |&cell, out| {
-                let parts = self.matrix.spelling(cell);
-                let used = if cell.colour == 0 { &parts[..1] } else { &parts };
-                used.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
-            });
-        }
+    fn symmetric(&self) -> Option<&dyn Symmetric> {
+        Some(self)
+    }
+}
+
+impl Symmetric for Cover {
+    fn check_symmetry(&self, _: &Points, element: &Element, _: &Job) -> Result<(), Error> {
+        Ok(self.prove_symmetry(element)?)
     }
 
-    fn scene(&self, solution: &[i64]) -> Scene {
-        trace::table(&self.matrix, solution.iter().map(|&option| option as u32))
+    fn count_fixed(
+        &self,
+        (_, element): (&Points, &Element),
+        _: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        self.fixed_solutions(element, job)
     }
 
-    fn picture(&self, solution: &[i64]) -> Picture {
-        let (mut picture, mut line) = (Picture::default(), Vec::new());
-        for &option in solution {
-            line.clear();
-            self.line(&[option], &mut line);
-            picture.push(&String::from_utf8_lossy(&line), Tone::Plain);
-            picture.newline();
-        }
-        picture
+    fn counting_orbits(
+        &self,
+        symmetries: &dyn Fn() -> Offered<Symmetries>,
+        job: &Job,
+    ) -> Offered<Box<dyn Counting + '_>> {
+        symmetries()?.map_or(Ok(None), |own| self.by_orbits(&own, &self.exact_items(), job))
     }
 
-    fn pictures_are_blocks(&self) -> bool {
-        true
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        solution.iter().map(|&option| self.matrix.words(option as u32)).collect()
+    fn confined(&self, group: &Group) -> Option<(Vec<u32>, Arc<dyn Solver>)> {
+        self.confined_by(group, &self.exact_items())
+            .map(|(anchor, own)| (anchor, Arc::new(own) as _))
     }
 }
 

@@ -143,7 +143,7 @@ impl Cover {
         Ok(Some(Tuned::named(ORBITS, DECLARED_CUT, weighted)))
     }
 
-    /// As [`Family::confined`](crate::family::Family::confined), by one of some exact items.
+    /// As [`Symmetric::confined`](crate::family::Symmetric::confined), by one of some exact items.
     pub(crate) fn confined_by(&self, group: &Group, items: &[u32]) -> Option<(Vec<u32>, Self)> {
         let options = self.matrix.options_by_item();
         let (own, keeping) = anchor(group, items.iter().map(|&item| options.row(item)))?;

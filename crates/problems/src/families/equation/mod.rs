@@ -19,7 +19,7 @@ use serde_json::Value;
 
 use crate::families::formula::{Digit, Formula, Word, has_comparison};
 use crate::families::model::{
-    Modelled, Obstacle, Prepared, Presentation, ValueChoice, VariableChoice,
+    Front, Modelled, Obstacle, Prepared, ValueChoice, VariableChoice, Wording,
 };
 use crate::{Instance, Job};
 
@@ -246,7 +246,7 @@ struct Puzzle {
     digits: usize,
 }
 
-impl Presentation for Puzzle {
+impl Front for Puzzle {
     fn prepared(&self) -> &Prepared {
         &self.prepared
     }
@@ -255,6 +255,18 @@ impl Presentation for Puzzle {
         self.input.clone()
     }
 
+    fn obstacle(&self) -> Option<Obstacle> {
+        let (letters, digits) = (self.names.len(), self.digits);
+        let reason = || format!("{letters} letters need more than {digits} digits");
+        (letters > digits).then(|| Obstacle { reason: reason(), places: Vec::new() })
+    }
+
+    fn constraint_name(&self, constraint: usize) -> Option<String> {
+        self.lines.get(constraint).map(|line| line.formula.text.clone())
+    }
+}
+
+impl Wording for Puzzle {
     fn title(&self) -> String {
         let more = if self.lines.len() > 1 { " and more" } else { "" };
         format!("equation {}{more}", read::quoted(&self.lines[0].formula.text))
@@ -266,18 +278,8 @@ impl Presentation for Puzzle {
         if text.len() <= LONGEST_HEADING { format!("equation {text}") } else { self.title() }
     }
 
-    fn obstacle(&self) -> Option<Obstacle> {
-        let (letters, digits) = (self.names.len(), self.digits);
-        let reason = || format!("{letters} letters need more than {digits} digits");
-        (letters > digits).then(|| Obstacle { reason: reason(), places: Vec::new() })
-    }
-
     fn name(&self, output: usize) -> String {
         self.names[output].clone()
-    }
-
-    fn constraint_name(&self, constraint: usize) -> Option<String> {
-        self.lines.get(constraint).map(|line| line.formula.text.clone())
     }
 
     fn rule(&self, constraint: usize) -> String {

@@ -19,7 +19,7 @@ use serde_json::Value;
 use self::reader::Square;
 use super::model::Written;
 use crate::families::formula::{Digit, Formula};
-use crate::families::model::{Expr, Modelled, Obstacle, Prepared, Presentation};
+use crate::families::model::{Expr, Front, Modelled, Obstacle, Prepared, Wording};
 use crate::family::{Offered, Symmetries};
 use crate::{Error, Instance, Job};
 
@@ -213,7 +213,7 @@ struct Puzzle {
     values: RangeInclusive<i64>,
 }
 
-impl Presentation for Puzzle {
+impl Front for Puzzle {
     fn prepared(&self) -> &Prepared {
         &self.prepared
     }
@@ -222,20 +222,12 @@ impl Presentation for Puzzle {
         self.input.clone()
     }
 
-    fn title(&self) -> String {
-        format!("fill {}", self.board.size())
-    }
-
     fn obstacle(&self) -> Option<Obstacle> {
         self.board.obstacle.clone()
     }
 
     fn symmetries(&self, job: &Job) -> Offered<Symmetries> {
         self.grid_symmetries(job).map(Some).map_err(Error::into_stop)
-    }
-
-    fn name(&self, output: usize) -> String {
-        format!("cell {}", self.board.size().cell(self.place(output)))
     }
 
     fn written(&self) -> Written {
@@ -257,6 +249,16 @@ impl Presentation for Puzzle {
                 constraints: Vec::new(),
             },
         }
+    }
+}
+
+impl Wording for Puzzle {
+    fn title(&self) -> String {
+        format!("fill {}", self.board.size())
+    }
+
+    fn name(&self, output: usize) -> String {
+        format!("cell {}", self.board.size().cell(self.place(output)))
     }
 
     fn rule(&self, constraint: usize) -> String {

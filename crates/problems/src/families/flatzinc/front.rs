@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::outputs::Outputs;
 use crate::families::model::source::{self, Comments};
-use crate::families::model::{Prepared, Presentation};
+use crate::families::model::{Front, Prepared, Wording};
 
 /// Clones share the model.
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub(super) struct Flat {
     pub(super) givens: Vec<i64>,
 }
 
-impl Presentation for Flat {
+impl Front for Flat {
     fn prepared(&self) -> &Prepared {
         &self.prepared
     }
@@ -39,6 +39,12 @@ impl Presentation for Flat {
         self.givens.iter().copied().enumerate().collect()
     }
 
+    fn constraint_name(&self, constraint: usize) -> Option<String> {
+        self.origins.get(constraint).map(|(predicate, line)| format!("line {line}: {predicate}"))
+    }
+}
+
+impl Wording for Flat {
     fn title(&self) -> String {
         let plural = if self.variables == 1 { "" } else { "s" };
         format!("flatzinc model of {} variable{plural}", self.variables)
@@ -50,10 +56,6 @@ impl Presentation for Flat {
 
     fn text(&self, output: usize, value: i64) -> String {
         self.outputs.text(output, value)
-    }
-
-    fn constraint_name(&self, constraint: usize) -> Option<String> {
-        self.origins.get(constraint).map(|(predicate, line)| format!("line {line}: {predicate}"))
     }
 
     fn rule(&self, constraint: usize) -> String {

@@ -142,7 +142,10 @@ impl Program {
         let widened = cuts.as_ref().map(Cuts::widened).unwrap_or_default();
         let family = Modelled::new(front.clone());
         let guarded = cuts.map(|cuts| Guarded::new(front, cuts));
-        let instance = guarded.clone().map_or_else(|| Instance::new(family.clone()), Instance::new);
+        let instance = match guarded.clone() {
+            Some(guarded) => Instance::of(Arc::new(family.clone()), Arc::new(guarded)),
+            None => Instance::new(family.clone()),
+        };
         let program = Self {
             instance: instance.with_remarks(remarks).with_objective(file.objective.is_some()),
             family,

@@ -19,8 +19,8 @@ use backtrail_routes::paths::query::{Ends, Query};
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
+use crate::families::routes::front::Front;
 use crate::families::routes::methods::Routes;
-use crate::families::routes::presentation::Presentation;
 use crate::family::Objective;
 use crate::{Instance, show};
 
@@ -236,7 +236,7 @@ impl NamedRoutes {
     }
 }
 
-impl Presentation for NamedRoutes {
+impl Front for NamedRoutes {
     fn title(&self) -> String {
         let vertices = self.names.len();
         let what = if self.visit_all { "graph tour" } else { "graph" };
@@ -257,7 +257,7 @@ impl Presentation for NamedRoutes {
         let edges = arcs.map(|(from, to)| (from as usize, to as usize)).collect();
         let mut scene = Scene::new(Layout::Graph { names: self.names.clone(), edges, directed });
         for end in problem.goals().iter().copied().chain(problem.start()) {
-            scene.set(end as usize, Presentation::mark(self, problem, end, 0));
+            scene.set(end as usize, Front::mark(self, problem, end, 0));
         }
         scene
     }

@@ -15,8 +15,8 @@ use serde_json::Value;
 
 use self::leaps::tours;
 use crate::families::isometry;
+use crate::families::routes::front::Front;
 use crate::families::routes::methods::Routes;
-use crate::families::routes::presentation::Presentation;
 use crate::family::symmetry::write_from;
 use crate::family::{Finding, Points, Symmetries};
 use crate::{Instance, Job, show};
@@ -64,7 +64,7 @@ impl Knight {
     }
 }
 
-impl Presentation for Knight {
+impl Front for Knight {
     fn title(&self) -> String {
         let from = self.from.map(|cell| format!(" from {cell}")).unwrap_or_default();
         format!("knight {}{from}{}", self.size, if self.closed { ", closed" } else { "" })

@@ -15,8 +15,8 @@ use backtrail_routes::paths::query::{Ends, Query};
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
+use crate::families::routes::front::Front;
 use crate::families::routes::methods::Routes;
-use crate::families::routes::presentation::Presentation;
 use crate::{Instance, Style, show};
 
 /// The moves that a route through a maze may make.
@@ -162,7 +162,7 @@ fn instance(
     Ok(instance.with_remarks(remarks).with_reading(reading))
 }
 
-impl Presentation for Drawing {
+impl Front for Drawing {
     fn title(&self) -> String {
         format!("maze {}", self.size)
     }

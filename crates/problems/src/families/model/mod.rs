@@ -25,12 +25,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod circuit;
+mod front;
 mod modelled;
 mod named;
 mod premises;
 mod presentation;
 pub(crate) mod source;
-mod survey;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -43,8 +44,8 @@ pub use backtrail_cp::expressions::operators::Comparison;
 pub use backtrail_cp::expressions::values::Values;
 pub use backtrail_cp::search::branching::{ValueChoice, VariableChoice};
 
+pub(crate) use self::front::{Front, Obstacle, Prepared, Wording};
 pub(crate) use self::modelled::Modelled;
 pub use self::named::Model;
 pub(crate) use self::premises::Written;
-pub(crate) use self::presentation::{Obstacle, Prepared, Presentation};
 pub use super::{equation, fill, sudoku};

@@ -1,4 +1,4 @@
-//! Any presentation as a family: the one place where models meet the verbs.
+//! Any front as a family: the one place where models meet the verbs.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -6,28 +6,24 @@ use std::sync::Arc;
 use backtrail::{
     Checkpoint, Count, Decision, InputError, Memo, Outcome, Reason, Run, Search, Shard,
 };
-use backtrail_circuit::Histogram;
+use backtrail_circuit::{Compiled, Histogram};
 use backtrail_cp::count::ComponentCounter;
 use backtrail_cp::expressions::builder::Model;
 use backtrail_cp::expressions::operation::Bounds;
 use backtrail_cp::search::plain::ModelSearch;
 use backtrail_cp::task::{Improved, Task};
 use backtrail_solver::cut::Cut;
-use backtrail_solver::symmetry::Element;
-use backtrail_solver::variables::Variable;
 use backtrail_solver::{Estimate, Resources, Solution};
-use backtrail_view::{Layout, Picture, Scene, Tracer};
+use backtrail_view::Tracer;
 use parking_lot::Mutex;
-use serde_json::Value;
 
-use super::presentation::{Prepared, Presentation};
-use super::survey::Recorded;
+use super::front::{Front, Prepared, Wording};
 use crate::family::methods::{Formula, Known, TURNS, Tuned, Walked};
 use crate::family::{
-    Counting, DECLARED_CUT, Decisions, Family, Finding, Listing, Offered, Optimising, Points,
-    Premises, Scope, Survey, Symmetries, Tree,
+    Counting, DECLARED_CUT, Finding, Listing, Offered, Optimising, Premises, Scope, Solver,
+    Symmetric, Tree,
 };
-use crate::{Error, Goal, Job, Style};
+use crate::{Goal, Job};
 
 const PARTS: &str = "parts";
 const SCORES: &str = "summed scores";
@@ -35,15 +31,13 @@ const GUIDED: &str = "guided";
 /// The work that summed scores get on a count, though the search found the optimum first.
 const TRIAL_OF_SCORES: u64 = 1 << 22;
 
-/// So many of an output's values are looked through for one that is not written as its number.
-const MOST_NAMED_VALUES: usize = 1 << 16;
-
-/// A presentation's instance, for [`Instance::new`](crate::Instance::new). Clones are cheap.
+/// A front's instance, for [`Instance::new`](crate::Instance::new). Clones are cheap.
 #[derive(Clone)]
 pub(crate) struct Modelled {
-    presentation: Arc<dyn Presentation>,
+    pub(super) front: Arc<dyn Front>,
+    pub(super) wording: Arc<dyn Wording>,
     /// The optimum, if only the solutions that reach it are wanted.
-    optimum: Option<i64>,
+    pub(super) optimum: Option<i64>,
     /// How the last optimisation ended, and how the one did that found `optimum`.
     last_improved: Arc<Mutex<Improved>>,
     improved: Improved,
@@ -55,10 +49,15 @@ pub(crate) struct Modelled {
 }
 
 impl Modelled {
-    pub(crate) fn new(presentation: impl Presentation) -> Self {
-        let presentation = Arc::new(presentation);
+    pub(crate) fn new(front: impl Wording) -> Self {
+        let front = Arc::new(front);
+        Self::worded(front.clone(), front)
+    }
+
+    pub(super) fn worded(front: Arc<dyn Front>, wording: Arc<dyn Wording>) -> Self {
         Self {
-            presentation,
+            front,
+            wording,
             optimum: None,
             last_improved: Arc::default(),
             improved: Improved::default(),
@@ -73,8 +72,8 @@ impl Modelled {
     }
 
     /// Another model of the same outputs, with the restrictions of this one.
-    pub(crate) fn remodelled(&self, presentation: impl Presentation) -> Self {
-        let mut other = Self { assumed: self.assumed.clone(), ..Self::new(presentation) };
+    pub(crate) fn remodelled(&self, front: impl Wording) -> Self {
+        let mut other = Self { assumed: self.assumed.clone(), ..Self::new(front) };
         other.exclude(&self.excluded);
         other
     }
@@ -87,7 +86,14 @@ impl Modelled {
     }
 
     pub(super) fn givens(&self) -> Vec<(usize, i64)> {
-        self.presentation.givens()
+        self.front.givens()
+    }
+
+    /// Some numbers, followed by those of its givens.
+    pub(crate) fn with_givens(&self, mut numbers: Vec<i64>) -> Vec<i64> {
+        numbers
+            .extend(self.givens().into_iter().flat_map(|(output, value)| [output as i64, value]));
+        numbers
     }
 
     fn exclude(&mut self, decisions: &[Decision]) {
@@ -103,7 +109,7 @@ impl Modelled {
     pub(super) fn range_of_values(&self) -> Option<(i128, i128, bool)> {
         let model = &self.prepared().model;
         let bounds = |node| model.graph.bounds(node);
-        if self.presentation.is_scored_by_highest() {
+        if self.front.is_scored_by_highest() {
             let all = model.output_nodes().into_iter().map(bounds);
             return all
                 .reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
@@ -130,8 +136,8 @@ impl Modelled {
         kept
     }
 
-    pub(super) fn prepared(&self) -> &Prepared {
-        self.narrowed.as_deref().unwrap_or(self.presentation.prepared())
+    pub(crate) fn prepared(&self) -> &Prepared {
+        self.narrowed.as_deref().unwrap_or(self.front.prepared())
     }
 
     /// Hands `reader` ever better solutions, each with its objective, on the calling thread. It returns
@@ -150,11 +156,11 @@ impl Modelled {
     }
 
     pub(super) fn task(&self, run: &Run) -> Outcome<Task<'_>> {
-        if let Some(refusal) = self.presentation.refusal() {
+        if let Some(refusal) = self.front.refusal() {
             return Err(Reason::failed(refusal).into());
         }
         let (network, orders) = (self.prepared().network(run)?, &self.prepared().orders);
-        let givens = self.presentation.givens().into_iter();
+        let givens = self.front.givens().into_iter();
         let givens = givens.map(|(output, value)| (output, (value.into(), value.into())));
         let assumed = givens.chain(self.assumed.iter().copied());
         let assumed = assumed.map(|(output, bounds)| (network.outputs[output], bounds)).collect();
@@ -166,7 +172,7 @@ impl Modelled {
         self.task(run)?.search(run)
     }
 
-    /// The presentation's [`at_most_one`](Presentation::at_most_one), for a job that is whole and unsaved.
+    /// The front's [`at_most_one`](Front::at_most_one), for a job that is whole and unsaved.
     fn at_most_one(&self, job: &Job) -> Offered<(&'static str, Option<Solution>)> {
         let is_whole = job.shard.is_none() && job.checkpoint.is_none();
         let is_own = !self.is_restricted() && self.narrowed.is_none() && self.optimum.is_none();
@@ -174,8 +180,8 @@ impl Modelled {
             return Ok(None);
         }
         let is_allowed = |finding: &dyn Finding| job.allows(finding.name());
-        match self.presentation.finding().is_some_and(is_allowed) {
-            true => self.presentation.at_most_one(job),
+        match self.front.finding().is_some_and(is_allowed) {
+            true => self.front.at_most_one(job),
             false => Ok(None),
         }
     }
@@ -225,71 +231,9 @@ impl Modelled {
     }
 }
 
-impl Family for Modelled {
-    fn title(&self) -> String {
-        self.presentation.title()
-    }
-
-    fn identity(&self, revision: u32) -> Vec<i64> {
-        let givens = self
-            .presentation
-            .givens()
-            .into_iter()
-            .flat_map(|(output, value)| [output as i64, value]);
-        let model = match revision {
-            1 => crate::compat::simplified_identity(&self.prepared().model),
-            _ => self.presentation.input(),
-        };
-        model.into_iter().chain(givens).collect()
-    }
-
-    fn decisions(&self) -> Decisions<'_> {
-        let model = &self.presentation.prepared().model;
-        Box::new(model.output_nodes().into_iter().enumerate().flat_map(move |(output, node)| {
-            let values = model.values_of(node).runs().to_vec();
-            let values = values.into_iter().flat_map(|(low, high)| low..=high);
-            values.map(move |value| Variable::Entry(output).is(value))
-        }))
-    }
-
-    fn decision_name(&self, decision: Decision) -> String {
-        let output = decision.variable as usize;
-        let (subject, value) =
-            (self.presentation.subject(output), self.presentation.text(output, decision.low));
-        format!("{subject}={value}")
-    }
-
-    fn decision_named(&self, name: &str) -> Option<Decision> {
-        let model = &self.presentation.prepared().model;
-        model.output_nodes().into_iter().enumerate().find_map(|(output, node)| {
-            let text = name.strip_prefix(&self.presentation.subject(output))?.strip_prefix('=')?;
-            let values = model.values_of(node);
-            let few =
-                values.runs().iter().flat_map(|&(low, high)| low..=high).take(MOST_NAMED_VALUES);
-            let written = |text: &str| {
-                let is_it = |&value: &i64| self.presentation.text(output, value) == text;
-                few.clone().chain(text.parse()).find(is_it)
-            };
-            // A truth value and its number stand for each other.
-            let truths = [("true", "1"), ("1", "true"), ("false", "0"), ("0", "false")];
-            let other = || truths.iter().find(|pair| pair.0 == text).and_then(|it| written(it.1));
-            let value = written(text).or_else(other)?;
-            Some(Variable::Entry(output).is(value))
-        })
-    }
-
-    fn board(&self) -> Option<Scene> {
-        let scene = self.presentation.empty_scene(self.prepared().model.output_nodes().len());
-        Some(scene).filter(|scene| !matches!(scene.layout(), Layout::Table { .. }))
-    }
-
-    fn place(&self, decision: Decision) -> (usize, Option<String>) {
-        let output = decision.variable as usize;
-        (self.presentation.place(output), Some(self.presentation.text(output, decision.low)))
-    }
-
+impl Solver for Modelled {
     fn objective(&self, solution: &[i64], job: &Job) -> Offered<i128> {
-        if self.presentation.is_scored_by_highest() {
+        if self.front.is_scored_by_highest() {
             return Ok(solution.iter().max().map(|&highest| highest.into()));
         }
         let mut fixed = Self { last_improved: Arc::default(), ..self.clone() };
@@ -303,16 +247,15 @@ impl Family for Modelled {
         self.histogram_by_counts(job).map(Some)
     }
 
-    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        let task = self.task(&job.run)?;
-        Ok(scope.within.is_empty().then(|| Box::new(Recorded(task)) as _))
+    fn circuit(&self, scope: Scope, job: &Job) -> Offered<Compiled> {
+        self.compiled(scope.need, &job.run)
     }
 
     fn premises(&self, _: bool) -> Option<Box<dyn Premises + '_>> {
-        Some(Box::new((self, self.presentation.written())))
+        Some(Box::new((self, self.front.written())))
     }
 
-    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         let (mut narrowed, output) = (self.clone(), decision.variable as usize);
         (narrowed.last_improved, narrowed.improved.learnt) = (Arc::default(), None);
         if holds {
@@ -324,42 +267,7 @@ impl Family for Modelled {
         Some(Arc::new(narrowed))
     }
 
-    fn symmetries(&self, job: &Job) -> Offered<Symmetries> {
-        self.presentation.symmetries(job)
-    }
-
-    fn check_symmetry(&self, points: &Points, element: &Element, job: &Job) -> Result<(), Error> {
-        if self.presentation.is_scored_by_highest() {
-            return Err(InputError::new(
-                "to declare a symmetry of a colouring, write it as a model",
-            )
-            .into());
-        }
-        self.prove_symmetry(points, element, job)
-    }
-
-    fn count_fixed(
-        &self,
-        (points, element): (&Points, &Element),
-        _: &Count,
-        job: &Job,
-    ) -> Offered<Count> {
-        self.fixed_solutions(points, element, job)
-    }
-
-    fn counting_orbits(
-        &self,
-        symmetries: &dyn Fn() -> Offered<Symmetries>,
-        job: &Job,
-    ) -> Offered<Box<dyn Counting + '_>> {
-        let symmetries = if self.optimum.is_some() { None } else { symmetries()? };
-        symmetries.map_or(Ok(None), |symmetries| self.by_orbits(&symmetries, job))
-    }
-
     fn cut(&self, shard: Shard, job: &Job) -> Outcome<Option<Cut>> {
-        if job.revision(DECLARED_CUT) < DECLARED_CUT {
-            return Ok(None);
-        }
         Cut::new(&mut self.search(&job.run)?, shard, job.cut, &job.run).map(Some)
     }
 
@@ -368,11 +276,7 @@ impl Family for Modelled {
     }
 
     fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
-        super::trace::follow(&self.task(tracer.run())?, &*self.presentation, prune, tracer)
-    }
-
-    fn heading(&self) -> Option<String> {
-        Some(self.presentation.heading())
+        super::trace::follow(&self.task(tracer.run())?, &*self.wording, prune, tracer)
     }
 
     fn has_pruning(&self) -> bool {
@@ -380,7 +284,7 @@ impl Family for Modelled {
     }
 
     fn obstacle(&self) -> Option<String> {
-        self.presentation.obstacle().map(|obstacle| obstacle.reason)
+        self.front.obstacle().map(|obstacle| obstacle.reason)
     }
 
     fn counting(&self, job: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
@@ -404,32 +308,16 @@ impl Family for Modelled {
     }
 
     fn finding(&self) -> Option<&dyn Finding> {
-        self.presentation.finding().filter(|_| !self.is_restricted()).or(Some(self))
+        self.front.finding().filter(|_| !self.is_restricted()).or(Some(self))
     }
 
     fn optimising(&self, goal: Goal) -> Option<Box<dyn Optimising + '_>> {
         let own = || self.prepared().model.objective.map(|_| Box::new(self.clone()) as _);
-        self.presentation.optimising(self).or_else(own).filter(|_| goal == Goal::Best)
+        self.front.optimising(self).or_else(own).filter(|_| goal == Goal::Best)
     }
 
-    fn styles(&self) -> &'static [Style] {
-        self.presentation.styles()
-    }
-
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        self.presentation.line(solution, out);
-    }
-
-    fn scene(&self, solution: &[i64]) -> Scene {
-        self.presentation.scene(solution)
-    }
-
-    fn picture(&self, solution: &[i64]) -> Picture {
-        self.presentation.picture(solution)
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        self.presentation.data(solution)
+    fn symmetric(&self) -> Option<&dyn Symmetric> {
+        Some(self)
     }
 }
 
@@ -491,22 +379,21 @@ impl Optimising for Modelled {
         self.prepared().model.objective.is_some_and(|objective| objective.maximize)
     }
 
-    fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<i64>> {
-        if plain {
+    fn optimum(&self, job: &Job, plain: bool) -> Offered<i128> {
+        let offer = |solution: &[i64], value: i64| {
+            job.improve(solution, value);
+            ControlFlow::Continue(())
+        };
+        let optimum = if plain {
             self.bisect(job)
         } else {
-            self.improve(
-                job.resources(),
-                |bound| job.bound(bound),
-                |solution, value| {
-                    job.improve(solution, value);
-                    ControlFlow::Continue(())
-                },
-            )
-        }
+            self.improve(job.resources(), |it| job.bound(it), offer)
+        };
+        Ok(optimum?.map(i128::from))
     }
 
-    fn keep_to(&self, optimum: i64) -> Arc<dyn Family> {
+    fn keep_to(&self, optimum: i128) -> Arc<dyn Solver> {
+        let optimum = optimum as i64;
         let improved = self.last_improved.lock().clone();
         Arc::new(Self { optimum: Some(optimum), improved, ..self.clone() })
     }

@@ -10,8 +10,8 @@ use backtrail_view::{Picture, Tone};
 use foldhash::HashSet;
 use serde_json::Value;
 
+use super::front::{Front, Prepared, Wording};
 use super::modelled::Modelled;
-use super::presentation::{Prepared, Presentation};
 use crate::Instance;
 
 /// A constraint model. It has the methods of the [`ModelBuilder`](super::ModelBuilder) that it holds, and
@@ -95,7 +95,7 @@ struct Named {
     outputs: Vec<Output>,
 }
 
-impl Presentation for Named {
+impl Front for Named {
     fn prepared(&self) -> &Prepared {
         &self.prepared
     }
@@ -104,6 +104,13 @@ impl Presentation for Named {
         vec![self.prepared.model.digest.0 as i64]
     }
 
+    fn constraint_name(&self, constraint: usize) -> Option<String> {
+        let name = self.prepared.model.constraint_names.get(&constraint).cloned();
+        name.or_else(|| Some(format!("constraint {}", constraint + 1)))
+    }
+}
+
+impl Wording for Named {
     fn title(&self) -> String {
         let variables = self.prepared.model.variables.len();
         format!("model of {variables} variable{}", if variables == 1 { "" } else { "s" })
@@ -111,11 +118,6 @@ impl Presentation for Named {
 
     fn name(&self, output: usize) -> String {
         self.outputs[output].name.clone()
-    }
-
-    fn constraint_name(&self, constraint: usize) -> Option<String> {
-        let name = self.prepared.model.constraint_names.get(&constraint).cloned();
-        name.or_else(|| Some(format!("constraint {}", constraint + 1)))
     }
 
     fn text(&self, output: usize, value: i64) -> String {

@@ -7,12 +7,10 @@ use backtrail_cp::expressions::builder::Model;
 use backtrail_cp::expressions::graph::TRUE;
 use backtrail_cp::learning::core::core;
 use backtrail_solver::variables::Variable;
-use backtrail_view::Picture;
-use serde_json::Value;
 
-use super::{Modelled, Prepared, Presentation};
+use super::{Front, Modelled, Prepared};
 use crate::Job;
-use crate::family::{Family, Offered, Premise, Premises};
+use crate::family::{Offered, Premise, Premises, Solver};
 
 /// What a front knows of how its model was written.
 pub(crate) struct Written {
@@ -26,13 +24,13 @@ pub(crate) struct Written {
 impl Premises for (&Modelled, Written) {
     fn all(&self) -> Vec<Premise> {
         let given = |&(output, value): &(usize, i64)| {
-            Premise::given(self.0, Variable::Entry(output).is(value))
+            Premise::Decided(Variable::Entry(output).is(value), true)
         };
-        let constraints = self.1.constraints.iter().map(|(name, _)| Premise::named(name));
+        let constraints = self.1.constraints.iter().map(|(name, _)| Premise::Named(name.into()));
         self.1.givens.iter().map(given).chain(constraints).collect()
     }
 
-    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Family>> {
+    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Solver>> {
         let Written { model, givens, constraints } = &self.1;
         let (mut model, is_kept) = (model.clone(), |at: usize| kept.binary_search(&at).is_ok());
         let dropped = (givens.len()..).zip(constraints).filter(|&(at, _)| !is_kept(at));
@@ -40,7 +38,10 @@ impl Premises for (&Modelled, Written) {
         // Any solution will do.
         (model.objective, model.phases, model.free_phases) = (None, Vec::new(), Vec::new());
         let givens = kept.iter().filter_map(|&at| givens.get(at).copied()).collect();
-        Ok(Arc::new(Modelled::new(Relaxed { prepared: Prepared::of_checked(model), givens })))
+        Ok(Arc::new(Modelled::worded(
+            Arc::new(Relaxed { prepared: Prepared::of_checked(model), givens }),
+            self.0.wording.clone(),
+        )))
     }
 
     fn core(&self, job: &Job) -> Offered<Vec<usize>> {
@@ -55,7 +56,7 @@ struct Relaxed {
     givens: Vec<(usize, i64)>,
 }
 
-impl Presentation for Relaxed {
+impl Front for Relaxed {
     fn prepared(&self) -> &Prepared {
         &self.prepared
     }
@@ -64,23 +65,7 @@ impl Presentation for Relaxed {
         self.givens.clone()
     }
 
-    fn title(&self) -> String {
-        "model".into()
-    }
-
     fn input(&self) -> Vec<i64> {
         Vec::new()
-    }
-
-    fn name(&self, output: usize) -> String {
-        output.to_string()
-    }
-
-    fn picture(&self, _: &[i64]) -> Picture {
-        Picture::default()
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        solution.into()
     }
 }

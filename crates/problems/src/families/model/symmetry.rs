@@ -12,8 +12,8 @@ use backtrail_solver::symmetry::{Element, Group, Weighted, cases};
 use foldhash::HashSet;
 
 use super::{Comparison, Expr, Modelled};
-use crate::family::methods::{ORBITS, Tuned};
-use crate::family::{Counting, Family, Finding, Offered, Points, Symmetries};
+use crate::family::methods::{ORBITS, Tuned, count};
+use crate::family::{Counting, Finding, Offered, Points, Presentation, Symmetric, Symmetries};
 use crate::{Error, Job};
 
 /// Each case may cost a counter that caches as much as the whole.
@@ -99,11 +99,6 @@ fn guard(model: &mut Model, conditions: impl IntoIterator<Item = Expr>) {
 }
 
 impl Modelled {
-    fn count_aside(&self, job: &Job) -> Outcome<Count> {
-        let counting = self.counting(job)?.expect("a model has a counter");
-        counting.count(job, None).map_err(|stopped| stopped.with(()))
-    }
-
     /// The model with its givens and its outputs written out.
     fn stated(&self) -> Model {
         let mut model = self.prepared().model.clone();
@@ -174,7 +169,7 @@ impl Modelled {
             })
         } else {
             guard(&mut both, wanted.into_iter().chain(links));
-            let (all, kept) = (self.count_aside(job)?, self.with_model(both)?.count_aside(job)?);
+            let (all, kept) = (count(self, job)?, count(&self.with_model(both)?, job)?);
             (all != kept).then(|| format!("of {all} solutions, it maps {kept} to solutions{worth}"))
         };
         why.map_or(Ok(()), |why| Err(InputError::new(format!("this is no symmetry: {why}")).into()))
@@ -211,7 +206,7 @@ impl Modelled {
         folded.outputs(&Vec::from_iter(outputs.iter().map(|&node| folded.total(node))));
         let links = moves.links(&mut folded, &outputs, &outputs);
         guard(&mut folded, links);
-        self.with_model(folded).ok().map(|folded| folded.count_aside(job)).transpose()
+        self.with_model(folded).ok().map(|folded| count(&folded, job)).transpose()
     }
 
     /// If the outputs of an orbit all differ, the least is at each in equally many solutions.
@@ -304,5 +299,39 @@ impl Counting for Orbits {
 
     fn estimate(self: Box<Self>, job: &Job, seed: u64) -> Outcome<Estimate> {
         self.tuned(job)?.estimate(job, seed)
+    }
+}
+
+impl Symmetric for Modelled {
+    fn symmetries(&self, job: &Job) -> Offered<Symmetries> {
+        self.front.symmetries(job)
+    }
+
+    fn check_symmetry(&self, points: &Points, element: &Element, job: &Job) -> Result<(), Error> {
+        if self.front.is_scored_by_highest() {
+            return Err(InputError::new(
+                "to declare a symmetry of a colouring, write it as a model",
+            )
+            .into());
+        }
+        self.prove_symmetry(points, element, job)
+    }
+
+    fn count_fixed(
+        &self,
+        (points, element): (&Points, &Element),
+        _: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        self.fixed_solutions(points, element, job)
+    }
+
+    fn counting_orbits(
+        &self,
+        symmetries: &dyn Fn() -> Offered<Symmetries>,
+        job: &Job,
+    ) -> Offered<Box<dyn Counting + '_>> {
+        let symmetries = if self.optimum.is_some() { None } else { symmetries()? };
+        symmetries.map_or(Ok(None), |symmetries| self.by_orbits(&symmetries, job))
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use backtrail::{Count, Decision, Outcome, Shard};
+use backtrail_circuit::Compiled;
 use backtrail_cover::search::Covering;
 use backtrail_solver::cut::Cut;
 use backtrail_solver::symmetry::{Element, Group};
@@ -14,8 +15,8 @@ use super::trace::Traced;
 use crate::Job;
 use crate::families::cover::Cover;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Points, Premises, Scope, Survey,
-    Symmetries, Tree,
+    Counting, Decisions, Finding, Listing, Offered, Points, Premises, Presentation, Scope, Solver,
+    Symmetric, Symmetries, Tree,
 };
 
 pub(super) struct Packing {
@@ -36,7 +37,7 @@ impl Packing {
         Self { obstacle: puzzle.obstacle().or_else(bare), cover, puzzle: Arc::new(puzzle) }
     }
 
-    fn with(&self, cover: Cover) -> Arc<dyn Family> {
+    fn with(&self, cover: Cover) -> Arc<dyn Solver> {
         Arc::new(Self { cover, puzzle: self.puzzle.clone(), obstacle: self.obstacle.clone() })
     }
 
@@ -48,14 +49,14 @@ impl Packing {
     }
 }
 
-impl Family for Packing {
+impl Presentation for Packing {
     fn title(&self) -> String {
         format!("pack {}", self.puzzle.size_name())
     }
 
-    fn identity(&self, revision: u32) -> Vec<i64> {
+    fn identity(&self) -> Vec<i64> {
         let cells = self.puzzle.cells.iter().flatten().map(|&it| it.into());
-        cells.chain(self.cover.identity(revision)).collect()
+        cells.chain(self.cover.identity()).collect()
     }
 
     fn decisions(&self) -> Decisions<'_> {
@@ -70,8 +71,29 @@ impl Family for Packing {
         solution.iter().filter(|&&it| !self.puzzle.kind(it as u32).is_hole).count() as i128
     }
 
-    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        self.cover.surveyed(self.puzzle.pieces(), scope, job)
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        for (at, piece) in self.puzzle.named(solution).into_iter().enumerate() {
+            out.extend_from_slice(if at > 0 { b" | " } else { b"" });
+            self.puzzle.write_placement(piece, out);
+        }
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        self.puzzle.scene(solution)
+    }
+
+    fn picture(&self, solution: &[i64]) -> Picture {
+        Picture::outlined(&self.scene(solution))
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        self.puzzle.data(solution)
+    }
+}
+
+impl Solver for Packing {
+    fn circuit(&self, scope: Scope, job: &Job) -> Offered<Compiled> {
+        self.cover.circuit_of(self.puzzle.pieces(), scope, job)
     }
 
     /// An obstacle says more than the cells would.
@@ -79,33 +101,8 @@ impl Family for Packing {
         self.cover.premises(is_restricted).filter(|_| self.obstacle.is_none())
     }
 
-    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         Some(self.with(self.cover.deciding(decision, holds)?))
-    }
-
-    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
-        Ok(Some(self.puzzle.symmetries()))
-    }
-
-    fn count_fixed(
-        &self,
-        (_, element): (&Points, &Element),
-        _: &Count,
-        job: &Job,
-    ) -> Offered<Count> {
-        self.cover.fixed_solutions(element, job)
-    }
-
-    fn counting_orbits(
-        &self,
-        symmetries: &dyn Fn() -> Offered<Symmetries>,
-        job: &Job,
-    ) -> Offered<Box<dyn Counting + '_>> {
-        symmetries()?.map_or(Ok(None), |own| self.cover.by_orbits(&own, &self.anchors(), job))
-    }
-
-    fn confined(&self, group: &Group) -> Option<(Vec<u32>, Arc<dyn Family>)> {
-        self.cover.confined_by(group, &self.anchors()).map(|(anchor, own)| (anchor, self.with(own)))
     }
 
     fn cut(&self, shard: Shard, job: &Job) -> Outcome<Option<Cut>> {
@@ -141,22 +138,34 @@ impl Family for Packing {
         self.cover.finding()
     }
 
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        for (at, piece) in self.puzzle.named(solution).into_iter().enumerate() {
-            out.extend_from_slice(if at > 0 { b" | " } else { b"" });
-            self.puzzle.write_placement(piece, out);
-        }
+    fn symmetric(&self) -> Option<&dyn Symmetric> {
+        Some(self)
+    }
+}
+
+impl Symmetric for Packing {
+    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
+        Ok(Some(self.puzzle.symmetries()))
     }
 
-    fn scene(&self, solution: &[i64]) -> Scene {
-        self.puzzle.scene(solution)
+    fn count_fixed(
+        &self,
+        (_, element): (&Points, &Element),
+        _: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        self.cover.fixed_solutions(element, job)
     }
 
-    fn picture(&self, solution: &[i64]) -> Picture {
-        Picture::outlined(&self.scene(solution))
+    fn counting_orbits(
+        &self,
+        symmetries: &dyn Fn() -> Offered<Symmetries>,
+        job: &Job,
+    ) -> Offered<Box<dyn Counting + '_>> {
+        symmetries()?.map_or(Ok(None), |own| self.cover.by_orbits(&own, &self.anchors(), job))
     }
 
-    fn data(&self, solution: &[i64]) -> Value {
-        self.puzzle.data(solution)
+    fn confined(&self, group: &Group) -> Option<(Vec<u32>, Arc<dyn Solver>)> {
+        self.cover.confined_by(group, &self.anchors()).map(|(anchor, own)| (anchor, self.with(own)))
     }
 }

@@ -35,7 +35,8 @@ use self::masks::Masked;
 use self::search::Placing;
 use crate::family::methods::{Tuned, Walked};
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Premise, Premises, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Premise, Premises, Presentation,
+    Solver, Symmetric, Tree,
 };
 use crate::{Instance, Job, Style, show};
 
@@ -209,7 +210,7 @@ fn cells(columns: &[i64]) -> impl Iterator<Item = Cell> {
     columns.iter().enumerate().map(|(row, &column)| Cell { row, column: column as usize })
 }
 
-impl Family for Queens {
+impl Presentation for Queens {
     fn title(&self) -> String {
         let distinct = if self.distinct { ", distinct" } else { "" };
         match self.givens.len() {
@@ -218,7 +219,7 @@ impl Family for Queens {
         }
     }
 
-    fn identity(&self, _: u32) -> Vec<i64> {
+    fn identity(&self) -> Vec<i64> {
         let row = |cell: Cell, has_queen| if has_queen { cell.row } else { !cell.row };
         let givens =
             self.settled().flat_map(|(cell, has_queen)| [row(cell, has_queen), cell.column]);
@@ -247,8 +248,29 @@ impl Family for Queens {
         (decision.variable as usize * self.n + decision.low as usize, None)
     }
 
+    fn styles(&self) -> &'static [Style] {
+        match self.n {
+            ..=LARGEST_DRAWN => &[Style::Picture, Style::Line, Style::Bits],
+            _ => &[Style::Line],
+        }
+    }
+
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        show::spaced(solution.iter().copied(), out, show::number);
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        self.board(cells(solution))
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        solution.into()
+    }
+}
+
+impl Solver for Queens {
     fn histogram(&self, job: &Job) -> Offered<Histogram> {
-        crate::family::one_bar(self, self.n as i128, job)
+        crate::family::methods::one_bar(self, self.n as i128, job)
     }
 
     fn counts_one_by_one(&self) -> bool {
@@ -264,14 +286,9 @@ impl Family for Queens {
     }
 
     /// Under `distinct`, a given would change which solution stands for its kind.
-    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         (holds && !self.distinct)
-            .then(|| self.clone().settling([(square(decision), true)].into_iter()))
-    }
-
-    fn folded(&self, decisions: &[(Decision, bool)]) -> Option<Arc<dyn Family>> {
-        let squares = decisions.iter().map(|&(decision, holds)| (square(decision), holds));
-        Some(self.clone().distinct(true).settling(squares))
+            .then(|| self.clone().settling([(square(decision), true)].into_iter()) as _)
     }
 
     fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {
@@ -315,35 +332,27 @@ impl Family for Queens {
         (self.n > shortcut::LARGEST_SEARCHED && self.barred.is_empty()).then_some(self)
     }
 
-    fn styles(&self) -> &'static [Style] {
-        match self.n {
-            ..=LARGEST_DRAWN => &[Style::Picture, Style::Line, Style::Bits],
-            _ => &[Style::Line],
-        }
+    fn symmetric(&self) -> Option<&dyn Symmetric> {
+        Some(self)
     }
+}
 
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        show::spaced(solution.iter().copied(), out, show::number);
-    }
-
-    fn scene(&self, solution: &[i64]) -> Scene {
-        self.board(cells(solution))
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        solution.into()
+impl Symmetric for Queens {
+    fn folded(&self, decisions: &[(Decision, bool)]) -> Option<Arc<dyn Family>> {
+        let squares = decisions.iter().map(|&(decision, holds)| (square(decision), holds));
+        Some(self.clone().distinct(true).settling(squares))
     }
 }
 
 impl Premises for &Queens {
     fn all(&self) -> Vec<Premise> {
         let premise = |(cell, has_queen): (Cell, bool)| {
-            Premise::decided(*self, Variable::Entry(cell.row).is(cell.column as i64), has_queen)
+            Premise::Decided(Variable::Entry(cell.row).is(cell.column as i64), has_queen)
         };
         self.settled().map(premise).collect()
     }
 
-    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Family>> {
+    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Solver>> {
         let all: Vec<_> = self.settled().collect();
         Ok(Queens::new(self.n).distinct(self.distinct).settling(kept.iter().map(|&at| all[at])))
     }

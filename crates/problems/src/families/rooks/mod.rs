@@ -6,9 +6,9 @@
 
 mod matching;
 mod polynomial;
+mod population;
 mod reader;
 mod search;
-mod survey;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -26,8 +26,8 @@ pub use self::reader::{batch, board};
 use self::search::Placing;
 use crate::family::methods::{Formula, Walked};
 use crate::family::{
-    Counting, Decisions, Family, Listing, Offered, Points, Restriction, Scope, Survey, Symmetries,
-    Tree,
+    Counting, Decisions, Listing, Offered, Points, Population, Presentation, Restriction, Scope,
+    Solver, Symmetric, Symmetries, Tree,
 };
 use crate::{Job, Style, show};
 
@@ -66,12 +66,12 @@ fn bits(mut mask: u128) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Family for Rooks {
+impl Presentation for Rooks {
     fn title(&self) -> String {
         format!("rooks {}, k = {}", self.size, self.k)
     }
 
-    fn identity(&self, _: u32) -> Vec<i64> {
+    fn identity(&self) -> Vec<i64> {
         let rows = self.usable.iter().flat_map(|&row| [row as i64, (row >> 64) as i64]);
         [self.size.columns as i64, self.k as i64].into_iter().chain(rows).collect()
     }
@@ -90,28 +90,37 @@ impl Family for Rooks {
         Some(self.empty_scene())
     }
 
-    fn survey<'a>(&'a self, scope: Scope<'a>, _: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        let within = Restriction::decisions(scope.within).filter(|_| scope.are_many);
-        Ok(within.map(|within| Box::new(survey::Placed::new(self, &within)) as _))
+    fn styles(&self) -> &'static [Style] {
+        &[Style::Picture, Style::Line, Style::Bits]
     }
 
-    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        show::cell_line(solution, self.size.columns, out);
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        let mut scene = self.empty_scene();
+        for &square in solution {
+            scene.set(square as usize, Mark::new("R", Tone::Chosen));
+        }
+        scene
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        show::cell_data(solution, self.size.columns)
+    }
+}
+
+impl Solver for Rooks {
+    fn population(&self, within: &[Restriction], scope: Scope) -> Option<Box<dyn Population + '_>> {
+        let within = Restriction::decisions(within).filter(|_| scope.are_many)?;
+        Some(Box::new(population::Placed::new(self, &within)))
+    }
+
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         let (mut narrowed, cell) = (self.clone(), self.size.cell(!decision.variable as usize));
         narrowed.usable[cell.row] &= !(1 << cell.column);
         (!holds).then(|| Arc::new(narrowed) as _)
-    }
-
-    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
-        Ok(Some(self.board_symmetries()))
-    }
-
-    fn count_fixed(
-        &self,
-        (_, element): (&Points, &Element),
-        _: &Count,
-        job: &Job,
-    ) -> Offered<Count> {
-        self.fixed_placements(element, &job.run).map(Some)
     }
 
     fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {
@@ -134,23 +143,22 @@ impl Family for Rooks {
         Ok(Some(Walked::named("matching", 1, matching::Guided::new(self))))
     }
 
-    fn styles(&self) -> &'static [Style] {
-        &[Style::Picture, Style::Line, Style::Bits]
+    fn symmetric(&self) -> Option<&dyn Symmetric> {
+        Some(self)
+    }
+}
+
+impl Symmetric for Rooks {
+    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
+        Ok(Some(self.board_symmetries()))
     }
 
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        show::cell_line(solution, self.size.columns, out);
-    }
-
-    fn scene(&self, solution: &[i64]) -> Scene {
-        let mut scene = self.empty_scene();
-        for &square in solution {
-            scene.set(square as usize, Mark::new("R", Tone::Chosen));
-        }
-        scene
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        show::cell_data(solution, self.size.columns)
+    fn count_fixed(
+        &self,
+        (_, element): (&Points, &Element),
+        _: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        self.fixed_placements(element, &job.run).map(Some)
     }
 }

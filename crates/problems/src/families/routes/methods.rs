@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use backtrail::{Count, Decision, Outcome, Search};
+use backtrail_circuit::Compiled;
 use backtrail_formats::graph::ExactWeights;
 use backtrail_graph::{Graph, UNREACHABLE};
 use backtrail_routes::paths::guided::list_tours;
@@ -18,14 +19,14 @@ use backtrail_solver::{Solution, StopCheck};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
-use super::presentation::Presentation;
+use super::front::Front;
 use super::trace::Moves;
 use super::weighted::Weight;
 use crate::families::subgraphs;
 use crate::family::methods::Walked;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Narrated, Offered, Optimising, Points, Reader,
-    Scope, Survey, Symmetries, Tree,
+    Counting, Decisions, Finding, Listing, Narrated, Offered, Optimising, Points, Presentation,
+    Reader, Scope, Solver, Symmetric, Symmetries, Tree,
 };
 use crate::{Goal, Instance, Job, Style};
 
@@ -38,7 +39,7 @@ pub(crate) struct Routes {
     pub(super) problem: PathProblem,
     /// The problem as it is drawn, which may have more arcs.
     pub(super) whole: PathProblem,
-    pub(super) presentation: Arc<dyn Presentation>,
+    pub(super) front: Arc<dyn Front>,
     pub(super) weights: Option<Arc<ExactWeights>>,
     obstacle: Option<String>,
     /// Found with the longest length, and used again to list or count the routes that have it.
@@ -46,19 +47,16 @@ pub(crate) struct Routes {
 }
 
 impl Routes {
-    pub(crate) fn instance(
-        problem: PathProblem,
-        presentation: impl Presentation + 'static,
-    ) -> Instance {
-        Instance::new(Self::new(problem, presentation))
+    pub(crate) fn instance(problem: PathProblem, front: impl Front + 'static) -> Instance {
+        Instance::new(Self::new(problem, front))
     }
 
-    pub(crate) fn new(problem: PathProblem, presentation: impl Presentation + 'static) -> Self {
+    pub(crate) fn new(problem: PathProblem, front: impl Front + 'static) -> Self {
         Self {
-            obstacle: presentation.obstacle().or_else(|| obstacle(&problem, &presentation)),
+            obstacle: front.obstacle().or_else(|| obstacle(&problem, &front)),
             whole: problem.clone(),
             problem,
-            presentation: Arc::new(presentation),
+            front: Arc::new(front),
             weights: None,
             legs: Arc::default(),
         }
@@ -72,7 +70,7 @@ impl Routes {
     /// The routes that keep to some of its arcs, which lead one way if they are `directed`.
     pub(super) fn along(&self, graph: Graph, directed: bool) -> Self {
         let problem = PathProblem::new(graph, directed, self.problem.query.clone());
-        let obstacle = obstacle(&problem, &*self.presentation);
+        let obstacle = obstacle(&problem, &*self.front);
         Self { problem, obstacle, weights: None, legs: Arc::default(), ..self.clone() }
     }
 
@@ -85,7 +83,7 @@ impl Routes {
     }
 
     pub(super) fn traced<S>(&self, search: S) -> Narrated<S, Moves<'_>> {
-        Narrated(search, Moves { problem: &self.whole, presentation: &*self.presentation })
+        Narrated(search, Moves { problem: &self.whole, front: &*self.front })
     }
 
     /// The longest routes of a problem that has a route.
@@ -104,18 +102,18 @@ impl Routes {
 fn reporting<T>(job: &Job, optimise: impl FnOnce(Progress) -> T) -> T {
     optimise(Progress {
         route: &|route| job.improve(route, route.len() as i64 - 1),
-        bound: &|bound| job.bound(bound.into()),
+        bound: &|bound| job.bound(bound),
     })
 }
 
 /// Why there is no route, where one pass over the graph shows it.
-fn obstacle(problem: &PathProblem, presentation: &dyn Presentation) -> Option<String> {
-    let (query, noun) = (&problem.query, presentation.noun());
+fn obstacle(problem: &PathProblem, front: &dyn Front) -> Option<String> {
+    let (query, noun) = (&problem.query, front.noun());
     if let Ends::Between { start, ref goals } = query.ends {
-        let goal = if let [goal] = goals[..] { presentation.name(goal) } else { "a goal".into() };
+        let goal = if let [goal] = goals[..] { front.name(goal) } else { "a goal".into() };
         match problem.shortest() {
             None => {
-                return Some(format!("{goal} cannot be reached from {}", presentation.name(start)));
+                return Some(format!("{goal} cannot be reached from {}", front.name(start)));
             }
             Some(least) if !problem.allows_length(least) => {
                 return Some(format!("the shortest route has length {least}"));
@@ -136,19 +134,15 @@ fn obstacle(problem: &PathProblem, presentation: &dyn Presentation) -> Option<St
     let (graph, from) =
         problem.start().map_or((problem.undirected(), 0), |start| (&problem.graph, start));
     let apart = graph.distances(&[from]).iter().position(|&distance| distance == UNREACHABLE)?;
-    Some(format!(
-        "{} cannot be reached from {}",
-        presentation.name(apart as u32),
-        presentation.name(from)
-    ))
+    Some(format!("{} cannot be reached from {}", front.name(apart as u32), front.name(from)))
 }
 
-impl Family for Routes {
+impl Presentation for Routes {
     fn title(&self) -> String {
-        self.presentation.title()
+        self.front.title()
     }
 
-    fn identity(&self, _: u32) -> Vec<i64> {
+    fn identity(&self) -> Vec<i64> {
         let weights = self.weights.iter().flat_map(|weights| weights.identity(false));
         self.problem.identity().into_iter().chain(weights).collect()
     }
@@ -170,9 +164,9 @@ impl Family for Routes {
     fn decision_name(&self, decision: Decision) -> String {
         match Variable::of(decision) {
             Variable::Entry(step) => {
-                format!("{}={}", self.presentation.name(decision.low as u32), step + 1)
+                format!("{}={}", self.front.name(decision.low as u32), step + 1)
             }
-            Variable::Copies(vertex) => self.presentation.name(vertex as u32),
+            Variable::Copies(vertex) => self.front.name(vertex as u32),
         }
     }
 
@@ -183,8 +177,54 @@ impl Family for Routes {
         }
     }
 
+    fn board(&self) -> Option<Scene> {
+        Some(self.front.scene(&self.whole))
+    }
+
+    fn place(&self, decision: Decision) -> (usize, Option<String>) {
+        let (vertex, step) = self.decision_order(decision);
+        (vertex as usize, self.problem.query.visit_all.then(|| (step + 1).to_string()))
+    }
+
+    fn value(&self, solution: &[i64]) -> i128 {
+        self.total(solution)
+    }
+
+    fn value_places(&self) -> u32 {
+        self.weights.as_ref().map_or(0, |weights| weights.places)
+    }
+
+    fn styles(&self) -> &'static [Style] {
+        self.front.styles()
+    }
+
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        self.front.line(solution, out);
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        let mut scene = self.front.scene(&self.whole);
+        let mut before = solution.last().filter(|_| self.problem.query.ends == Ends::Closed);
+        for (step, vertex) in solution.iter().enumerate() {
+            let mut mark = self.front.mark(&self.problem, *vertex as u32, step);
+            mark.from = before.replace(vertex).map(|&before| before as usize);
+            scene.set(*vertex as usize, mark);
+        }
+        scene
+    }
+
+    fn picture(&self, solution: &[i64]) -> Picture {
+        self.front.picture(solution).unwrap_or_else(|| Picture::framed(&self.scene(solution)))
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        self.front.data(solution)
+    }
+}
+
+impl Solver for Routes {
     /// A vertex that must not be used loses its arcs. The longest length belongs to the whole graph.
-    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         let (problem, vertex) = (&self.problem, !decision.variable as u32);
         let is_whole_route = problem.start() == Some(vertex) && problem.is_goal(vertex);
         if holds || problem.least() > 0 || problem.query.visit_all || is_whole_route {
@@ -200,53 +240,17 @@ impl Family for Routes {
         Some(Arc::new(self.along(graph, problem.is_directed()).weighted(weights)))
     }
 
-    fn board(&self) -> Option<Scene> {
-        Some(self.presentation.scene(&self.whole))
-    }
-
-    fn place(&self, decision: Decision) -> (usize, Option<String>) {
-        let (vertex, step) = self.decision_order(decision);
-        (vertex as usize, self.problem.query.visit_all.then(|| (step + 1).to_string()))
-    }
-
-    fn value(&self, solution: &[i64]) -> i128 {
-        self.total(solution)
-    }
-
     fn objective(&self, solution: &[i64], _: &Job) -> Offered<i128> {
         Ok((self.weights.is_some() || !self.problem.query.visit_all).then(|| self.total(solution)))
     }
 
-    fn value_places(&self) -> u32 {
-        self.weights.as_ref().map_or(0, |weights| weights.places)
+    fn circuit(&self, scope: Scope, job: &Job) -> Offered<Compiled> {
+        self.compiled(scope, &job.run)
     }
 
-    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        self.surveyed(None, scope, &job.run)
-    }
-
-    /// Where no survey answers, a restricted count is a listing itself.
+    /// Where no circuit answers, a restricted count is a listing itself.
     fn counts_one_by_one(&self) -> bool {
         true
-    }
-
-    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
-        Ok(self.presentation.symmetries())
-    }
-
-    /// A tour with a direction is fixed only if each of its vertices is.
-    fn count_fixed(
-        &self,
-        (points, element): (&Points, &Element),
-        total: &Count,
-        job: &Job,
-    ) -> Offered<Count> {
-        match points {
-            Points::Cycle(_) => {
-                subgraphs::count_fixed_tours(&self.problem.graph, element, total, job)
-            }
-            _ => Ok(Some(Count::ZERO)),
-        }
     }
 
     fn plain(&self, job: &Job) -> Outcome<Box<dyn Tree + '_>> {
@@ -286,44 +290,40 @@ impl Family for Routes {
 
     fn finding(&self) -> Option<&dyn Finding> {
         let is_direct = !self.problem.query.visit_all && self.problem.min_length == 0;
-        self.presentation.finding().or(Some(if is_direct { &self.problem } else { self }))
+        self.front.finding().or(Some(if is_direct { &self.problem } else { self }))
     }
 
     fn optimising(&self, goal: Goal) -> Option<Box<dyn Optimising + '_>> {
-        (!self.problem.query.visit_all).then(|| Box::new(Length { routes: self, goal }) as _)
-    }
-
-    fn weighing(&self, goal: Goal) -> Option<Box<dyn Optimising<i128> + '_>> {
-        Some(Box::new(Weight::new(self, self.weights.as_ref()?, goal)))
-    }
-
-    fn styles(&self) -> &'static [Style] {
-        self.presentation.styles()
-    }
-
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        self.presentation.line(solution, out);
-    }
-
-    fn scene(&self, solution: &[i64]) -> Scene {
-        let mut scene = self.presentation.scene(&self.whole);
-        let mut before = solution.last().filter(|_| self.problem.query.ends == Ends::Closed);
-        for (step, vertex) in solution.iter().enumerate() {
-            let mut mark = self.presentation.mark(&self.problem, *vertex as u32, step);
-            mark.from = before.replace(vertex).map(|&before| before as usize);
-            scene.set(*vertex as usize, mark);
+        match &self.weights {
+            Some(weights) => Some(Box::new(Weight::new(self, weights, goal))),
+            None => (!self.problem.query.visit_all)
+                .then(|| Box::new(Length { routes: self, goal }) as _),
         }
-        scene
     }
 
-    fn picture(&self, solution: &[i64]) -> Picture {
-        self.presentation
-            .picture(solution)
-            .unwrap_or_else(|| Picture::framed(&self.scene(solution)))
+    fn symmetric(&self) -> Option<&dyn Symmetric> {
+        Some(self)
+    }
+}
+
+impl Symmetric for Routes {
+    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
+        Ok(self.front.symmetries())
     }
 
-    fn data(&self, solution: &[i64]) -> Value {
-        self.presentation.data(solution)
+    /// A tour with a direction is fixed only if each of its vertices is.
+    fn count_fixed(
+        &self,
+        (points, element): (&Points, &Element),
+        total: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        match points {
+            Points::Cycle(_) => {
+                subgraphs::count_fixed_tours(&self.problem.graph, element, total, job)
+            }
+            _ => Ok(Some(Count::ZERO)),
+        }
     }
 }
 
@@ -339,7 +339,7 @@ impl Listing for &Routes {
         }
         self.prepare(job)?;
         // A kind of problem that builds its own tours has a theory of when there are none.
-        let may_have_none = self.presentation.finding().is_none();
+        let may_have_none = self.front.finding().is_none();
         list_tours(&self.problem, may_have_none, (job.resources(), Pace::USUAL), reader)
     }
 }
@@ -351,7 +351,7 @@ impl Routes {
             self.prepare(job)?;
             Ok(tours::find(&self.problem, wanted, job.resources(), Pace::USUAL)?)
         } else {
-            self.legs(job)?.some(wanted, self.presentation.solves_in_order(), job.resources())
+            self.legs(job)?.some(wanted, self.front.solves_in_order(), job.resources())
         }
     }
 }
@@ -427,7 +427,7 @@ impl Optimising for Length<'_> {
         self.goal == Goal::Longest
     }
 
-    fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<i64>> {
+    fn optimum(&self, job: &Job, plain: bool) -> Offered<i128> {
         let problem = &self.routes.problem;
         let shortest = problem.shortest().filter(|&length| problem.allows_length(length));
         let length = match self.goal {
@@ -438,10 +438,10 @@ impl Optimising for Length<'_> {
             }
             Goal::Longest => shortest.map(|_| self.routes.legs(job)).transpose()?.map(Legs::length),
         };
-        Ok(length.map(i64::from))
+        Ok(length.map(i128::from))
     }
 
-    fn keep_to(&self, optimum: i64) -> Arc<dyn Family> {
+    fn keep_to(&self, optimum: i128) -> Arc<dyn Solver> {
         let problem = match self.goal {
             Goal::Best => self.routes.problem.at_most(optimum as u32),
             Goal::Longest => self.routes.problem.at_least(optimum as u32),

@@ -1,10 +1,10 @@
 //! What mazes, graphs and knight's tours share: routes, as the verbs want them.
 
+mod circuit;
 mod counting;
+pub(crate) mod front;
 pub(crate) mod methods;
-pub(crate) mod presentation;
 mod reach;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod trace;

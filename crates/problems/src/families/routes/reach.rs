@@ -101,7 +101,7 @@ impl Counting for WithinReach<'_> {
         }
         match self.sweep(job)? {
             Some(sweep) => sweep.estimate(job, seed),
-            None => crate::family::Family::plain(self.routes, job)?.estimate(job, seed),
+            None => crate::family::Solver::plain(self.routes, job)?.estimate(job, seed),
         }
     }
 }

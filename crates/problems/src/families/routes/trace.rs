@@ -1,26 +1,26 @@
-//! A search told in the words and pictures of its presentation, for traces.
+//! A search told in the words and pictures of its front, for traces.
 
 use backtrail_routes::paths::problem::PathProblem;
 use backtrail_routes::paths::query::Ends;
 use backtrail_routes::paths::search::{Fault, Stepping};
 use backtrail_view::{Mark, Scene};
 
-use super::presentation::Presentation;
+use super::front::Front;
 use crate::family::Narrator;
 
 pub(super) struct Moves<'a> {
     pub(super) problem: &'a PathProblem,
-    pub(super) presentation: &'a dyn Presentation,
+    pub(super) front: &'a dyn Front,
 }
 
 impl<S: Stepping> Narrator<S> for Moves<'_> {
     fn describe(&self, search: &S, m: u32) -> String {
         let verb = if search.route().is_empty() { "start at" } else { "go to" };
-        format!("{verb} {}", self.presentation.name(search.target(m)))
+        format!("{verb} {}", self.front.name(search.target(m)))
     }
 
     fn refusal(&self, search: &S, _: u32) -> String {
-        let (noun, name) = (self.presentation.noun(), |vertex| self.presentation.name(vertex));
+        let (noun, name) = (self.front.noun(), |vertex| self.front.name(vertex));
         let query = &self.problem.query;
         match search.fault() {
             Fault::Visited => "already on the route".into(),
@@ -58,7 +58,7 @@ impl<S: Stepping> Narrator<S> for Moves<'_> {
     }
 
     fn scene(&self, _: &S) -> Scene {
-        self.presentation.scene(self.problem)
+        self.front.scene(self.problem)
     }
 
     fn targets(&self, search: &S, m: u32) -> Vec<usize> {
@@ -67,7 +67,7 @@ impl<S: Stepping> Narrator<S> for Moves<'_> {
 
     fn changes(&self, search: &S, _: u32) -> Vec<(usize, Mark)> {
         let Some((&head, before)) = search.route().split_last() else { return Vec::new() };
-        let mut mark = self.presentation.mark(self.problem, head, before.len());
+        let mut mark = self.front.mark(self.problem, head, before.len());
         mark.from = before.last().map(|&vertex| vertex as usize);
         vec![(head as usize, mark)]
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use backtrail::{Count, Decision, Outcome};
-use backtrail_circuit::Histogram;
+use backtrail_circuit::{Compiled, Histogram};
 use backtrail_routes::subgraphs::direct;
 use backtrail_routes::subgraphs::finding::{Known, find};
 use backtrail_routes::subgraphs::search::{EdgeSearch, Fault};
@@ -15,14 +15,15 @@ use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
 use super::counting::AsRoutes;
+use super::drawing::Drawing;
 use super::optimum::Objective;
-use super::presentation::Presentation;
+use super::population::Wilson;
 use super::probability::Chances;
 use super::{edges, solution};
 use crate::family::methods::{TURNS, Walked};
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Narrated, Offered, Optimising, Points, Premises,
-    Probability, Scope, Survey, Symmetries, Tree,
+    Counting, Decisions, Finding, Listing, Narrated, Offered, Optimising, Points, Population,
+    Premises, Presentation, Probability, Restriction, Scope, Solver, Symmetric, Symmetries, Tree,
 };
 use crate::{Goal, Job};
 
@@ -31,7 +32,7 @@ const GUESSING_TIME: f64 = if cfg!(test) { 1e4 } else { 2e8 };
 
 pub(super) struct Subgraphs {
     pub(super) wanted: Wanted,
-    pub(super) presentation: Arc<Presentation>,
+    pub(super) drawing: Arc<Drawing>,
     pub(super) chances: Option<Arc<Chances>>,
     /// The solutions that came with the optimum.
     pub(super) known: Known,
@@ -41,37 +42,33 @@ pub(super) struct Subgraphs {
 }
 
 impl Subgraphs {
-    pub(super) fn new(
-        wanted: Wanted,
-        presentation: Presentation,
-        chances: Option<Chances>,
-    ) -> Self {
-        Self::of(wanted, Arc::new(presentation), chances.map(Arc::new), Known::default())
+    pub(super) fn new(wanted: Wanted, drawing: Drawing, chances: Option<Chances>) -> Self {
+        Self::of(wanted, Arc::new(drawing), chances.map(Arc::new), Known::default())
     }
 
     fn of(
         wanted: Wanted,
-        presentation: Arc<Presentation>,
+        drawing: Arc<Drawing>,
         chances: Option<Arc<Chances>>,
         known: Known,
     ) -> Self {
         let obstacle = EdgeSearch::new(&wanted, true).obstacle;
-        Self { wanted, presentation, chances, known, as_routes: OnceLock::new(), obstacle }
+        Self { wanted, drawing, chances, known, as_routes: OnceLock::new(), obstacle }
     }
 
     /// The same problem with fewer solutions, among which may be some that were `known`.
-    pub(super) fn kept(&self, wanted: Wanted, mut known: Known) -> Arc<dyn Family> {
+    pub(super) fn kept(&self, wanted: Wanted, mut known: Known) -> Arc<dyn Solver> {
         known.solutions.retain(|edges| wanted.accepts(edges));
-        Arc::new(Self::of(wanted, self.presentation.clone(), self.chances.clone(), known))
+        Arc::new(Self::of(wanted, self.drawing.clone(), self.chances.clone(), known))
     }
 }
 
-impl Family for Subgraphs {
+impl Presentation for Subgraphs {
     fn title(&self) -> String {
-        self.presentation.title()
+        self.drawing.title()
     }
 
-    fn identity(&self, _: u32) -> Vec<i64> {
+    fn identity(&self) -> Vec<i64> {
         let Wanted { graph, shape, degrees, size, fixed, .. } = &self.wanted;
         let own = match shape {
             Shape::Connected(terminals) => terminals.clone(),
@@ -79,11 +76,11 @@ impl Family for Subgraphs {
             Shape::Partition(sizes) => vec![sizes.parts, sizes.least, sizes.most],
             _ => Vec::new(),
         };
-        let lengths = [self.presentation.kind as usize, own.len(), degrees.len(), fixed.len()];
+        let lengths = [self.drawing.kind as usize, own.len(), degrees.len(), fixed.len()];
         let ranges = degrees.iter().chain([size]).flat_map(|range| [*range.start(), *range.end()]);
         let choices = fixed.iter().map(|fixed| fixed.map_or(2, u32::from));
         let numbers = own.into_iter().chain(ranges).chain(graph.ends.concat()).chain(choices);
-        let weights = self.presentation.graph.weights.iter().flat_map(|it| it.identity(false));
+        let weights = self.drawing.graph.weights.iter().flat_map(|it| it.identity(false));
         lengths
             .map(|length| length as i64)
             .into_iter()
@@ -98,11 +95,11 @@ impl Family for Subgraphs {
     }
 
     fn decision_name(&self, decision: Decision) -> String {
-        self.presentation.edge(!decision.variable as u32)
+        self.drawing.edge(!decision.variable as u32)
     }
 
     fn board(&self) -> Option<Scene> {
-        Some(self.presentation.empty_scene())
+        Some(self.drawing.empty_scene())
     }
 
     fn place(&self, decision: Decision) -> (usize, Option<String>) {
@@ -110,29 +107,58 @@ impl Family for Subgraphs {
     }
 
     fn value(&self, solution: &[i64]) -> i128 {
-        let weights = self.presentation.graph.weights.as_ref();
+        let weights = self.drawing.graph.weights.as_ref();
         solution.iter().map(|&edge| weights.map_or(1, |weights| weights.units[edge as usize])).sum()
     }
 
+    fn value_places(&self) -> u32 {
+        self.drawing.graph.weights.as_ref().map_or(0, |weights| weights.places)
+    }
+
+    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
+        self.drawing.line(solution, out);
+    }
+
+    fn scene(&self, solution: &[i64]) -> Scene {
+        self.drawing.scene(solution)
+    }
+
+    fn picture(&self, solution: &[i64]) -> Picture {
+        self.drawing.picture(solution)
+    }
+
+    fn pictures_are_blocks(&self) -> bool {
+        self.drawing.graph.grid.is_some()
+    }
+
+    fn data(&self, solution: &[i64]) -> Value {
+        self.drawing.data(solution)
+    }
+}
+
+impl Solver for Subgraphs {
     fn objective(&self, solution: &[i64], _: &Job) -> Offered<i128> {
         Ok(Some(self.value(solution)))
     }
 
-    fn value_places(&self) -> u32 {
-        self.presentation.graph.weights.as_ref().map_or(0, |weights| weights.places)
-    }
-
     fn histogram(&self, job: &Job) -> Offered<Histogram> {
         let size = &self.wanted.size;
-        let is_alike = size.start() == size.end() && self.presentation.graph.weights.is_none();
-        if is_alike { crate::family::one_bar(self, (*size.start()).into(), job) } else { Ok(None) }
+        let is_alike = size.start() == size.end() && self.drawing.graph.weights.is_none();
+        if is_alike {
+            crate::family::methods::one_bar(self, (*size.start()).into(), job)
+        } else {
+            Ok(None)
+        }
     }
 
-    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        if !scope.are_many || !scope.within.is_empty() || self.obstacle.is_some() {
-            return Ok(None);
-        }
-        self.surveyed(&job.run)
+    fn circuit(&self, scope: Scope, job: &Job) -> Offered<Compiled> {
+        if scope.are_many && self.obstacle.is_none() { self.compiled(&job.run) } else { Ok(None) }
+    }
+
+    fn population(&self, _: &[Restriction], scope: Scope) -> Option<Box<dyn Population + '_>> {
+        let is_free = self.has_formula() && self.fixed_edges().next().is_none();
+        (is_free && scope.are_many && self.obstacle.is_none())
+            .then(|| Box::new(Wilson(&self.wanted.graph)) as _)
     }
 
     fn varied(&self, seed: u64, job: &Job) -> Offered<Solution> {
@@ -145,25 +171,12 @@ impl Family for Subgraphs {
         Some(Box::new(self))
     }
 
-    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         let mut wanted = self.wanted.clone();
         for value in [false, true].into_iter().filter(|&it| decision.allows(it.into()) != holds) {
             wanted.fix(!decision.variable as u32, !value);
         }
         Some(self.kept(wanted, self.known.clone()))
-    }
-
-    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
-        Ok(self.presentation.graph.grid.map(|grid| super::symmetry::symmetries(&self.wanted, grid)))
-    }
-
-    fn count_fixed(
-        &self,
-        (_, element): (&Points, &Element),
-        total: &Count,
-        job: &Job,
-    ) -> Offered<Count> {
-        super::symmetry::count_fixed(&self.wanted, element, total, job)
     }
 
     fn plain(&self, job: &Job) -> Outcome<Box<dyn Tree + '_>> {
@@ -173,7 +186,7 @@ impl Family for Subgraphs {
     }
 
     fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
-        tracer.follow(Narrated(EdgeSearch::new(&self.wanted, prune), &*self.presentation))
+        tracer.follow(Narrated(EdgeSearch::new(&self.wanted, prune), &*self.drawing))
     }
 
     fn has_pruning(&self) -> bool {
@@ -181,7 +194,7 @@ impl Family for Subgraphs {
     }
 
     fn obstacle(&self) -> Option<String> {
-        self.obstacle.map(|fault| self.presentation.obstacle(fault, &self.wanted))
+        self.obstacle.map(|fault| self.drawing.obstacle(fault, &self.wanted))
     }
 
     fn counting(&self, job: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
@@ -197,36 +210,30 @@ impl Family for Subgraphs {
     }
 
     fn optimising(&self, goal: Goal) -> Option<Box<dyn Optimising + '_>> {
-        Some(Box::new(Objective::new(self, goal, None)))
-    }
-
-    fn weighing(&self, goal: Goal) -> Option<Box<dyn Optimising<i128> + '_>> {
-        let weights = self.presentation.graph.weights.as_ref()?;
-        Some(Box::new(Objective::new(self, goal, Some(weights))))
+        Some(Box::new(Objective::new(self, goal, self.drawing.graph.weights.as_ref())))
     }
 
     fn probability(&self) -> Option<&dyn Probability> {
         self.chances.as_ref().map(|_| self as _)
     }
 
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        self.presentation.line(solution, out);
+    fn symmetric(&self) -> Option<&dyn Symmetric> {
+        Some(self)
+    }
+}
+
+impl Symmetric for Subgraphs {
+    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
+        Ok(self.drawing.graph.grid.map(|grid| super::symmetry::symmetries(&self.wanted, grid)))
     }
 
-    fn scene(&self, solution: &[i64]) -> Scene {
-        self.presentation.scene(solution)
-    }
-
-    fn picture(&self, solution: &[i64]) -> Picture {
-        self.presentation.picture(solution)
-    }
-
-    fn pictures_are_blocks(&self) -> bool {
-        self.presentation.graph.grid.is_some()
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        self.presentation.data(solution)
+    fn count_fixed(
+        &self,
+        (_, element): (&Points, &Element),
+        total: &Count,
+        job: &Job,
+    ) -> Offered<Count> {
+        super::symmetry::count_fixed(&self.wanted, element, total, job)
     }
 }
 

@@ -17,13 +17,13 @@
 //! ```
 
 mod counting;
+mod drawing;
 mod listing;
 mod methods;
 mod optimum;
 mod options;
-mod presentation;
+mod population;
 mod probability;
-mod survey;
 mod symmetry;
 #[cfg(test)]
 mod tests;

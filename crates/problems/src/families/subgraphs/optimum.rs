@@ -17,7 +17,7 @@ use backtrail_solver::StopCheck;
 
 use super::methods::Subgraphs;
 use super::solution;
-use crate::family::{Family, Optimising};
+use crate::family::{Optimising, Solver};
 use crate::{Goal, Job};
 
 /// The total weight or, without weights, the number of edges.
@@ -60,7 +60,7 @@ impl<'a> Objective<'a> {
     fn offer(&self, edges: Edges, job: &Job) -> bool {
         let (is_solution, cost) = (self.wanted.accepts(&edges), self.wanted.cost(&edges));
         if is_solution && self.best().is_none_or(|best| cost < best) {
-            job.improve_weight(&solution(&edges), self.sign * cost);
+            job.improve(&solution(&edges), self.sign * cost);
             self.known.borrow_mut().solutions = vec![edges];
         }
         is_solution
@@ -83,7 +83,7 @@ impl<'a> Objective<'a> {
 
     /// Returns whether a direct method has settled it, and else a cost that cannot be beaten.
     fn directly(&self, job: &Job) -> Result<(bool, Option<i128>), Reason> {
-        let (wanted, bound) = (&self.wanted, |cost| job.bound_weight(self.sign * cost));
+        let (wanted, bound) = (&self.wanted, |cost| job.bound(self.sign * cost));
         if let Some(salesman) = tours::salesman(wanted, &wanted.fixed) {
             salesman.optimum(&job.run, &|edges, _| _ = self.offer(edges.into(), job), &bound)?;
             return Ok((true, None));
@@ -153,7 +153,7 @@ impl<'a> Objective<'a> {
         Ok(value)
     }
 
-    fn kept(&self, value: i128) -> Arc<dyn Family> {
+    fn kept(&self, value: i128) -> Arc<dyn Solver> {
         let (mut known, cost) = (self.known.borrow().clone(), self.sign * value);
         if self.is_constant() {
             return self.family.kept(self.family.wanted.clone(), known);
@@ -170,25 +170,12 @@ impl<'a> Objective<'a> {
 
 impl Optimising for Objective<'_> {
     fn name(&self) -> &'static str {
-        if self.sign < 0 { "most edges" } else { "fewest edges" }
-    }
-
-    fn maximizes(&self) -> bool {
-        self.sign < 0
-    }
-
-    fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<i64>> {
-        Ok(self.value(job, plain)?.map(|edges| edges as i64))
-    }
-
-    fn keep_to(&self, optimum: i64) -> Arc<dyn Family> {
-        self.kept(optimum.into())
-    }
-}
-
-impl Optimising<i128> for Objective<'_> {
-    fn name(&self) -> &'static str {
-        if self.sign < 0 { "dearest weight" } else { "cheapest weight" }
+        match (self.family.drawing.graph.weights.is_some(), self.sign < 0) {
+            (true, true) => "dearest weight",
+            (true, false) => "cheapest weight",
+            (false, true) => "most edges",
+            (false, false) => "fewest edges",
+        }
     }
 
     fn maximizes(&self) -> bool {
@@ -200,14 +187,14 @@ impl Optimising<i128> for Objective<'_> {
     }
 
     fn identity(&self) -> Vec<i64> {
-        self.family.presentation.graph.weights.iter().flat_map(|it| it.identity(true)).collect()
+        self.family.drawing.graph.weights.iter().flat_map(|it| it.identity(true)).collect()
     }
 
     fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<i128>> {
         self.value(job, plain)
     }
 
-    fn keep_to(&self, optimum: i128) -> Arc<dyn Family> {
+    fn keep_to(&self, optimum: i128) -> Arc<dyn Solver> {
         self.kept(optimum)
     }
 }

@@ -12,8 +12,8 @@ use backtrail_graph::Incidence;
 use backtrail_routes::frontier::specifications::PartSizes;
 use backtrail_routes::subgraphs::wanted::{Shape, Wanted};
 
+use super::drawing::Drawing;
 use super::methods::Subgraphs;
-use super::presentation::Presentation;
 use super::probability::Chances;
 use crate::Instance;
 use crate::family::Objective;
@@ -156,8 +156,8 @@ pub fn subgraphs(
     let marked = options.terminals.iter().map(|name| graph.vertex(name, "terminal"));
     let marked: Vec<_> = marked.collect::<Result<_, _>>()?;
     let family = |graph, wanted, chances| {
-        let presentation = Presentation::new(kind, marked.clone(), graph, &wanted);
-        Subgraphs::new(wanted, presentation, chances)
+        let drawing = Drawing::new(kind, marked.clone(), graph, &wanted);
+        Subgraphs::new(wanted, drawing, chances)
     };
     let heaviest = graph.heaviest.is_some().then(|| {
         let mut other = graph.clone();
@@ -167,9 +167,8 @@ pub fn subgraphs(
     let is_stated = graph.states_objective && chances.is_none();
     let objective = Objective { is_stated, fault: graph.weight_fault.clone(), heaviest };
     let family = family(graph, wanted, chances);
-    let presentation = family.presentation.clone();
-    let mut instance =
-        crate::families::graph::described(&presentation.graph, Instance::new(family));
+    let drawing = family.drawing.clone();
+    let mut instance = crate::families::graph::described(&drawing.graph, Instance::new(family));
     instance.objective = objective;
     Ok(instance)
 }

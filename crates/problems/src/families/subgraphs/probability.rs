@@ -18,7 +18,7 @@ use super::methods::Subgraphs;
 use super::options::Chance;
 use crate::Job;
 use crate::family::methods::BACKTRACK;
-use crate::family::{Family, Probability};
+use crate::family::{Probability, Solver};
 
 /// The most digits after the point in an answer.
 const MOST_PLACES: u64 = 1 << 20;

@@ -3,20 +3,20 @@
 use backtrail_routes::subgraphs::search::{EdgeSearch, Fault, Move};
 use backtrail_view::{Mark, Scene};
 
-use super::presentation::Presentation;
+use super::drawing::Drawing;
 use crate::family::Narrator;
 
 fn ends(search: &EdgeSearch, edge: u32) -> Vec<usize> {
     search.wanted.graph.ends[edge as usize].map(|end| end as usize).into()
 }
 
-impl Narrator<EdgeSearch<'_>> for &Presentation {
+impl Narrator<EdgeSearch<'_>> for &Drawing {
     fn describe(&self, _: &EdgeSearch, m: Move) -> String {
         format!("{} {}", if m.is_taken { "take" } else { "leave" }, self.edge(m.edge))
     }
 
     fn refusal(&self, search: &EdgeSearch, _: Move) -> String {
-        let words = |fault| Presentation::refusal(self, fault, search.wanted);
+        let words = |fault| Drawing::refusal(self, fault, search.wanted);
         search.fault.map(words).unwrap_or_default()
     }
 

@@ -25,7 +25,7 @@ use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
 use self::ahead::Ahead;
-use crate::families::model::{Modelled, Obstacle, Prepared, Presentation};
+use crate::families::model::{Front, Modelled, Obstacle, Prepared, Wording};
 use crate::family::{Finding, Offered};
 use crate::{Instance, Job};
 
@@ -211,7 +211,7 @@ impl Finding for Sudoku {
     }
 }
 
-impl Presentation for Sudoku {
+impl Front for Sudoku {
     fn prepared(&self) -> &Prepared {
         &self.shared.rules.prepared
     }
@@ -223,10 +223,6 @@ impl Presentation for Sudoku {
 
     fn input(&self) -> Vec<i64> {
         vec![self.shared.rules.size.rows as i64]
-    }
-
-    fn title(&self) -> String {
-        format!("sudoku {}", self.shared.rules.size)
     }
 
     fn finding(&self) -> Option<&dyn Finding> {
@@ -259,6 +255,12 @@ impl Presentation for Sudoku {
                 format!("the clues at {first} and {second} clash: {value} is twice in {unit}");
             Some(Obstacle { reason, places })
         })
+    }
+}
+
+impl Wording for Sudoku {
+    fn title(&self) -> String {
+        format!("sudoku {}", self.shared.rules.size)
     }
 
     fn name(&self, output: usize) -> String {

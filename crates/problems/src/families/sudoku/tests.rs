@@ -312,7 +312,7 @@ fn a_later_line_is_read_as_the_first_is() {
         format!("{PUZZLE} {}", ANSWER.replacen('5', ".", 1)),
     ] {
         let both = read(&format!("{line}\n{line}"), None).unwrap().instances;
-        assert_eq!(both[0].family.identity(2), both[1].family.identity(2), "{line}");
+        assert_eq!(both[0].presentation.identity(), both[1].presentation.identity(), "{line}");
     }
     assert!(read(&format!("{PUZZLE}\n{PUZZLE}1"), None).is_err());
 }

@@ -34,8 +34,8 @@ impl Instance {
                 InputError::new("a probability is of all solutions, not the distinct").into()
             );
         }
-        let decisions = Vec::from_iter(self.restrictions.iter().map(|it| (it.0, it.1)));
-        if let Some(folded) = self.original.folded(&decisions) {
+        let decisions = self.query.decisions().concat();
+        if let Some(folded) = self.original.symmetric().and_then(|own| own.folded(&decisions)) {
             return Ok(self.refolded(folded));
         }
         let Some(symmetries) = self.symmetries(job)? else {
@@ -53,47 +53,45 @@ impl Instance {
     /// The symmetries that its restrictions leave.
     pub(super) fn symmetries(&self, job: &Job) -> Offered<Symmetries> {
         let declared = self.declared.as_ref().map(|declared| declared.1.clone());
-        let all = declared.map_or_else(|| self.original.symmetries(job), |own| Ok(Some(own)))?;
+        let all = declared.map_or_else(
+            || self.original.symmetric().map_or(Ok(None), |own| own.symmetries(job)),
+            |own| Ok(Some(own)),
+        )?;
         Ok(all.map(|all| self.kept_by_restrictions(&all)))
     }
 
     fn kept_by_restrictions(&self, symmetries: &Symmetries) -> Symmetries {
         // Those before an optimum must be kept by themselves, since they decide what it is.
-        [false, true].iter().fold(symmetries.clone(), |symmetries, &is_late| {
-            let own = self.restrictions.iter().filter(|it| it.2 == is_late);
-            symmetries.keeping(&Vec::from_iter(own.map(|it| (it.0, it.1))))
-        })
+        self.query.decisions().iter().fold(symmetries.clone(), |all, own| all.keeping(own))
     }
 
     /// With every solution of each class.
     pub(crate) fn unfolded(&self) -> Self {
         let mut all = self.clone();
-        if let Some((_, whole)) = all.classes.take() {
-            all.family = whole;
-        }
+        all.query.classes = None;
         all
     }
 
     fn folded(mut self, symmetries: Symmetries) -> Self {
-        let classes = Arc::new(Classes::new(self.family.clone(), symmetries));
-        self.classes = Some((classes.clone(), std::mem::replace(&mut self.family, classes)));
+        self.query.classes = Some(Arc::new(Classes::new(&self, symmetries)));
         self
     }
 
     /// Folded, if `other` is, by those of its symmetries that are left.
     pub(crate) fn folded_like(self, other: &Self) -> Self {
-        let Some((classes, _)) = &other.classes else { return self };
+        let Some(classes) = &other.query.classes else { return self };
         let symmetries = self.kept_by_restrictions(&classes.symmetries);
         self.folded(symmetries)
     }
 
     /// The classes, if the job allows them to be answered for by way of all the solutions.
     pub(super) fn classes_for(&self, job: &Job) -> Option<&Classes> {
-        let classes = self.classes.as_ref().filter(|_| !job.is_plain() && job.shard.is_none());
+        let classes =
+            self.query.classes.as_ref().filter(|_| !job.is_plain() && job.shard.is_none());
         // A count of the classes one by one is resumed as it was begun.
         let saved = classes.and(job.checkpoint.as_ref()).and_then(|path| Summary::read(path).ok());
         let is_begun = saved.is_some_and(|saved| saved.label.problem.ends_with(DISTINCT));
-        classes.filter(|_| !is_begun).map(|classes| &*classes.0)
+        classes.filter(|_| !is_begun).map(|classes| &**classes)
     }
 
     /// Burnside's lemma: the classes are as many as the solutions that a symmetry fixes, on average.
@@ -112,7 +110,9 @@ impl Instance {
         })?;
         let (own, mut sum) = (job.aside(), total.clone());
         for (element, conjugates) in group.classes().into_iter().filter(|_| !total.is_zero()) {
-            let fixed = all.family.count_fixed((points, element), &total, &own);
+            let fixed = all
+                .symmetric()
+                .map_or(Ok(None), |it| it.count_fixed((points, element), &total, &own));
             match fixed.map_err(|stopped| stopped.with(share(&sum)))? {
                 Some(fixed) => sum += fixed * conjugates,
                 None => {
@@ -189,7 +189,7 @@ impl Instance {
 
     /// Refuses a question whose answer would depend on which solution stands for its class.
     pub(super) fn refuse_classes(&self, verb: &str) -> Result<(), InputError> {
-        match self.classes {
+        match self.query.classes {
             Some(_) => Err(InputError::new(format!(
                 "{verb} are of all solutions, since those of a class make different decisions; leave out --distinct"
             ))),

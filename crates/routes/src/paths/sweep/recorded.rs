@@ -1,7 +1,7 @@
-//! A query as a trellis. Each edge keeps its identity, so only corridors in series are joined.
+//! A query as levels. Each edge keeps its identity, so only corridors in series are joined.
 
 use backtrail::{Reason, Run};
-use backtrail_circuit::trellis::Trellis;
+use backtrail_circuit::levels::Levels;
 use backtrail_graph::blocks::Blocks;
 use backtrail_graph::breadth_first::NONE;
 use backtrail_graph::{Graph, Incidence};
@@ -20,7 +20,7 @@ pub const APEX: u32 = u32::MAX;
 
 /// A route and its reverse are one solution of it.
 pub struct Recorded {
-    pub trellis: Trellis,
+    pub levels: Levels,
     /// For each label, its two vertices.
     pub edges: Vec<[u32; 2]>,
 }
@@ -110,9 +110,9 @@ impl Recorded {
         plan.parts.push(arrange(multigraph, plan.slack, FIRST_ORDER / EFFORT_TIME, stop)?);
         let mut sweep = PlannedSweep::of(Sweeper::new(plan), run)?;
         sweep.reorder(SECOND_ORDER, run)?;
-        let trellis =
-            frontier::trellis(&sweep.sweeper.plan.parts[0], bound.unwrap_or(0), labels, run)?;
-        Ok(trellis.map(|trellis| Self { trellis, edges }))
+        let levels =
+            frontier::levels(&sweep.sweeper.plan.parts[0], bound.unwrap_or(0), labels, run)?;
+        Ok(levels.map(|levels| Self { levels, edges }))
     }
 }
 

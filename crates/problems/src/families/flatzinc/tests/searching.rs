@@ -125,7 +125,10 @@ fn a_listing_keeps_its_order_and_every_search_is_complete() {
                 [format!("{variable}, {value}"), format!("first_fail, {substitute}")]
                     .map(|choices| Program::read(&text(&choices), Options::default()).unwrap());
             assert_eq!(agreed_solutions(own.instance()), agreed_solutions(listed.instance()));
-            assert_eq!(own.instance().family.identity(1), listed.instance().family.identity(1));
+            assert_eq!(
+                own.instance().label(None, 1).fingerprint,
+                listed.instance().label(None, 1).fingerprint
+            );
             assert_eq!((own.listing_remarks().len(), listed.listing_remarks().len()), (2, 0));
             let best = own.improve(&Run::new(), |_, _| ControlFlow::Continue(()));
             assert_eq!(best.unwrap(), Some(79), "{variable}, {value}");

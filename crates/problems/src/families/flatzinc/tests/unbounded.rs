@@ -65,7 +65,7 @@ fn a_linear_system_is_seen_to_have_no_distant_solution() {
     let calls = "int_lin_eq([1, 1, 1], [x, y, z], 6); int_lin_eq([1, -1, 1], [x, y, z], 2);
         int_lin_eq([1, 1, -1], [x, y, z], 0)";
     let system = instance("x,y,z", calls, "satisfy");
-    assert!(system.family.counting(&job(Method::Auto, 1)).is_ok());
+    assert!(system.solver.counting(&job(Method::Auto, 1)).is_ok());
 }
 
 #[test]

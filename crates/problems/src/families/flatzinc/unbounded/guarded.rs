@@ -5,18 +5,16 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use backtrail::{Checkpoint, Count, Decision, Outcome, Reason, Run, Shard};
-use backtrail_circuit::Histogram;
+use backtrail_circuit::{Compiled, Histogram};
 use backtrail_solver::cut::Cut;
 use backtrail_solver::{Estimate, Solution};
-use backtrail_view::{Picture, Scene, Tracer};
-use serde_json::Value;
+use backtrail_view::Tracer;
 
 use super::{Cuts, Scope};
 use crate::families::flatzinc::front::Flat;
 use crate::families::model::Modelled;
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Optimising, Premise, Premises, Reader,
-    Survey, Tree,
+    Counting, Finding, Listing, Offered, Optimising, Premise, Premises, Reader, Solver, Tree,
 };
 use crate::{Goal, Job};
 
@@ -26,16 +24,16 @@ pub(crate) struct Guarded {
     cuts: Arc<Cuts>,
     /// The solutions that `inner` is kept to.
     scope: Scope,
-    inner: Arc<dyn Family>,
+    inner: Arc<dyn Solver>,
 }
 
 /// The family of the solutions in `scope`. It is not for those better than the optimum, which are none.
-fn family(front: Flat, scope: Scope) -> Arc<dyn Family> {
+fn family(front: Flat, scope: Scope) -> Arc<dyn Solver> {
     let all = Modelled::new(front);
     let (Scope::Reaching(optimum), Some(objective)) = (scope, all.optimising(Goal::Best)) else {
         return Arc::new(all.clone());
     };
-    objective.keep_to(optimum)
+    objective.keep_to(optimum.into())
 }
 
 impl Guarded {
@@ -77,7 +75,7 @@ impl Premises for &Guarded {
         Vec::new()
     }
 
-    fn keeping(&self, _: &[usize]) -> Outcome<Arc<dyn Family>> {
+    fn keeping(&self, _: &[usize]) -> Outcome<Arc<dyn Solver>> {
         Ok(Arc::new((*self).clone()))
     }
 
@@ -86,27 +84,7 @@ impl Premises for &Guarded {
     }
 }
 
-impl Family for Guarded {
-    fn title(&self) -> String {
-        self.inner.title()
-    }
-
-    fn identity(&self, revision: u32) -> Vec<i64> {
-        self.inner.identity(revision)
-    }
-
-    fn decisions(&self) -> Decisions<'_> {
-        self.inner.decisions()
-    }
-
-    fn decision_name(&self, decision: Decision) -> String {
-        self.inner.decision_name(decision)
-    }
-
-    fn decision_named(&self, name: &str) -> Option<Decision> {
-        self.inner.decision_named(name)
-    }
-
+impl Solver for Guarded {
     fn objective(&self, solution: &[i64], job: &Job) -> Offered<i128> {
         self.confirm(&job.run)?;
         self.inner.objective(solution, job)
@@ -117,13 +95,9 @@ impl Family for Guarded {
         self.inner.histogram(job)
     }
 
-    fn survey<'a>(
-        &'a self,
-        scope: crate::family::Scope<'a>,
-        job: &Job,
-    ) -> Offered<Box<dyn Survey + 'a>> {
+    fn circuit(&self, scope: crate::family::Scope, job: &Job) -> Offered<Compiled> {
         self.confirm(&job.run)?;
-        self.inner.survey(scope, job)
+        self.inner.circuit(scope, job)
     }
 
     fn premises(&self, _: bool) -> Option<Box<dyn Premises + '_>> {
@@ -131,7 +105,7 @@ impl Family for Guarded {
     }
 
     /// The proof stays that of the whole.
-    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Family>> {
+    fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         Some(Arc::new(Self { inner: self.inner.narrowed(decision, holds)?, ..self.clone() }))
     }
 
@@ -167,22 +141,6 @@ impl Family for Guarded {
 
     fn optimising(&self, goal: Goal) -> Option<Box<dyn Optimising + '_>> {
         Some(Box::new(Confirmed { family: self, inner: self.inner.optimising(goal)? }))
-    }
-
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        self.inner.line(solution, out);
-    }
-
-    fn scene(&self, solution: &[i64]) -> Scene {
-        self.inner.scene(solution)
-    }
-
-    fn picture(&self, solution: &[i64]) -> Picture {
-        self.inner.picture(solution)
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        self.inner.data(solution)
     }
 }
 
@@ -274,18 +232,19 @@ impl<'a> Optimising for Confirmed<'a, dyn Optimising + 'a> {
         self.inner.maximizes()
     }
 
-    fn optimum(&self, job: &Job, plain: bool) -> Outcome<Option<i64>> {
+    fn optimum(&self, job: &Job, plain: bool) -> Offered<i128> {
         // The model's solutions are passed on, but not its bounds, which hold only within the cuts.
         let (mut own, outer) = (Job::new(&job.run), job.clone());
         (own.threads, own.method_id) = (job.threads, job.method_id.clone());
-        own.begin_optimising(self.maximizes());
+        own.begin_optimising(self.maximizes(), 0);
         own.on_improvement(move |best| outer.improve(&best.solution, best.value));
         let optimum = self.inner.optimum(&own, plain)?;
-        self.family.confirm_optimum(optimum, &job.run).map(|()| optimum)
+        self.family.confirm_optimum(optimum.map(|it| it as i64), &job.run).map(|()| optimum)
     }
 
-    fn keep_to(&self, optimum: i64) -> Arc<dyn Family> {
-        let (scope, inner) = (Scope::Reaching(optimum), self.inner.keep_to(optimum));
+    fn keep_to(&self, optimum: i128) -> Arc<dyn Solver> {
+        let optimum = optimum as i64;
+        let (scope, inner) = (Scope::Reaching(optimum), self.inner.keep_to(optimum.into()));
         Arc::new(Guarded { scope, inner, ..self.family.clone() })
     }
 }

@@ -7,7 +7,6 @@ use backtrail::{Count, Reason, Run};
 
 use crate::families::model::Comparison::*;
 use crate::families::model::{Comparison, Expr, Predicate, Rounding, Table};
-use crate::family::Family;
 use crate::model::Model;
 use crate::testing::{job, listed};
 use crate::{Error, Goal, Job, Method};
@@ -335,7 +334,7 @@ fn a_fingerprint_is_of_the_calls_and_not_of_their_simplified_form() {
         model.require(condition);
         let family =
             crate::model::Modelled::named(crate::model::ModelBuilder::clone(&model)).unwrap();
-        (family.identity(1), family.identity(2))
+        <(_, _)>::from([1, 2].map(|revision| crate::legacy::identity(&family, revision)))
     };
     let less = identity(|model, a, b| model.compare(a, Less, b));
     let with_a_stray_sum = identity(|model, a, b| {

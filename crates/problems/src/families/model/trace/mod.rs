@@ -16,12 +16,12 @@ use backtrail_view::Tracer;
 use self::checking::Checking;
 use self::propagating::Propagating;
 use self::words::Words;
-use super::Presentation;
+use super::Wording;
 
 /// Has `tracer` follow the plain search, or else the search that only checks.
 pub(super) fn follow(
     task: &Task,
-    presentation: &dyn Presentation,
+    presentation: &dyn Wording,
     prune: bool,
     tracer: &mut Tracer,
 ) -> Outcome<()> {

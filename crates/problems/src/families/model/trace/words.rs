@@ -5,13 +5,13 @@ use backtrail_cp::propagation::network::{NO_ORIGIN, Network};
 use backtrail_cp::propagation::store::Var;
 use backtrail_view::{Layout, Mark, Tone};
 
-use crate::families::model::Presentation;
+use crate::families::model::Wording;
 
 /// A longer list is cut short.
 const LONGEST_LIST: usize = 12;
 
 pub(super) struct Words<'a> {
-    pub(super) presentation: &'a dyn Presentation,
+    pub(super) presentation: &'a dyn Wording,
     /// For each variable, the outputs that it is.
     outputs: Vec<Vec<usize>>,
     objective: Option<Var>,
@@ -20,7 +20,7 @@ pub(super) struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    pub(super) fn new(network: &Network, presentation: &'a dyn Presentation) -> Self {
+    pub(super) fn new(network: &Network, presentation: &'a dyn Wording) -> Self {
         let mut outputs = vec![Vec::new(); network.origins.len()];
         for (output, &var) in network.outputs.iter().enumerate() {
             outputs[var as usize].push(output);

@@ -2,21 +2,18 @@
 
 use std::sync::{Arc, OnceLock};
 
-use backtrail::{Decision, Outcome};
+use backtrail::Outcome;
+use backtrail_circuit::Compiled;
 use backtrail_routes::paths::costs::Costs;
 use backtrail_routes::paths::search::{Priced, Stepping, Touring, Walking};
 use backtrail_solver::Solution;
-use backtrail_view::{Picture, Scene, Tracer};
-use serde_json::Value;
+use backtrail_view::Tracer;
 
 use super::closed::Closed;
 use crate::Job;
 use crate::families::routes::methods::Routes;
 use crate::family::methods::Walked;
-use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Reader, Restriction, Scope, Survey,
-    Tree,
-};
+use crate::family::{Counting, Finding, Listing, Offered, Reader, Scope, Solver, Tree};
 
 pub(super) const CYCLES: &str = "cycles";
 /// A listing is first found as cycles, and then put in order, if it has fewer vertices than this.
@@ -27,7 +24,7 @@ pub(super) struct Cheapest {
     pub(super) costs: Arc<Costs>,
     pub(super) optimum: i128,
     /// Whether the costs are the weights negated.
-    pub(super) is_dearest: bool,
+    pub(super) is_heaviest: bool,
     /// The same as cycles, if the optimum was found so or a count asks for them.
     pub(super) closed: OnceLock<Closed>,
 }
@@ -62,35 +59,11 @@ impl Cheapest {
     }
 }
 
-impl Family for Cheapest {
-    fn title(&self) -> String {
-        self.routes.title()
-    }
-
-    fn identity(&self, revision: u32) -> Vec<i64> {
-        self.routes.identity(revision)
-    }
-
-    fn decisions(&self) -> Decisions<'_> {
-        self.routes.decisions()
-    }
-
-    fn decision_name(&self, decision: Decision) -> String {
-        self.routes.decision_name(decision)
-    }
-
-    fn decision_order(&self, decision: Decision) -> (i64, i64) {
-        self.routes.decision_order(decision)
-    }
-
-    fn survey<'a>(&'a self, scope: Scope<'a>, job: &Job) -> Offered<Box<dyn Survey + 'a>> {
-        let (value, maximize) =
-            (if self.is_dearest { -self.optimum } else { self.optimum }, self.is_dearest);
-        self.routes.surveyed(Some(Restriction::Optimum { value, maximize }), scope, &job.run)
-    }
-
-    fn value(&self, solution: &[i64]) -> i128 {
-        self.routes.value(solution)
+impl Solver for Cheapest {
+    fn circuit(&self, scope: Scope, job: &Job) -> Offered<Compiled> {
+        let value = if self.is_heaviest { -self.optimum } else { self.optimum };
+        let all = self.routes.compiled(scope, &job.run)?;
+        all.map_or(Ok(None), |all| all.kept_to(value, self.is_heaviest, &job.run))
     }
 
     fn counts_one_by_one(&self) -> bool {
@@ -124,22 +97,6 @@ impl Family for Cheapest {
 
     fn finding(&self) -> Option<&dyn Finding> {
         self.closed.get().map(|_| self as _)
-    }
-
-    fn line(&self, solution: &[i64], out: &mut Vec<u8>) {
-        self.routes.line(solution, out);
-    }
-
-    fn scene(&self, solution: &[i64]) -> Scene {
-        self.routes.scene(solution)
-    }
-
-    fn picture(&self, solution: &[i64]) -> Picture {
-        self.routes.picture(solution)
-    }
-
-    fn data(&self, solution: &[i64]) -> Value {
-        self.routes.data(solution)
     }
 }
 

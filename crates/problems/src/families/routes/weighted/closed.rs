@@ -15,18 +15,18 @@ use backtrail_solver::Solution;
 use foldhash::HashMap;
 
 use crate::families::subgraphs::{Kind, SubgraphOptions, subgraphs};
-use crate::family::Family;
+use crate::family::Solver;
 use crate::{Error, Goal, Instance, Job};
 
 #[derive(Clone)]
 pub(super) struct Closed {
     edges: Arc<Edges>,
-    solver: Solver,
+    solver: Cycles,
 }
 
 #[derive(Clone)]
-enum Solver {
-    Subgraphs(Instance),
+enum Cycles {
+    Subgraphs(Box<Instance>),
     /// With the optimum, once that is known.
     Salesman(Salesman, i128),
 }
@@ -120,7 +120,7 @@ impl Closed {
         ends.resize(edges.len(), None);
 
         let solver = if is_directed {
-            Solver::Salesman(Salesman::new(all, &edges, &costs, true), 0)
+            Cycles::Salesman(Salesman::new(all, &edges, &costs, true), 0)
         } else {
             let (mut options, name) =
                 (SubgraphOptions::default(), |vertex: u32| vertex.to_string());
@@ -139,7 +139,7 @@ impl Closed {
             let graph =
                 NamedGraph::from_edges((0..all as u32).map(name).collect(), &edges, Some(&costs));
             let kind = if is_link { Kind::Links } else { Kind::Cycles };
-            Solver::Subgraphs(subgraphs(kind, graph.ok()?, &options).ok()?)
+            Cycles::Subgraphs(Box::new(subgraphs(kind, graph.ok()?, &options).ok()?))
         };
         Some(Self { edges: Arc::new(Edges { problem: problem.clone(), ends }), solver })
     }
@@ -153,12 +153,12 @@ impl Closed {
     ) -> Outcome<Option<(i128, Self)>> {
         let edges = self.edges.clone();
         let found = match self.solver {
-            Solver::Salesman(salesman, _) => {
+            Cycles::Salesman(salesman, _) => {
                 let cost =
                     salesman.optimum(&job.run, &|tour, _| offer(&edges.of_tour(tour)), bound)?;
-                cost.map(|cost| (cost, Solver::Salesman(salesman, cost)))
+                cost.map(|cost| (cost, Cycles::Salesman(salesman, cost)))
             }
-            Solver::Subgraphs(cycles) => {
+            Cycles::Subgraphs(cycles) => {
                 let (job, whole) = (inner(job), |it: &Decimal| it.parts().0.try_into().ok());
                 job.on_improvement(move |best| offer(&edges.of_solution(&best.solution)));
                 let kept = cycles.best(Goal::Best, &job);
@@ -167,7 +167,10 @@ impl Closed {
                     .into_iter()
                     .for_each(bound);
                 let kept = kept.map_err(stop)?;
-                kept.optimised.and_then(|it| it.optimum).map(|cost| (cost, Solver::Subgraphs(kept)))
+                kept.query
+                    .optimised
+                    .and_then(|it| it.optimum)
+                    .map(|cost| (cost, Cycles::Subgraphs(Box::new(kept))))
             }
         };
         Ok(found.map(|(cost, solver)| (cost, Self { edges: self.edges, solver })))
@@ -176,29 +179,29 @@ impl Closed {
     /// The cycles of a cost that is known to be the least.
     pub(super) fn kept_to(mut self, least: i128) -> Option<Self> {
         match &mut self.solver {
-            Solver::Salesman(_, cost) => *cost = least,
-            Solver::Subgraphs(cycles) => {
-                let kept = cycles.family.weighing(Goal::Best)?.keep_to(least);
-                cycles.family = kept;
+            Cycles::Salesman(_, cost) => *cost = least,
+            Cycles::Subgraphs(cycles) => {
+                let kept = cycles.solver.optimising(Goal::Best)?.keep_to(least);
+                cycles.solver = kept;
             }
         }
         Some(self)
     }
 
     /// The family of the cycles, unless they are the salesman's.
-    pub(super) fn subgraphs(&self) -> Option<&dyn Family> {
+    pub(super) fn subgraphs(&self) -> Option<&dyn Solver> {
         match &self.solver {
-            Solver::Subgraphs(cycles) => Some(&*cycles.family),
-            Solver::Salesman(..) => None,
+            Cycles::Subgraphs(cycles) => Some(&*cycles.solver),
+            Cycles::Salesman(..) => None,
         }
     }
 
     pub(super) fn count(&self, job: &Job) -> Outcome<Count> {
         match &self.solver {
-            Solver::Salesman(salesman, cost) => {
+            Cycles::Salesman(salesman, cost) => {
                 salesman.count(*cost, &job.run).map_err(|it| it.with(()))
             }
-            Solver::Subgraphs(cycles) => Ok(cycles.count(&inner(job)).map_err(stop)?),
+            Cycles::Subgraphs(cycles) => Ok(cycles.count(&inner(job)).map_err(stop)?),
         }
     }
 
@@ -206,8 +209,8 @@ impl Closed {
     pub(super) fn some(&self, most: usize, job: &Job) -> Outcome<Vec<Solution>> {
         let (mut found, job) = (Vec::new(), inner(job));
         let cycles = match &self.solver {
-            Solver::Subgraphs(cycles) => cycles,
-            Solver::Salesman(salesman, cost) => {
+            Cycles::Subgraphs(cycles) => cycles,
+            Cycles::Salesman(salesman, cost) => {
                 let tours = salesman.some(*cost, most, &job.run)?;
                 return Ok(tours.iter().map(|tour| self.edges.of_tour(tour)).collect());
             }

@@ -22,7 +22,7 @@ use backtrail_routes::paths::search::{Priced, Stepping, Touring, Walking};
 use self::cheapest::Cheapest;
 use self::closed::Closed;
 use super::methods::Routes;
-use crate::family::{Family, Finding, Optimising};
+use crate::family::{Finding, Optimising, Solver};
 use crate::{Goal, Job};
 
 pub(super) struct Weight<'a> {
@@ -54,18 +54,18 @@ impl<'a> Weight<'a> {
     ) -> Outcome<Option<i128>> {
         let mut search = Priced::new(search, costs, None);
         let (sign, record) = (self.sign, job.clone());
-        let listener = move |route: &[i64], cost| record.improve_weight(route, sign * cost);
+        let listener = move |route: &[i64], cost| record.improve(route, sign * cost);
         search.listener = Some(&listener);
         Ok(job.search(search).best().map_err(|stopped| stopped.with(()))?.map(|best| best.cost))
     }
 
     fn least_cost(&self, costs: &Costs, job: &Job, plain: bool) -> Outcome<Option<i128>> {
         let (problem, run, least) = (&self.routes.problem, &job.run, costs.least());
-        let offer = |route: &[i64]| job.improve_weight(route, self.sign * costs.total(route));
+        let offer = |route: &[i64]| job.improve(route, self.sign * costs.total(route));
         if least > NO_ROUTE / 2 {
             return Ok(None);
         }
-        job.bound_weight(self.sign * least);
+        job.bound(self.sign * least);
         if !plain && costs.is_exact {
             let found = match self.tight(costs) {
                 Some(tight) => tight.problem.find(job)?,
@@ -81,11 +81,9 @@ impl<'a> Weight<'a> {
         }
         if !plain && let Some(closed) = Closed::new(problem, costs) {
             let (sign, record) = (self.sign, job.clone());
-            let (costs, bound) = (self.costs.get().cloned(), |cost| job.bound_weight(sign * cost));
+            let (costs, bound) = (self.costs.get().cloned(), |cost| job.bound(sign * cost));
             let offer = move |route: &[i64]| {
-                costs
-                    .iter()
-                    .for_each(|costs| record.improve_weight(route, sign * costs.total(route)));
+                costs.iter().for_each(|costs| record.improve(route, sign * costs.total(route)));
             };
             let Some((cost, kept)) = closed.cheapest(job, offer, &bound)? else { return Ok(None) };
             self.closed.get_or_init(|| kept);
@@ -100,7 +98,7 @@ impl<'a> Weight<'a> {
     }
 }
 
-impl Optimising<i128> for Weight<'_> {
+impl Optimising for Weight<'_> {
     fn name(&self) -> &'static str {
         if self.sign < 0 { "dearest weight" } else { "cheapest weight" }
     }
@@ -129,12 +127,12 @@ impl Optimising<i128> for Weight<'_> {
         Ok(self.least_cost(costs, job, plain)?.map(|cost| self.sign * cost))
     }
 
-    fn keep_to(&self, optimum: i128) -> Arc<dyn Family> {
+    fn keep_to(&self, optimum: i128) -> Arc<dyn Solver> {
         let costs = self.costs.get().expect("it was prepared").clone();
         match self.tight(&costs) {
             Some(tight) => Arc::new(tight),
             None => Arc::new(Cheapest {
-                is_dearest: self.sign < 0,
+                is_heaviest: self.sign < 0,
                 routes: self.routes.clone(),
                 costs,
                 optimum: self.sign * optimum,

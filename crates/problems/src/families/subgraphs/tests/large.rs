@@ -189,7 +189,7 @@ fn easy_questions_are_answered_far_past_a_count() {
         let Verdict::Several(first, second) = instance.unique(&job).unwrap() else {
             panic!("{instance:?}")
         };
-        let rules = instance.family.finding().unwrap();
+        let rules = instance.solver.finding().unwrap();
         assert!(first != second && rules.accepts(&first) && rules.accepts(&second));
         if let Some(fewest) = fewest {
             let kept = instance.best(Goal::Best, &job).unwrap();

@@ -30,7 +30,7 @@ use self::level::{Sorting, Writer};
 use self::pages::Pages;
 pub(super) use self::pages::Setback;
 pub(super) use self::reach::Distances;
-pub(super) use self::recorded::trellis;
+pub(super) use self::recorded::levels;
 use self::scratch::Scratch;
 use self::shapes::Catalogue;
 pub(super) use self::steps::{SLOTS, Step, Steps};

@@ -1,11 +1,11 @@
-//! The sweep as a trellis: the same patterns and transitions, with the arcs kept and nothing counted.
+//! The sweep as levels: the same patterns and transitions, with the arcs kept and nothing counted.
 //!
 //! State 0 of each level stands for the cycles that have closed.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use backtrail::{Meter, Reason, Run};
-use backtrail_circuit::trellis::{Arcs, Bundle, Level, Trellis};
+use backtrail_circuit::levels::{Arcs, Bundle, Level, Levels, Next};
 use backtrail_solver::StopCheck;
 use foldhash::fast::FixedState;
 use indexmap::{IndexMap, IndexSet};
@@ -28,7 +28,7 @@ struct Schedule {
 }
 
 struct Patterns {
-    schedule: Rc<Schedule>,
+    schedule: Arc<Schedule>,
     steps_done: usize,
     /// Each with its shape and its first state.
     blocks: Vec<(Pattern, u32, u32)>,
@@ -37,12 +37,12 @@ struct Patterns {
 
 /// The cycles of a part, up to a length; `None` if it is too wide. In place of its ways, each edge has
 /// its place in `labels`. Place 1 has no label.
-pub(crate) fn trellis(
+pub(crate) fn levels(
     part: &Part,
     longest: u32,
     labels: Vec<Vec<u32>>,
     run: &Run,
-) -> Result<Option<Trellis>, Reason> {
+) -> Result<Option<Levels>, Reason> {
     let steps = Steps::new(part);
     let tied = steps.live();
     let Ok(steps) = steps.collect() else { return Ok(None) };
@@ -51,8 +51,8 @@ pub(crate) fn trellis(
     let only = Shape { ends: tied.count_ones(), matings: [u64::from(tied != 0)].into() };
     let catalogue = Catalogue::new(run);
     let shape = catalogue.file(0, |_| false, || only)?;
-    Ok(Some(Rc::new(Patterns {
-        schedule: Rc::new(Schedule { steps, longest, distances, labels }),
+    Ok(Some(Arc::new(Patterns {
+        schedule: Arc::new(Schedule { steps, longest, distances, labels }),
         steps_done: 0,
         blocks: vec![(Pattern { ends: tied, ..Pattern::default() }, shape, 0)],
         shapes: catalogue.close(),
@@ -60,7 +60,7 @@ pub(crate) fn trellis(
 }
 
 impl Level for Patterns {
-    fn next(&self, run: &Run) -> Result<Option<(Trellis, Arcs)>, Reason> {
+    fn next(&self, run: &Run) -> Next {
         let Schedule { steps, longest, distances, labels } = &*self.schedule;
         let Some(step) = steps.get(self.steps_done) else { return Ok(None) };
         let (stop, scratch) = (&mut StopCheck::new(run), &mut Scratch::new(run));
@@ -127,8 +127,8 @@ impl Level for Patterns {
         arcs.choices = choices.into_iter().map(edges).collect();
         let (schedule, shapes) = (self.schedule.clone(), catalogue.close());
         Ok(Some((
-            Rc::new(Self { schedule, steps_done: self.steps_done + 1, blocks, shapes }),
-            arcs,
+            Arc::new(Self { schedule, steps_done: self.steps_done + 1, blocks, shapes }),
+            arcs.into(),
         )))
     }
 

@@ -4,7 +4,7 @@
 //! once, from its transition.
 
 use backtrail::{Count, Meter, Reason, Run};
-use backtrail_circuit::trellis::limbs::{gather, gather_residues};
+use backtrail_circuit::levels::limbs::{gather, gather_residues};
 use backtrail_solver::StopCheck;
 use backtrail_solver::prefetch::prefetch;
 use backtrail_solver::word::mix;

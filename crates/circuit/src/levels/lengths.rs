@@ -1,4 +1,4 @@
-//! The paths of a trellis by their total weight.
+//! The paths of levels by their total weight.
 //!
 //! With small weights, each state has a row of counts from its least total to its greatest, in steps of
 //! the level's *stride*: 2 for routes on a grid. With large ones it has only the totals that occur.
@@ -7,19 +7,19 @@ use backtrail::{Count, Reason, Reservation, Run};
 use backtrail_solver::StopCheck;
 use num_integer::Integer;
 
-use super::{Arcs, Counts, Trellis, limbs};
+use super::{Arcs, Counts, Levels, limbs};
 use crate::Histogram;
 
 /// Weights are small if none is over so many times their common divisor.
 const SMALL: i128 = 16;
 
-pub fn histogram(trellis: &Trellis, weights: &[i128], run: &Run) -> Result<Histogram, Reason> {
+pub(crate) fn histogram(levels: &Levels, weights: &[i128], run: &Run) -> Result<Histogram, Reason> {
     let unit = weights.iter().fold(0, |unit, weight| weight.gcd(&unit)).max(1);
     if weights.iter().any(|weight| weight.abs() / unit > SMALL) {
-        return scattered(trellis, weights, run);
+        return super::evaluate(levels, weights, run);
     }
     let weights: Vec<_> = weights.iter().map(|weight| weight / unit).collect();
-    let (mut level, mut totals) = (trellis.clone(), Counts::unit(1, 1, run)?);
+    let (mut level, mut totals) = (levels.clone(), Counts::unit(1, 1, run)?);
     let mut rows = Rows::new(run);
     (rows.spans, rows.words) = (vec![Span { low: 0, high: 0, start: 0 }], vec![1]);
     let mut spare = Rows::new(run);
@@ -32,28 +32,6 @@ pub fn histogram(trellis: &Trellis, weights: &[i128], run: &Run) -> Result<Histo
     }
     let values = (0..).map(|at| i128::from(rows.spans[0].low + at * rows.stride) * unit);
     Ok(values.zip(rows.row(0).chunks(rows.limbs).map(Count::from_words)).collect())
-}
-
-fn scattered(trellis: &Trellis, weights: &[i128], run: &Run) -> Result<Histogram, Reason> {
-    let (mut level, mut all) = (trellis.clone(), vec![Histogram::of(0, Count::ONE)]);
-    let (mut stop, mut memory) = (StopCheck::new(run), Reservation::empty(run));
-    while let Some((next, arcs)) = level.next(run)? {
-        let (shifts, mut after) = (arcs.totals(weights), vec![Histogram::default(); arcs.states]);
-        let mut bytes: usize = all.iter().chain(&after).map(Histogram::bytes).sum();
-        for bundle in &arcs.bundles {
-            for [from, to] in arcs.ends(bundle) {
-                bytes -= after[to].bytes();
-                after[to].add(&all[from], shifts[bundle.choice as usize], &Count::ONE);
-                bytes += after[to].bytes();
-                stop.tick(after[to].bytes() / 4)?;
-                if bytes > memory.bytes() {
-                    memory.resize(bytes + bytes / 8)?;
-                }
-            }
-        }
-        (level, all) = (next, after);
-    }
-    Ok(all.swap_remove(0))
 }
 
 /// The least and the greatest total of a state, and where its counts start.

@@ -1,10 +1,9 @@
-//! All the subgraphs at once, from a record of the general sweep; and their fixed edges as premises.
+//! All the subgraphs at once, from the circuit of the general sweep; and their fixed edges as premises.
 
 use std::sync::Arc;
 
 use backtrail::{Outcome, Run};
-use backtrail_circuit::trellis::Trellis;
-use backtrail_circuit::{Draws, Histogram, gathered, trellis};
+use backtrail_circuit::{Circuit, Compiled, Draws, Says, ascending, gathered, levels};
 use backtrail_graph::Incidence;
 use backtrail_routes::frontier::Plan;
 use backtrail_routes::subgraphs::direct::spanning;
@@ -15,7 +14,7 @@ use backtrail_solver::{Solution, StopCheck};
 
 use super::methods::Subgraphs;
 use super::solution;
-use crate::family::{Family, Offered, Premise, Premises, Survey, Tally};
+use crate::family::{Offered, Population, Premise, Premises, Presentation, Solver};
 
 /// In nanoseconds: the most for an order, and a sweep that is left to restricted counts, where those are
 /// determinants and where they are not.
@@ -24,22 +23,33 @@ const SLOWER_THAN_DETERMINANTS: f64 = 1e9;
 const HOPELESS: f64 = 1e13;
 
 impl Subgraphs {
-    pub(super) fn surveyed(&self, run: &Run) -> Offered<Box<dyn Survey + '_>> {
-        let has_formula =
-            spanning::applies(&self.wanted) && self.presentation.graph.weights.is_none();
-        let most = if has_formula { SLOWER_THAN_DETERMINANTS } else { HOPELESS };
-        let is_free = has_formula && self.fixed_edges().next().is_none();
-        Ok(match Swept::new(self, most, run)? {
-            Some(swept) => Some(Box::new(swept)),
-            None => is_free.then(|| Box::new(Wilson(&self.wanted.graph)) as _),
-        })
+    pub(super) fn has_formula(&self) -> bool {
+        spanning::applies(&self.wanted) && self.drawing.graph.weights.is_none()
+    }
+
+    /// Its labels are edges. `None` if the graph is too wide.
+    pub(super) fn compiled(&self, run: &Run) -> Offered<Compiled> {
+        let (wanted, most) =
+            (&self.wanted, if self.has_formula() { SLOWER_THAN_DETERMINANTS } else { HOPELESS });
+        let plan = Plan::new(wanted, run)?.map(|plan| plan.improved(wanted, ORDER_TIME, run));
+        let Some(plan) = plan.transpose()?.filter(|plan| plan.time() < most) else {
+            return Ok(None);
+        };
+        let (mut all, edges) = (plan.into_levels(run)?, wanted.fixed.len());
+        if let Some((costs, optimum)) = wanted.costs.as_ref().zip(wanted.optimum) {
+            all = levels::cheapest(all, costs.of.clone(), optimum);
+        }
+        let decode = |own: &[u32], _: &mut Draws| ascending(own);
+        let compiled = Compiled::new("recorded frontier", (Circuit::Levels(all), edges), decode);
+        let says = (0..edges).map(|edge| Says::new(edge, Variable::Copies(edge).is(1)));
+        Ok(Some(compiled.saying(says).valued(|edge| self.value(&[edge as i64]), 0)))
     }
 }
 
 /// Uniform spanning trees of a connected graph, by loop-erased random walks (Wilson, 1996).
-struct Wilson<'a>(&'a Incidence);
+pub(super) struct Wilson<'a>(pub(super) &'a Incidence);
 
-impl Survey for Wilson<'_> {
+impl Population for Wilson<'_> {
     fn name(&self) -> &'static str {
         "random walks"
     }
@@ -71,71 +81,19 @@ impl Survey for Wilson<'_> {
     }
 }
 
-struct Swept<'a> {
-    family: &'a Subgraphs,
-    trellis: Trellis,
-}
-
-impl<'a> Swept<'a> {
-    /// `None` if the graph is too wide.
-    fn new(family: &'a Subgraphs, most_time: f64, run: &Run) -> Offered<Self> {
-        let wanted = &family.wanted;
-        let plan = Plan::new(wanted, run)?
-            .map(|plan| plan.improved(wanted, ORDER_TIME, run))
-            .transpose()?;
-        let Some(plan) = plan.filter(|plan| plan.time() < most_time) else { return Ok(None) };
-        let mut trellis = plan.into_trellis(run)?;
-        if let Some((costs, optimum)) = wanted.costs.as_ref().zip(wanted.optimum) {
-            trellis = trellis::cheapest(trellis, costs.of.clone(), optimum);
-        }
-        Ok(Some(Self { family, trellis }))
-    }
-
-    fn edges(&self) -> usize {
-        self.family.wanted.fixed.len()
-    }
-}
-
-impl Survey for Swept<'_> {
-    fn name(&self) -> &'static str {
-        "recorded frontier"
-    }
-
-    fn marginals(&self, run: &Run) -> Offered<Tally> {
-        let (total, counts) = trellis::marginals(&self.trellis, self.edges(), run)?;
-        Ok(Some((total, (0..).map(|edge| Variable::Copies(edge).is(1)).zip(counts).collect())))
-    }
-
-    fn histogram(&self, run: &Run) -> Offered<Histogram> {
-        let weights: Vec<_> =
-            (0..self.edges() as i64).map(|edge| self.family.value(&[edge])).collect();
-        Ok(Some(trellis::histogram(&self.trellis, &weights, run)?))
-    }
-
-    fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {
-        let sorted = |mut edges: Vec<u32>| {
-            edges.sort_unstable();
-            Ok(solution(&edges))
-        };
-        let all = trellis::sample(&self.trellis, samples, draws, run)?;
-        gathered(all.into_iter().map(sorted), run).map(Some)
-    }
-}
-
 impl Subgraphs {
-    fn fixed_edges(&self) -> impl Iterator<Item = (usize, bool)> {
+    pub(super) fn fixed_edges(&self) -> impl Iterator<Item = (usize, bool)> {
         self.wanted.fixed.iter().enumerate().filter_map(|(edge, fixed)| Some((edge, (*fixed)?)))
     }
 }
 
 impl Premises for &Subgraphs {
     fn all(&self) -> Vec<Premise> {
-        let premise =
-            |(edge, is_taken)| Premise::decided(*self, Variable::Copies(edge).is(1), is_taken);
+        let premise = |(edge, is_taken)| Premise::Decided(Variable::Copies(edge).is(1), is_taken);
         self.fixed_edges().map(premise).collect()
     }
 
-    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Family>> {
+    fn keeping(&self, kept: &[usize]) -> Outcome<Arc<dyn Solver>> {
         let mut wanted = Wanted::clone(&self.wanted);
         let dropped =
             self.fixed_edges().enumerate().filter(|(at, _)| kept.binary_search(at).is_err());

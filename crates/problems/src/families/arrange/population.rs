@@ -1,12 +1,12 @@
 //! All the arrangements at once, by formulas on the items that restrictions leave.
 
 use backtrail::{Count, Decision, Outcome, Reservation, Run};
-use backtrail_circuit::{Draws, Histogram, gathered, minus};
+use backtrail_circuit::{Draws, Histogram, Tally, gathered, minus};
 use backtrail_solver::variables::Variable;
 use backtrail_solver::{Solution, StopCheck};
 
 use super::{Arrangements, Shape, formula};
-use crate::family::{Offered, Survey, Tally};
+use crate::family::{Offered, Population};
 
 #[derive(Clone)]
 pub(super) struct Rest<'a> {
@@ -160,7 +160,7 @@ impl<'a> Rest<'a> {
     }
 }
 
-impl Survey for Rest<'_> {
+impl Population for Rest<'_> {
     fn name(&self) -> &'static str {
         "formula"
     }
@@ -174,7 +174,7 @@ impl Survey for Rest<'_> {
         let (total, mut known, mut counts) =
             (self.ways(run)?, std::collections::HashMap::new(), Vec::new());
         let (mut memory, mut stop) = (Reservation::empty(run), StopCheck::new(run));
-        for decision in crate::family::Family::decisions(self.family) {
+        for decision in crate::family::Presentation::decisions(self.family) {
             stop.tick(4)?;
             let (kind, more) = match Variable::of(decision) {
                 Variable::Entry(at) => match self.placed[at] {

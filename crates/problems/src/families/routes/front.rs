@@ -7,8 +7,8 @@ use serde_json::Value;
 use crate::Style;
 use crate::family::{Finding, Symmetries};
 
-pub(crate) trait Presentation: Send + Sync {
-    /// As [`Family::title`](crate::family::Family::title).
+pub(crate) trait Front: Send + Sync {
+    /// As [`Presentation::title`](crate::family::Presentation::title).
     fn title(&self) -> String;
 
     /// What a vertex is called: "cell", "square" or "vertex".

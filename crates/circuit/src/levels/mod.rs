@@ -1,4 +1,4 @@
-//! The record of a sweep: levels of states, with arcs from each level to the next.
+//! A circuit that is streamed, as a sweep makes it: levels of states, with arcs from each level to the next.
 //!
 //! A solution is a path from the first level's only state to state 0 of the last, and its labels are the
 //! edges that those arcs take. A forward pass counts the paths into each state. A backward pass then
@@ -8,30 +8,35 @@ mod cheapest;
 mod history;
 mod lengths;
 pub mod limbs;
+mod stored;
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use backtrail::{Count, Reason, Reservation, Run};
 use backtrail_solver::StopCheck;
 
 pub use self::cheapest::cheapest;
 use self::history::{History, Stage};
-pub use self::lengths::histogram;
-use super::Draws;
+pub(crate) use self::lengths::histogram;
+pub(crate) use self::stored::stored;
+use crate::Draws;
+use crate::semiring::Semiring;
 
 const NONE: u32 = u32::MAX;
 
 /// The states between two steps. They and their order are the same on every run.
-pub trait Level {
-    /// The next level and the arcs into it, unless this is the last.
-    fn next(&self, run: &Run) -> Result<Option<(Trellis, Arcs)>, Reason>;
+pub trait Level: Send + Sync {
+    fn next(&self, run: &Run) -> Next;
 
     fn bytes(&self) -> usize;
 }
 
-/// A trellis is known by its first level.
-pub type Trellis = Rc<dyn Level>;
+/// The next level and the arcs into it, unless this is the last.
+pub type Next = Result<Option<(Levels, Arc<Arcs>)>, Reason>;
+
+/// Levels are known by the first.
+pub type Levels = Arc<dyn Level>;
 
 /// Arcs with the same labels, as pairs of offsets from two states. Bundles may share their pairs.
 #[derive(Clone)]
@@ -132,21 +137,52 @@ impl Counts {
     }
 }
 
-pub fn count(trellis: &Trellis, run: &Run) -> Result<Count, Reason> {
-    let (mut level, mut counts) = (trellis.clone(), Counts::unit(1, 1, run)?);
+pub(crate) fn count(levels: &Levels, run: &Run) -> Result<Count, Reason> {
+    let (mut level, mut counts) = (levels.clone(), Counts::unit(1, 1, run)?);
     while let Some((next, arcs)) = level.next(run)? {
         (level, counts) = (next, counts.after(&arcs, run)?);
     }
     Ok(Count::from_words(counts.of(0)))
 }
 
+/// The sum over the solutions, where each label has a score.
+pub(crate) fn evaluate<S: Semiring>(
+    levels: &Levels,
+    scores: &[i128],
+    run: &Run,
+) -> Result<S, Reason> {
+    let one = S::of(&Count::ONE);
+    let (mut level, mut all) = (levels.clone(), vec![one.clone()]);
+    let (mut stop, mut memory) = (StopCheck::new(run), Reservation::empty(run));
+    while let Some((next, arcs)) = level.next(run)? {
+        let (shifts, mut after) = (arcs.totals(scores), vec![S::default(); arcs.states]);
+        let mut bytes: usize = all.iter().chain(&after).map(S::bytes).sum();
+        for bundle in &arcs.bundles {
+            for [from, to] in arcs.ends(bundle) {
+                bytes -= after[to].bytes();
+                after[to].add_product(
+                    shifts[bundle.choice as usize],
+                    [&all[from], &one],
+                    &mut stop,
+                )?;
+                bytes += after[to].bytes();
+                if bytes > memory.bytes() {
+                    memory.resize(bytes + bytes / 8)?;
+                }
+            }
+        }
+        (level, all) = (next, after);
+    }
+    Ok(all.swap_remove(0))
+}
+
 /// The number of solutions, and for each of so many edges the number that take it.
-pub fn marginals(
-    trellis: &Trellis,
+pub(crate) fn marginals(
+    levels: &Levels,
     edges: usize,
     run: &Run,
 ) -> Result<(Count, Vec<Count>), Reason> {
-    let (mut history, mut stop) = (History::new(trellis, run)?, StopCheck::new(run));
+    let (mut history, mut stop) = (History::new(levels, run)?, StopCheck::new(run));
     let (total, states) = history.total();
     // No result exceeds the total, so arithmetic may wrap at its width.
     let limbs = total.to_words().len().max(1);
@@ -174,13 +210,13 @@ pub fn marginals(
 /// The edges of so many uniform solutions, or of none if there is none.
 ///
 /// Each sample draws a rank, and goes back from the last level to the arc whose paths include it.
-pub fn sample(
-    trellis: &Trellis,
+pub(crate) fn sample(
+    levels: &Levels,
     samples: usize,
     draws: &mut Draws,
     run: &Run,
 ) -> Result<Vec<Vec<u32>>, Reason> {
-    let (mut history, mut stop) = (History::new(trellis, run)?, StopCheck::new(run));
+    let (mut history, mut stop) = (History::new(levels, run)?, StopCheck::new(run));
     let (total, _) = history.total();
     if total.is_zero() {
         return Ok(Vec::new());

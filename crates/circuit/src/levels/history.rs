@@ -1,21 +1,22 @@
-//! The steps of a trellis, last first, within the memory limit.
+//! The steps of levels, last first, within the memory limit.
 //!
 //! What does not fit is dropped so that the gaps grow with the distance from the step that is wanted
 //! next, and is recomputed from the step before it (after Griewank, 1992).
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use backtrail::{Count, Reason, Reservation, Run};
 
-use super::{Arcs, Counts, Trellis};
+use super::{Arcs, Counts, Levels};
 
 /// One step, with the paths into each state before and after it.
 pub(super) struct Stage {
     number: usize,
     pub(super) before: Rc<Counts>,
-    pub(super) arcs: Arcs,
+    pub(super) arcs: Arc<Arcs>,
     after: Rc<Counts>,
-    level: Trellis,
+    level: Levels,
     memory: Reservation,
 }
 
@@ -36,9 +37,9 @@ pub(super) struct History<'a> {
 
 impl<'a> History<'a> {
     /// Makes the forward pass.
-    pub(super) fn new(trellis: &Trellis, run: &'a Run) -> Result<Self, Reason> {
+    pub(super) fn new(levels: &Levels, run: &'a Run) -> Result<Self, Reason> {
         let (unit, memory) = (Rc::new(Counts::unit(1, 1, run)?), Reservation::empty(run));
-        let (before, level, arcs) = (unit.clone(), trellis.clone(), Arcs::default());
+        let (before, level, arcs) = (unit.clone(), levels.clone(), Arc::default());
         let kept = vec![Stage { number: 0, before, arcs, after: unit, level, memory }];
         let mut history = Self { kept, bytes: 0, wanted: usize::MAX, run };
         history.catch_up()?;

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::fewest::Fewest;
-use crate::families::model::{Comparison, Expr, Modelled, Obstacle, Prepared, Presentation};
+use crate::families::model::{Comparison, Expr, Front, Modelled, Obstacle, Prepared, Wording};
 use crate::family::{Finding, Optimising};
 
 /// The graph, for any number of colours. If it has loops, the first of them is its last edge.
@@ -62,18 +62,9 @@ fn fill(colour: i64) -> Fill {
     Fill::Group(colour as u32 - 1)
 }
 
-impl Presentation for Colouring {
+impl Front for Colouring {
     fn prepared(&self) -> &Prepared {
         &self.prepared
-    }
-
-    fn title(&self) -> String {
-        let graph = &self.coloured.graph;
-        let vertices = || counted(graph.names.len(), "vertex", "vertices");
-        format!(
-            "colouring of {}",
-            graph.grid.map_or_else(vertices, |size| format!("a {size} grid"))
-        )
     }
 
     fn input(&self) -> Vec<i64> {
@@ -105,9 +96,20 @@ impl Presentation for Colouring {
     fn optimising<'a>(&'a self, family: &'a Modelled) -> Option<Box<dyn Optimising + 'a>> {
         Some(Box::new(Fewest { colouring: self, family }))
     }
+}
+
+impl Wording for Colouring {
+    fn title(&self) -> String {
+        let graph = &self.coloured.graph;
+        let vertices = || counted(graph.names.len(), "vertex", "vertices");
+        format!(
+            "colouring of {}",
+            graph.grid.map_or_else(vertices, |size| format!("a {size} grid"))
+        )
+    }
 
     fn subject(&self, output: usize) -> String {
-        Presentation::name(self, output)
+        Wording::name(self, output)
     }
 
     fn name(&self, output: usize) -> String {

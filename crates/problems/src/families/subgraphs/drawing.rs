@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::options::Kind;
 use crate::show;
 
-pub(super) struct Presentation {
+pub(super) struct Drawing {
     pub(super) kind: Kind,
     pub(super) graph: NamedGraph,
     incidence: Arc<Incidence>,
@@ -27,7 +27,7 @@ pub(super) struct Presentation {
     given: Vec<(u32, Option<usize>)>,
 }
 
-impl Presentation {
+impl Drawing {
     pub(super) fn new(kind: Kind, terminals: Vec<u32>, graph: NamedGraph, wanted: &Wanted) -> Self {
         let mut given = Vec::new();
         if let Shape::Links(pairs) = &wanted.shape {

@@ -1,12 +1,12 @@
 //! All the placements at once, by rook polynomials of what is left of the board.
 
 use backtrail::{Count, Decision, Outcome, Run};
-use backtrail_circuit::{Draws, Histogram, gathered, minus};
+use backtrail_circuit::{Draws, Histogram, Tally, gathered, minus};
 use backtrail_solver::Solution;
 use backtrail_solver::variables::Variable;
 
 use super::{Rooks, bits, polynomial};
-use crate::family::{Offered, Survey, Tally};
+use crate::family::{Offered, Population};
 
 /// Some rooks, and the board that they leave for the others, unless they cannot stand so.
 #[derive(Clone)]
@@ -77,7 +77,7 @@ impl Placed {
     }
 }
 
-impl Survey for Placed {
+impl Population for Placed {
     fn name(&self) -> &'static str {
         "rook polynomial"
     }

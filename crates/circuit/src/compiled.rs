@@ -1,0 +1,164 @@
+//! A circuit with what its labels mean.
+//!
+//! Every restriction is the same operation: the labels get costs, and the cheapest solutions stay. To require
+//! a decision, its labels cost -1; to rule it out, 1; and for an optimum they cost their values.
+
+use std::sync::Arc;
+
+use backtrail::{Count, Decision, Outcome, Run};
+use backtrail_solver::{Solution, StopCheck};
+
+use crate::{Circuit, Draws, Histogram, big, counted};
+
+/// The memory that a decision's marginal takes, roughly.
+const MARGINAL_BYTES: usize = 128;
+
+/// The number of solutions, and for decisions in any order, perhaps repeated, how many make each.
+pub type Tally = (Count, Vec<(Decision, Count)>);
+
+/// That a label is evidence of a decision. If that is a range, the label stands for each value in it.
+#[derive(Clone, Copy)]
+pub struct Says {
+    pub label: u32,
+    pub decision: Decision,
+    /// How many such labels a solution has that makes the decision. Any other has none.
+    pub of: u8,
+}
+
+impl Says {
+    pub fn new(label: usize, decision: Decision) -> Self {
+        Self { label: label as u32, decision, of: 1 }
+    }
+}
+
+/// Makes a solution of its labels, and draws whatever they leave open.
+pub type Decoder<'a> = Box<dyn FnMut(&[u32], &mut Draws) -> Outcome<Solution> + 'a>;
+
+pub trait Decode: Send + Sync {
+    fn decoder<'a>(&'a self, run: &'a Run) -> Outcome<Decoder<'a>>;
+}
+
+impl<F: Fn(&[u32], &mut Draws) -> Solution + Send + Sync> Decode for F {
+    fn decoder<'a>(&'a self, _: &'a Run) -> Outcome<Decoder<'a>> {
+        Ok(Box::new(|labels, draws| Ok(self(labels, draws))))
+    }
+}
+
+/// Clones are cheap. An answer of `None` means that the labels do not tell.
+#[derive(Clone)]
+pub struct Compiled {
+    /// The name of the method that made it.
+    pub name: &'static str,
+    pub circuit: Circuit,
+    labels: usize,
+    /// How many solutions each of the circuit's stands for.
+    pub times: u64,
+    pub says: Option<Arc<[Says]>>,
+    /// What each label adds to a solution's value, and the value with none.
+    pub values: Option<(Arc<[i128]>, i128)>,
+    decode: Arc<dyn Decode>,
+}
+
+impl Compiled {
+    pub fn new(
+        name: &'static str,
+        (circuit, labels): (Circuit, usize),
+        decode: impl Decode + 'static,
+    ) -> Self {
+        Self { name, circuit, labels, times: 1, says: None, values: None, decode: Arc::new(decode) }
+    }
+
+    pub fn saying(self, says: impl IntoIterator<Item = Says>) -> Self {
+        Self { says: Some(says.into_iter().collect()), ..self }
+    }
+
+    pub fn valued(self, value: impl FnMut(usize) -> i128, constant: i128) -> Self {
+        Self { values: Some(((0..self.labels).map(value).collect(), constant)), ..self }
+    }
+
+    pub fn count(&self, run: &Run) -> Outcome<Count> {
+        Ok(self.circuit.count(run)? * Count::from(self.times))
+    }
+
+    pub fn marginals(&self, run: &Run) -> Outcome<Option<Tally>> {
+        let Some(says) = &self.says else { return Ok(None) };
+        let width =
+            |it: &Says| (it.decision.low.abs_diff(it.decision.high) as usize).saturating_add(1);
+        let decisions = says.iter().map(width).fold(0, usize::saturating_add);
+        let _memory = run.reserve(decisions.saturating_mul(MARGINAL_BYTES))?;
+        let (total, counts) = self.circuit.marginals(self.labels, run)?;
+        let (mut says, mut tally, mut stop) = (says.to_vec(), Vec::new(), StopCheck::new(run));
+        says.sort_unstable_by_key(|it| <[i64; 3]>::from(it.decision));
+        for own in says.chunk_by(|a, b| a.decision == b.decision) {
+            let (Says { decision, of, .. }, sum) =
+                (own[0], own.iter().map(|it| &counts[it.label as usize]).sum());
+            let count =
+                if of == 1 { sum } else { counted(&(big(&sum) / of)) } * Count::from(self.times);
+            for value in decision.low..=decision.high {
+                stop.tick(16)?;
+                tally.push((Decision::new(decision.variable, value..=value), count.clone()));
+            }
+        }
+        Ok(Some((total * Count::from(self.times), tally)))
+    }
+
+    pub fn histogram(&self, run: &Run) -> Outcome<Option<Histogram>> {
+        let Some((values, constant)) = &self.values else { return Ok(None) };
+        let bars = self.circuit.histogram(values, run)?.0.into_iter();
+        Ok(Some(
+            bars.map(|(value, count)| (value + constant, count * Count::from(self.times)))
+                .collect(),
+        ))
+    }
+
+    /// The labels' values as costs, and what makes a cost a value again.
+    fn costs(&self, maximize: bool) -> Option<(Vec<i128>, i128, i128)> {
+        let ((values, constant), sign) = (self.values.as_ref()?, if maximize { -1 } else { 1 });
+        Some((values.iter().map(|value| sign * value).collect(), sign, *constant))
+    }
+
+    /// The best value, which is `None` again if there is no solution.
+    pub fn optimum(&self, maximize: bool, run: &Run) -> Outcome<Option<Option<i128>>> {
+        let Some((costs, sign, constant)) = self.costs(maximize) else { return Ok(None) };
+        Ok(Some(self.circuit.least(&costs, run)?.map(|least| sign * least + constant)))
+    }
+
+    /// So many independent, uniform solutions, or none if there is none.
+    pub fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Outcome<Vec<Solution>> {
+        self.circuit.sample(samples, self.decode.decoder(run)?, draws, run)
+    }
+
+    /// With only the solutions that have this value, which none beats.
+    pub fn kept_to(&self, value: i128, maximize: bool, run: &Run) -> Outcome<Option<Self>> {
+        let Some((costs, sign, constant)) = self.costs(maximize) else { return Ok(None) };
+        self.cheapest(costs, sign * (value - constant), run)
+    }
+
+    /// With only the solutions for which each decision holds, or fails.
+    pub fn given(&self, decisions: &[(Decision, bool)], run: &Run) -> Outcome<Option<Self>> {
+        let Some(says) = &self.says else { return Ok(None) };
+        let (mut costs, mut least, mut stop) = (vec![0; self.labels], 0, StopCheck::new(run));
+        for &(decision, holds) in decisions {
+            stop.tick(says.len())?;
+            let mut needed = 1;
+            for own in says.iter().filter(|it| it.decision.variable == decision.variable) {
+                let Decision { low, high, .. } = own.decision;
+                if decision.allows(low) && decision.allows(high) {
+                    costs[own.label as usize] += if holds { -1 } else { 1 };
+                    needed = own.of;
+                } else if low <= decision.high && decision.low <= high {
+                    return Ok(None);
+                }
+            }
+            least -= i128::from(holds) * i128::from(needed);
+        }
+        self.cheapest(costs, least, run)
+    }
+
+    fn cheapest(&self, costs: Vec<i128>, least: i128, run: &Run) -> Outcome<Option<Self>> {
+        Ok(self
+            .circuit
+            .cheapest(costs, least, run)?
+            .map(|circuit| Self { circuit, ..self.clone() }))
+    }
+}

@@ -31,6 +31,7 @@ pub struct Decimal {
 
 impl Decimal {
     /// `units` divided by ten to the power of `places`.
+    #[doc(hidden)]
     pub fn new(units: impl Into<BigInt>, mut places: u32) -> Self {
         let mut units = units.into();
         for digits in [18, 1] {
@@ -43,6 +44,7 @@ impl Decimal {
     }
 
     /// Its digits as a whole number, and how many of them follow the point.
+    #[doc(hidden)]
     pub fn parts(&self) -> (&BigInt, u32) {
         (&self.units, self.places)
     }
@@ -53,6 +55,7 @@ impl Decimal {
     }
 
     /// The nearest `i64` above it if `upwards`, and else below it.
+    #[doc(hidden)]
     pub fn rounded(&self, upwards: bool) -> i64 {
         let one = BigInt::from(10).pow(self.places);
         let whole = if upwards { self.units.div_ceil(&one) } else { self.units.div_floor(&one) };

@@ -42,11 +42,13 @@ impl Predicate {
         Self(Arc::new((name.into(), Box::new(test))))
     }
 
+    #[doc(hidden)]
     pub fn name(&self) -> &str {
         &self.0.0
     }
 
     /// `None` means that the run has stopped, perhaps because of this call.
+    #[doc(hidden)]
     pub fn ask(&self, values: &[i128], stop: &Stop) -> Option<bool> {
         if stop.requested() {
             return None;

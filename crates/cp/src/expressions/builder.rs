@@ -18,10 +18,12 @@ use crate::search::branching::{Rule, ValueChoice, VariableChoice};
 /// then false.
 #[derive(Clone, Copy, Debug)]
 pub struct Expr {
+    #[doc(hidden)]
     pub model: u32,
+    #[doc(hidden)]
     pub node: NodeId,
     /// The condition under which it is defined.
-    pub guard: NodeId,
+    pub(crate) guard: NodeId,
     /// Of the calls that made it.
     pub(crate) digest: Digest,
 }
@@ -61,28 +63,40 @@ pub struct Objective {
 /// vertices are counted from 0.
 ///
 /// Writing a model never fails. The first fault, such as a value that could grow too large, is kept,
-/// and [`check`](Self::check) and [`build`](Self::build) report it. The [module](backtrail_problems::model) has an example.
+/// and [`check`](Self::check) and `build` report it.
 #[derive(Clone, Debug)]
 pub struct Model {
     id: u32,
+    #[doc(hidden)]
     pub graph: Graph,
+    #[doc(hidden)]
     pub variables: Vec<Declared>,
     /// One for each call of `require`, in order.
+    #[doc(hidden)]
     pub constraints: Vec<NodeId>,
     /// What else must hold, such as that the outputs and the objective are defined.
+    #[doc(hidden)]
     pub guards: Vec<NodeId>,
     outputs: Option<Vec<NodeId>>,
+    #[doc(hidden)]
     pub phases: Vec<(Vec<NodeId>, Rule)>,
     /// If there are any, they replace `phases` in a search for a first or a best solution. They are
     /// over the same expressions, and no part of the model's identity.
+    #[doc(hidden)]
     pub free_phases: Vec<(Vec<NodeId>, Rule)>,
+    #[doc(hidden)]
     pub objective: Option<Objective>,
+    #[doc(hidden)]
     pub names: HashMap<NodeId, String>,
     /// The names of some constraints, by their numbers.
+    #[doc(hidden)]
     pub constraint_names: HashMap<usize, String>,
+    #[doc(hidden)]
     pub value_names: HashMap<NodeId, HashMap<i64, String>>,
+    #[doc(hidden)]
     pub fault: Option<InputError>,
     /// Of the calls that bear on its solutions.
+    #[doc(hidden)]
     pub digest: Digest,
 }
 
@@ -144,7 +158,7 @@ impl Model {
         self.digest = self.digest.call("require", &[condition]);
     }
 
-    /// The same as [`require`](Self::require), with a name for [conflicts](backtrail_problems::Instance::why).
+    /// The same as [`require`](Self::require), with a name for the conflicts that `why` finds.
     /// Constraints of one name are one member of a conflict.
     pub fn require_named(&mut self, condition: Expr, name: impl Into<String>) {
         self.constraint_names.insert(self.constraints.len(), name.into());
@@ -167,6 +181,7 @@ impl Model {
     }
 
     /// Adds one of the [`free_phases`](Self::free_phases).
+    #[doc(hidden)]
     pub fn branch_freely(&mut self, on: &[Expr], rule: Rule) {
         let nodes = on.iter().map(|&expression| self.own(expression).node).collect();
         self.free_phases.push((nodes, rule));
@@ -185,6 +200,7 @@ impl Model {
     }
 
     /// Bounds on an expression, from the domains alone.
+    #[doc(hidden)]
     pub fn bounds(&self, expression: Expr) -> Option<(i128, i128)> {
         self.owns(expression).then(|| self.graph.bounds(expression.node))
     }
@@ -194,12 +210,14 @@ impl Model {
         self.fault.clone().map_or(Ok(()), Err)
     }
 
+    #[doc(hidden)]
     pub fn output_nodes(&self) -> Vec<NodeId> {
         let all = || self.variables.iter().map(|variable| variable.node).collect();
         self.outputs.clone().unwrap_or_else(all)
     }
 
     /// The values that a node may have: a variable's as declared, and otherwise all within its bounds.
+    #[doc(hidden)]
     pub fn values_of(&self, node: NodeId) -> Values {
         match (&self.graph.node(node).operation, self.graph.bounds(node)) {
             (Operation::Variable(number), _) => self.variables[*number as usize].values.clone(),
@@ -208,6 +226,7 @@ impl Model {
     }
 
     /// Keeps an output from having these values, with no constraint that a trace would number.
+    #[doc(hidden)]
     pub fn rule_out(&mut self, output: usize, values: impl Into<Values>) {
         let has = self.member(self.total(self.output_nodes()[output]), values);
         let lacks = self.not(has);
@@ -239,7 +258,7 @@ impl Model {
         node
     }
 
-    pub fn expect_64_bits(&mut self, node: NodeId, role: &str) {
+    pub(crate) fn expect_64_bits(&mut self, node: NodeId, role: &str) {
         let (low, high) = self.graph.bounds(node);
         if low < i64::MIN.into() || high > i64::MAX.into() {
             self.refuse(format!("{role} must fit in 64 bits, but may be from {low} to {high}"));
@@ -252,6 +271,7 @@ impl Model {
     }
 
     /// The expression itself, if it is this model's.
+    #[doc(hidden)]
     pub fn own(&mut self, expression: Expr) -> Expr {
         if self.owns(expression) {
             return expression;
@@ -261,16 +281,19 @@ impl Model {
     }
 
     /// The expression for a node that is always defined.
+    #[doc(hidden)]
     pub fn total(&self, node: NodeId) -> Expr {
         Expr { model: self.id, node, guard: TRUE, digest: Digest::default() }
     }
 
+    #[doc(hidden)]
     pub fn node(&mut self, operation: Operation, arguments: &[NodeId]) -> NodeId {
         let added = self.graph.add(operation, arguments);
         self.accept(added)
     }
 
     /// The node that says that `condition` is defined and holds.
+    #[doc(hidden)]
     pub fn truth(&mut self, condition: Expr) -> NodeId {
         let Expr { node, guard, .. } = self.own(condition);
         let (low, high) = self.graph.bounds(node);
@@ -281,7 +304,7 @@ impl Model {
         self.conjunction([guard, node])
     }
 
-    pub fn conjunction(&mut self, nodes: impl IntoIterator<Item = NodeId>) -> NodeId {
+    pub(crate) fn conjunction(&mut self, nodes: impl IntoIterator<Item = NodeId>) -> NodeId {
         let mut nodes: smallvec::SmallVec<[_; 8]> =
             nodes.into_iter().filter(|&node| node != TRUE).collect();
         nodes.sort_unstable();
@@ -307,6 +330,7 @@ impl Model {
         })
     }
 
+    #[doc(hidden)]
     pub fn refuse(&mut self, message: impl Into<String>) {
         self.fault.get_or_insert_with(|| InputError::new(message));
     }

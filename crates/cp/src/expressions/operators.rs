@@ -74,6 +74,7 @@ impl Model {
 
     /// A [`power`](Self::power) that is also undefined where it does not fit in 64 bits. No ranges
     /// are too wide for it, so it suits a power that must equal a variable.
+    #[doc(hidden)]
     pub fn power_in_64_bits(&mut self, base: Expr, exponent: Expr) -> Expr {
         let power = self.raised(base, exponent, 1 << 64);
         let fits = self.member(power, i64::MIN..=i64::MAX);
@@ -100,7 +101,7 @@ impl Model {
     }
 
     /// `value`, undefined also where `condition` fails.
-    pub fn defined_if(&mut self, value: Expr, condition: Expr) -> Expr {
+    pub(crate) fn defined_if(&mut self, value: Expr, condition: Expr) -> Expr {
         let condition = self.truth(condition);
         Expr { guard: self.conjunction([value.guard, condition]), ..value }
     }

@@ -14,6 +14,7 @@ const MOST_TERMS: u32 = 1 << 16;
 impl Model {
     /// Adds a copy of each of `other`'s nodes, and returns the copies. `variables` stand for its
     /// variables, and must have no other values than those.
+    #[doc(hidden)]
     pub fn import(&mut self, other: &Self, variables: &[NodeId]) -> Vec<NodeId> {
         let mut copies = Vec::<NodeId>::with_capacity(other.graph.len());
         for node in other.graph.nodes() {
@@ -27,6 +28,7 @@ impl Model {
     }
 
     /// The conditions that must hold, with conjunctions taken apart.
+    #[doc(hidden)]
     pub fn conjuncts(&self) -> Vec<NodeId> {
         let mut all = indexmap::IndexSet::<_>::from_iter(
             self.constraints.iter().chain(&self.guards).copied(),

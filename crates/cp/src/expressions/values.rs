@@ -10,32 +10,36 @@ use std::sync::Arc;
 pub struct Values(Arc<[(i64, i64)]>);
 
 impl Values {
+    #[doc(hidden)]
     pub fn runs(&self) -> &[(i64, i64)] {
         &self.0
     }
 
     /// The two ends of each run.
+    #[doc(hidden)]
     pub fn ends(&self) -> impl Iterator<Item = i64> {
         self.0.iter().flat_map(|&(low, high)| [low, high])
     }
 
     /// The least and the greatest member.
+    #[doc(hidden)]
     pub fn hull(&self) -> Option<(i128, i128)> {
         Some((self.0.first()?.0.into(), self.0.last()?.1.into()))
     }
 
     /// The first run that reaches `value` or lies above it.
-    pub fn run_from(&self, value: i128) -> Option<(i128, i128)> {
+    pub(crate) fn run_from(&self, value: i128) -> Option<(i128, i128)> {
         let at = self.0.partition_point(|run| i128::from(run.1) < value);
         self.0.get(at).map(|&(low, high)| (low.into(), high.into()))
     }
 
     /// The last run that reaches `value` or lies below it.
-    pub fn run_until(&self, value: i128) -> Option<(i128, i128)> {
+    pub(crate) fn run_until(&self, value: i128) -> Option<(i128, i128)> {
         let at = self.0.partition_point(|run| i128::from(run.0) <= value);
         self.0[..at].last().map(|&(low, high)| (low.into(), high.into()))
     }
 
+    #[doc(hidden)]
     pub fn contains(&self, value: i128) -> bool {
         self.run_from(value).is_some_and(|(low, _)| low <= value)
     }

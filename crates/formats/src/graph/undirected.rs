@@ -47,24 +47,36 @@ pub struct ReadOptions {
 /// ```
 #[derive(Clone, Debug)]
 pub struct NamedGraph {
+    #[doc(hidden)]
     pub names: Vec<String>,
     /// In the order, and the direction, in which they first appear. None is a loop.
+    #[doc(hidden)]
     pub edges: Vec<(u32, u32)>,
+    #[doc(hidden)]
     pub weights: Option<ExactWeights>,
     /// The greatest weights of edges that were merged, if any is not the least.
+    #[doc(hidden)]
     pub heaviest: Option<ExactWeights>,
+    #[doc(hidden)]
     pub weight_fault: Option<InputError>,
+    #[doc(hidden)]
     pub states_objective: bool,
     /// Those that the file names.
+    #[doc(hidden)]
     pub terminals: Vec<u32>,
     /// A grid's vertices are numbered in reading order.
+    #[doc(hidden)]
     pub grid: Option<Size>,
+    #[doc(hidden)]
     pub remarks: Vec<String>,
     /// The first loop: its vertex, and where it stands.
+    #[doc(hidden)]
     pub a_loop: Option<(u32, InputError)>,
     /// The first edge that was merged with another though nothing said to.
+    #[doc(hidden)]
     pub a_repeat: Option<InputError>,
     /// Whether two of the `edges` join the same vertices.
+    #[doc(hidden)]
     pub has_parallel_edges: bool,
     kind: &'static str,
 }
@@ -188,6 +200,7 @@ impl NamedGraph {
     }
 
     /// The number of the vertex that a user names. `role` says what it is, for the message.
+    #[doc(hidden)]
     pub fn vertex(&self, name: &str, role: &str) -> Result<u32, InputError> {
         let vertex = match (self.grid, name.parse::<Cell>()) {
             (Some(size), Ok(cell)) => size.locate(cell, &format!("the {role}")),
@@ -197,16 +210,19 @@ impl NamedGraph {
     }
 
     /// A name as it is written in a line: in quotes if it could be taken for several.
+    #[doc(hidden)]
     pub fn written(&self, vertex: u32) -> Cow<'_, str> {
         names::written(&self.names[vertex as usize])
     }
 
+    #[doc(hidden)]
     pub fn adjacency(&self) -> Graph {
         let arcs = self.edges.iter().flat_map(|&(from, to)| [(from, to), (to, from)]);
         Graph::from_arcs(self.names.len(), arcs)
     }
 
     /// What the input was taken to be.
+    #[doc(hidden)]
     pub fn reading(&self) -> String {
         reading(self.kind, self.names.len(), self.edges.len(), false)
     }

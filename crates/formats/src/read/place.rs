@@ -26,6 +26,7 @@ pub struct Size {
 impl Size {
     /// The number of `cell` in reading order. `role` says what it is, for the message if it is off
     /// the board.
+    #[doc(hidden)]
     pub fn locate(self, cell: Cell, role: &str) -> Result<usize, InputError> {
         if cell.row < self.rows && cell.column < self.columns {
             Ok(cell.row * self.columns + cell.column)
@@ -36,6 +37,7 @@ impl Size {
     }
 
     /// The cell with this number in reading order.
+    #[doc(hidden)]
     pub fn cell(self, square: usize) -> Cell {
         Cell { row: square / self.columns, column: square % self.columns }
     }

@@ -81,7 +81,7 @@ impl Written {
 impl Symbols {
     /// The symbols that these lines of cells show, with a remark if they leave a doubt that cannot
     /// change a count. A doubt that can is an error.
-    pub fn tell<'a>(
+    pub(crate) fn tell<'a>(
         lines: impl Iterator<Item = Vec<&'a str>>,
         side: usize,
     ) -> Result<(Self, Option<&'static str>), &'static str> {
@@ -122,6 +122,7 @@ impl Symbols {
     }
 
     /// The value of a cell, from 1 to `side`, or 0 for a blank.
+    #[doc(hidden)]
     pub fn value(self, cell: &str, side: usize) -> Option<u8> {
         let cell = Written::of(cell)?;
         let value = match (self, cell) {
@@ -134,11 +135,13 @@ impl Symbols {
     }
 
     /// The number that stands for a value.
+    #[doc(hidden)]
     pub fn number(self, value: i64) -> i64 {
         value - i64::from(self == Self::ZeroBased)
     }
 
     /// The one character that stands for each value, from the first.
+    #[doc(hidden)]
     pub fn characters(self) -> &'static [u8; 25] {
         match self {
             Self::OneBased => b"123456789ABCDEFGHIJKLMNOP",
@@ -148,11 +151,13 @@ impl Symbols {
     }
 
     /// The values of a grid, such as "1 to 9" or "0 to F".
+    #[doc(hidden)]
     pub fn range(self, side: usize, has_letters: bool) -> String {
         let [low, high] = [1, side as i64].map(|value| self.text(value, has_letters));
         format!("{low} to {high}")
     }
 
+    #[doc(hidden)]
     pub fn text(self, value: i64, has_letters: bool) -> String {
         if has_letters || self == Self::Letters {
             char::from(self.characters()[value as usize - 1]).into()

@@ -39,6 +39,7 @@ impl Model {
         digest.on(self.weighted([(1, a), (-1, b)], 0))
     }
 
+    #[doc(hidden)]
     pub fn weighted(
         &mut self,
         terms: impl IntoIterator<Item = (i128, Expr)>,

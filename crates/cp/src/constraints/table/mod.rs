@@ -29,6 +29,7 @@ impl Table {
     }
 
     /// The distinct rows, by length and then in lexicographic order.
+    #[doc(hidden)]
     pub fn rows(&self) -> &[Box<[i64]>] {
         &self.0
     }

@@ -3,8 +3,11 @@
 
 pub mod board;
 mod decimal;
+pub mod fill;
+pub mod flatzinc;
 pub mod graph;
 pub mod maze;
+pub mod pack;
 pub mod read;
 pub mod sudoku;
 

@@ -1,10 +1,8 @@
 //! The rotations and reflections of a board, flat or solid.
 
+pub(crate) use backtrail_formats::pack::{Point, bounding_box};
 use backtrail_formats::read::Size;
 use backtrail_solver::symmetry::Element;
-
-/// A layer, a row and a column.
-pub(crate) type Point = [i32; 3];
 
 /// Coordinate `k` of an image is `signs[k]` times coordinate `axes[k]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,13 +57,6 @@ impl Isometry {
             },
         }
     }
-}
-
-/// The least corner of the box around some points, and its sides.
-pub(crate) fn bounding_box(points: &[Point]) -> (Point, Point) {
-    let along = |k: usize| points.iter().map(move |point| point[k]);
-    let corner = [0, 1, 2].map(|k| along(k).min().unwrap_or(0));
-    (corner, [0, 1, 2].map(|k| along(k).max().map_or(0, |most| most - corner[k] + 1)))
 }
 
 /// The isometries that map some cells to themselves, each as a permutation of their numbers.

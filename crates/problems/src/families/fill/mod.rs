@@ -2,7 +2,6 @@
 //!
 //! A solution is the value of each cell in reading order, givens included.
 
-mod reader;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -11,12 +10,12 @@ use std::ops::RangeInclusive;
 
 use backtrail::InputError;
 use backtrail_cp::expressions::builder::Model;
+use backtrail_formats::fill::{self as reader, Square};
 use backtrail_formats::read::{Cell, Grid, Size};
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use foldhash::HashMap;
 use serde_json::Value;
 
-use self::reader::Square;
 use super::model::Written;
 use crate::families::formula::{Digit, Formula};
 use crate::families::model::{Expr, Front, Modelled, Obstacle, Prepared, Wording};

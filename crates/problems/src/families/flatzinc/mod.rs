@@ -11,7 +11,6 @@ mod parser;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod translation;
 mod unbounded;
 

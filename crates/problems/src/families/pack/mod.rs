@@ -13,9 +13,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod coordinates;
-mod drawing;
-mod headings;
 mod methods;
 mod obstacle;
 mod presentation;
@@ -32,10 +29,11 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use backtrail::InputError;
+use backtrail_formats::pack::drawing::{Drawing, Drawn};
+use backtrail_formats::pack::{MOST_CELLS, coordinates};
 use backtrail_formats::read::{counted, quoted, without_labels};
 use indexmap::IndexMap;
 
-use self::drawing::{Drawing, Drawn};
 use self::methods::Packing;
 use self::puzzle::{Kind, Puzzle};
 use self::readings::Readings;
@@ -43,8 +41,6 @@ use self::shape::Shape;
 use crate::Instance;
 use crate::families::isometry::Point;
 
-/// The most cells of a board, or of all the pieces.
-const MOST_CELLS: usize = 1 << 14;
 /// The most cells of the box around a board or a piece.
 const MOST_VOLUME: u64 = 1 << 20;
 

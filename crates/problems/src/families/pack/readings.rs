@@ -4,8 +4,8 @@
 //! pieces in one letter with blank lines between them, and write 0 where there is no cell.
 
 use backtrail::InputError;
+use backtrail_formats::pack::drawing::{Drawing, Drawn};
 
-use super::drawing::{Drawing, Drawn};
 use super::{PackOptions, Shape};
 use crate::families::isometry::{Point, bounding_box};
 

@@ -2,40 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use backtrail_formats::pack::neighbours;
+
 use crate::families::isometry::{Isometry, Point, bounding_box};
 
 /// Ascending cells, whose least coordinates are 0.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Shape(pub(super) Vec<Point>);
-
-/// The cells that share a side with this one.
-pub(super) fn neighbours(cell: Point) -> impl Iterator<Item = Point> {
-    (0..6).map(move |step| {
-        let mut next = cell;
-        next[2 - step / 2] += if step % 2 == 0 { 1 } else { -1 };
-        next
-    })
-}
-
-/// The connected sets of cells, in reading order of their first.
-pub(super) fn regions(
-    mut left: BTreeSet<Point>,
-    is_joined: impl Fn(&Point, &Point) -> bool,
-) -> Vec<Vec<Point>> {
-    let mut regions = Vec::new();
-    while let Some(first) = left.pop_first() {
-        let (mut region, mut done) = (vec![first], 0);
-        while let Some(&cell) = region.get(done) {
-            region.extend(
-                neighbours(cell)
-                    .filter(|it| left.contains(it) && is_joined(&cell, it) && left.remove(it)),
-            );
-            done += 1;
-        }
-        regions.push(region);
-    }
-    regions
-}
 
 /// The rotations of a piece: in space, which turns a flat one over, or else in its plane.
 pub(super) fn rotations(may_flip: bool) -> impl Iterator<Item = Isometry> + Clone {

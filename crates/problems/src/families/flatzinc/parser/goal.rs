@@ -2,12 +2,12 @@
 
 use backtrail::InputError;
 use backtrail_cp::search::heuristics::{Heuristics, Pick, ValueHeuristic, VariableHeuristic};
+use backtrail_formats::flatzinc::Class;
 use backtrail_formats::read::quoted;
 
 use super::Parser;
 use crate::families::flatzinc::Options;
 use crate::families::flatzinc::syntax::{Objective, Stage, Value};
-use crate::families::flatzinc::tokens::Class;
 use crate::families::model::{ValueChoice, VariableChoice};
 
 /// How deep `seq_search` may nest.

@@ -5,12 +5,12 @@ mod goal;
 mod values;
 
 use backtrail::InputError;
+use backtrail_formats::flatzinc::{Class, Tokens};
 use foldhash::HashMap;
 
 use super::Options;
 use super::builtins::Builtin;
 use super::syntax::{File, Output, Set, Value};
-use super::tokens::{Class, Tokens};
 
 /// The most declarations and constraints in a file.
 const MOST_ITEMS: usize = 2_000_000;

@@ -1,11 +1,11 @@
 //! Literals, names and arrays of them. Arrays do not nest, so nothing here recurses.
 
 use backtrail::InputError;
+use backtrail_formats::flatzinc::Class;
 use backtrail_formats::read::quoted;
 
 use super::Parser;
 use crate::families::flatzinc::syntax::{Array, Set, Sort, Term, Value};
-use crate::families::flatzinc::tokens::Class;
 
 impl<'a> Parser<'a> {
     pub(super) fn value(&mut self) -> Result<Value, InputError> {

@@ -5,13 +5,11 @@
 use std::collections::BTreeSet;
 
 use backtrail::InputError;
-use backtrail_formats::read;
-use backtrail_formats::read::Line;
 
-use super::MOST_CELLS;
 use super::drawing::Drawn;
-use super::shape::regions;
-use crate::families::isometry::Point;
+use super::{MOST_CELLS, Point, regions};
+use crate::read;
+use crate::read::Line;
 
 const BRACKETS: [char; 6] = ['(', ')', '[', ']', '{', '}'];
 /// Bounds the memory that a text takes before it is known to be a list.
@@ -79,7 +77,7 @@ fn piece(rows: &[Row], size: usize) -> Option<Vec<Point>> {
 }
 
 /// A piece from each line, or from all of them if it `is_board`. `None` if the text is no list.
-pub(super) fn read(text: &str, is_board: bool) -> Result<Option<Vec<Drawn>>, InputError> {
+pub fn read(text: &str, is_board: bool) -> Result<Option<Vec<Drawn>>, InputError> {
     let is_comment =
         |line: &Line| line.text.starts_with("# ") && line.text.contains(char::is_lowercase);
     let lines =

@@ -1,9 +1,9 @@
 //! Sizes and names in a drawing, whose digits and letters would be taken for cells.
 
 use backtrail::InputError;
-use backtrail_formats::read::{Line, quoted};
 
 use super::drawing::is_cell;
+use crate::read::{Line, quoted};
 
 /// Refuses a size above the drawing, or a name above most of its pieces, where the rest is in plain marks.
 pub(super) fn refuse(lines: &[Line]) -> Result<(), InputError> {

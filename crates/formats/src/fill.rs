@@ -1,15 +1,16 @@
-//! Grids of `.` (a cell), `#` (none) and numbers (givens).
+//! Grids to be filled, of `.` (a cell), `#` (none) and numbers (givens).
 
 use std::ops::RangeInclusive;
 
 use backtrail::InputError;
-use backtrail_formats::read;
-use backtrail_formats::read::{Grid, Line, characters, fields, skip_title};
+
+use crate::read;
+use crate::read::{Grid, Line, characters, fields, skip_title};
 
 const MOST_SQUARES: usize = 128 * 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Square {
+pub enum Square {
     Open,
     Absent,
     Given(i64),
@@ -22,7 +23,7 @@ fn rows(text: &str) -> (impl Iterator<Item = Line<'_>> + Clone, Vec<String>) {
     (lines.filter(|line| !line.is_blank()), remarks)
 }
 
-pub(super) fn read(text: &str) -> Result<(Grid<Square>, Vec<String>), InputError> {
+pub fn read(text: &str) -> Result<(Grid<Square>, Vec<String>), InputError> {
     let (lines, remarks) = rows(text);
     read::check_titles(text, lines.clone().next().as_ref())?;
     if let Some(line) = lines.clone().find(|line| line.text.len() > 32 * MOST_SQUARES) {
@@ -49,7 +50,7 @@ pub(super) fn read(text: &str) -> Result<(Grid<Square>, Vec<String>), InputError
     Ok((grid, remarks))
 }
 
-pub(super) fn check_givens(
+pub fn check_givens(
     text: &str,
     grid: &Grid<Square>,
     values: &RangeInclusive<i64>,

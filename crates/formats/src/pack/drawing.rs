@@ -3,12 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use backtrail::InputError;
-use backtrail_formats::read;
-use backtrail_formats::read::{Line, quoted, skip_title};
 
-use super::shape::regions;
-use super::{MOST_CELLS, headings};
-use crate::families::isometry::{Point, bounding_box};
+use super::{MOST_CELLS, Point, bounding_box, headings, regions};
+use crate::read;
+use crate::read::{Line, quoted, skip_title};
 
 /// What marks a cell whose piece has no name.
 const SOLID: &str = "#";
@@ -26,7 +24,7 @@ struct Cell<'a> {
     is_ruled: [bool; 2],
 }
 
-pub(super) struct Drawing<'a> {
+pub struct Drawing<'a> {
     cells: BTreeMap<Point, Cell<'a>>,
     /// Whether it is a solution as it is printed, in which outlines part the pieces.
     is_outlined: bool,
@@ -34,18 +32,18 @@ pub(super) struct Drawing<'a> {
     may_be_spaced: bool,
     /// The lengths of the runs of blank lines between its layers.
     spacings: BTreeSet<usize>,
-    pub(super) remarks: Vec<String>,
+    pub remarks: Vec<String>,
 }
 
 /// A piece as it was drawn.
 #[derive(Clone, Debug)]
-pub(super) struct Drawn {
-    pub(super) name: Option<String>,
-    pub(super) cells: Vec<Point>,
+pub struct Drawn {
+    pub name: Option<String>,
+    pub cells: Vec<Point>,
     /// A line at which it goes on in another layer.
-    pub(super) joins_layers_at: Option<usize>,
+    pub joins_layers_at: Option<usize>,
     /// A line at which a part of it starts that does not touch the first.
-    pub(super) parts_at: Option<usize>,
+    pub parts_at: Option<usize>,
 }
 
 impl Drawn {
@@ -54,7 +52,7 @@ impl Drawn {
     }
 
     /// Whether its symbol is one that people use for any cell, whatever the piece.
-    pub(super) fn is_mark(&self) -> bool {
+    pub fn is_mark(&self) -> bool {
         self.name.as_deref().is_none_or(|name| matches!(name, "X" | "x"))
     }
 }
@@ -72,7 +70,7 @@ fn characters(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> Drawing<'a> {
-    pub(super) fn read(text: &'a str) -> Result<Self, InputError> {
+    pub fn read(text: &'a str) -> Result<Self, InputError> {
         if text.trim_start().starts_with('<') && text.contains("<puzzle") {
             let why = "this is a BurrTools puzzle (.xmpuzzle), which is not read";
             return Err(InputError::new(format!(
@@ -227,14 +225,14 @@ impl<'a> Drawing<'a> {
     }
 
     /// Whether it is drawn in 0 and other digits.
-    pub(super) fn has_zeros(&self) -> bool {
+    pub fn has_zeros(&self) -> bool {
         let labels = self.labels();
         let are_digits = labels.iter().all(|label| label.parse::<u8>().is_ok());
         !self.is_outlined && are_digits && labels.len() > 1 && labels.contains("0")
     }
 
     /// Takes 0 as empty. If only 1 is left, that is `#`.
-    pub(super) fn erase_zeros(&mut self) {
+    pub fn erase_zeros(&mut self) {
         self.cells.retain(|_, cell| cell.label != "0");
         if self.labels() == BTreeSet::from(["1"]) {
             self.cells.values_mut().for_each(|cell| cell.label = SOLID);
@@ -242,7 +240,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// The cells of a board.
-    pub(super) fn board(&mut self) -> Result<Vec<Point>, InputError> {
+    pub fn board(&mut self) -> Result<Vec<Point>, InputError> {
         if self.has_zeros() && self.labels() == BTreeSet::from(["0", "1"]) {
             // Some write 1 for a wall. Walls seldom hang together from side to side.
             let whole = bounding_box(&Vec::from_iter(self.cells.keys().copied()));
@@ -262,7 +260,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// A piece for each letter, and for each region of `#`.
-    pub(super) fn pieces(&self) -> Vec<Drawn> {
+    pub fn pieces(&self) -> Vec<Drawn> {
         let is_joined = |a: &Point, b: &Point| {
             let later = self.cells[a.max(b)];
             self.cells[a].label == self.cells[b].label
@@ -291,7 +289,7 @@ impl<'a> Drawing<'a> {
 
     /// A piece for each region of a layer, if one symbol draws them all, or each layer has just one and
     /// some share theirs.
-    pub(super) fn pieces_by_region(&self) -> Option<Vec<Drawn>> {
+    pub fn pieces_by_region(&self) -> Option<Vec<Drawn>> {
         let used: BTreeSet<_> = self.cells.iter().map(|(at, cell)| (at[0], cell.label)).collect();
         let layers = BTreeSet::from_iter(used.iter().map(|it| it.0)).len();
         let symbols = self.labels().len();
@@ -305,7 +303,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// Whether it has so many layers, with as many blank lines between each two.
-    pub(super) fn is_list_of(&self, layers: usize) -> bool {
+    pub fn is_list_of(&self, layers: usize) -> bool {
         self.spacings.len() == 1
             && self.cells.keys().last().is_some_and(|last| last[0] as usize + 1 == layers)
     }

@@ -1,10 +1,11 @@
-//! The text as a stream of tokens, with one in view. No token spans two lines.
+//! FlatZinc as a stream of tokens, with one in view. No token spans two lines.
 
 use backtrail::InputError;
-use backtrail_formats::read::{Line, lines, quoted};
+
+use crate::read::{Line, lines, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Class {
+pub enum Class {
     Word,
     Integer,
     Float,
@@ -14,10 +15,10 @@ pub(super) enum Class {
     End,
 }
 
-pub(super) struct Tokens<'a> {
-    pub(super) class: Class,
-    pub(super) text: &'a str,
-    pub(super) line: usize,
+pub struct Tokens<'a> {
+    pub class: Class,
+    pub text: &'a str,
+    pub line: usize,
     /// The line of the token before, where a missing semicolon belongs.
     previous_line: usize,
     rest: &'a str,
@@ -25,14 +26,14 @@ pub(super) struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(text: &'a str) -> Result<Self, InputError> {
+    pub fn new(text: &'a str) -> Result<Self, InputError> {
         let (class, lines) = (Class::End, Box::new(lines(text)));
         let mut tokens = Self { class, text: "", line: 1, previous_line: 1, rest: "", lines };
         tokens.advance().map(|_| tokens)
     }
 
     /// Moves on, and returns the token that was in view.
-    pub(super) fn advance(&mut self) -> Result<&'a str, InputError> {
+    pub fn advance(&mut self) -> Result<&'a str, InputError> {
         let passed = self.text;
         self.previous_line = self.line;
         self.rest = self.rest.trim_start();
@@ -59,11 +60,11 @@ impl<'a> Tokens<'a> {
     }
 
     /// Moves on if this is the token in view.
-    pub(super) fn take(&mut self, text: &str) -> Result<bool, InputError> {
+    pub fn take(&mut self, text: &str) -> Result<bool, InputError> {
         if self.text == text { self.advance().map(|_| true) } else { Ok(false) }
     }
 
-    pub(super) fn expect(&mut self, text: &str) -> Result<(), InputError> {
+    pub fn expect(&mut self, text: &str) -> Result<(), InputError> {
         if self.take(text)? {
             return Ok(());
         }
@@ -73,11 +74,11 @@ impl<'a> Tokens<'a> {
         Err(self.unexpected(&quoted(text)))
     }
 
-    pub(super) fn word(&mut self) -> Result<&'a str, InputError> {
+    pub fn word(&mut self) -> Result<&'a str, InputError> {
         if self.class == Class::Word { self.advance() } else { Err(self.unexpected("a name")) }
     }
 
-    pub(super) fn integer(&mut self) -> Result<i64, InputError> {
+    pub fn integer(&mut self) -> Result<i64, InputError> {
         if self.class != Class::Integer {
             return Err(self.unexpected("a whole number"));
         }
@@ -95,7 +96,7 @@ impl<'a> Tokens<'a> {
 
     /// After an opening bracket or an item of a list: whether another item follows. It takes the
     /// comma or the closing bracket.
-    pub(super) fn continues(&mut self, close: &str, is_first: bool) -> Result<bool, InputError> {
+    pub fn continues(&mut self, close: &str, is_first: bool) -> Result<bool, InputError> {
         if !is_first && self.text != close && !self.take(",")? {
             return Err(self.unexpected(&format!("\",\" or \"{close}\"")));
         }
@@ -103,7 +104,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// Passes whatever stands in brackets here, at any depth.
-    pub(super) fn skip_brackets(&mut self) -> Result<(), InputError> {
+    pub fn skip_brackets(&mut self) -> Result<(), InputError> {
         let mut depth = usize::from(self.take("(")?);
         while depth > 0 {
             match self.text {
@@ -117,11 +118,11 @@ impl<'a> Tokens<'a> {
         Ok(())
     }
 
-    pub(super) fn error(&self, message: impl Into<String>) -> InputError {
+    pub fn error(&self, message: impl Into<String>) -> InputError {
         InputError::at(self.line, message)
     }
 
-    pub(super) fn unexpected(&self, wanted: &str) -> InputError {
+    pub fn unexpected(&self, wanted: &str) -> InputError {
         let found = match self.class {
             Class::End => "the end of the file".into(),
             _ => quoted(self.text),

@@ -27,7 +27,7 @@ pub struct Clash {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct State {
+pub struct PartialCover {
     /// For each option, why it is not live.
     pub clashes: Vec<Option<Clash>>,
     /// For each item, its live options and its chosen ones.
@@ -43,7 +43,7 @@ pub struct State {
 pub struct Covering<'a> {
     pub matrix: &'a Matrix,
     pub options_of: Arc<(Rows<u32>, Reservation)>,
-    pub state: State,
+    pub state: PartialCover,
     /// Whether the assumptions contradict each other.
     is_refuted: bool,
     stop: StopCheck,
@@ -55,7 +55,7 @@ impl<'a> Covering<'a> {
         let shared = 4 * (matrix.options.cells.len() + items);
         let memory = run.reserve(shared + threads * (16 * options + 8 * items))?;
         let options_of = matrix.options_by_item();
-        let state = State {
+        let state = PartialCover {
             clashes: vec![None; options],
             live: options_of.iter().map(|options| options.len() as u32).collect(),
             covered: vec![0; items],

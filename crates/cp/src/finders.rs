@@ -14,7 +14,7 @@ use super::propagation::solver::Solver;
 use super::propagation::store::{Mark, Var};
 use super::search::branching::{Branch, Order, Rule};
 use super::search::depth_first;
-use super::search::depth_first::{DepthFirst, Step};
+use super::search::depth_first::{DepthFirst, Halt as Step};
 use super::search::heuristics::{Heuristics, Pick, ValueHeuristic, VariableHeuristic};
 use super::search::plain::ModelSearch;
 use super::task::{Learnt, Task};

@@ -5,16 +5,16 @@ use backtrail::InputError;
 use crate::read::{Cell, Size};
 
 /// Rows down and columns right.
-pub type Step = (isize, isize);
+pub type Offset = (isize, isize);
 
-pub const STRAIGHT: [Step; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
-pub const DIAGONAL: [Step; 4] = [(1, 1), (1, -1), (-1, -1), (-1, 1)];
-pub const KNIGHT: [Step; 8] =
+pub const STRAIGHT: [Offset; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
+pub const DIAGONAL: [Offset; 4] = [(1, 1), (1, -1), (-1, -1), (-1, 1)];
+pub const KNIGHT: [Offset; 8] =
     [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
 
 /// The squares that `steps` lead to from `cell`, in their order.
 #[inline]
-pub fn neighbours(size: Size, cell: Cell, steps: &[Step]) -> impl Iterator<Item = u32> {
+pub fn neighbours(size: Size, cell: Cell, steps: &[Offset]) -> impl Iterator<Item = u32> {
     steps.iter().filter_map(move |&(down, right)| {
         let (row, column) =
             (cell.row.wrapping_add_signed(down), cell.column.wrapping_add_signed(right));

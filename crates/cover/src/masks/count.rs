@@ -84,7 +84,7 @@ impl<I: Instructions> Counting<'_, I> {
                         view.take(row, &mut draft, self.room);
                     }
                     let mut is_enough = false;
-                    if view.survey(node, (&draft, self.room), self.sweep, &mut below[0]) {
+                    if view.expand(node, (&draft, self.room), self.sweep, &mut below[0]) {
                         let before = self.witnesses.len();
                         if below[0].ways == 0 {
                             self.reached += 1;

@@ -58,7 +58,7 @@ macro_rules! with_cpu {
 
 /// A node on the path from where the masks were loaded.
 #[derive(Clone, Copy, Debug)]
-struct Step {
+struct PathNode {
     /// The index of its sheet. Sheets narrow along the path, so one of each width is enough.
     sheet: usize,
     /// The row that was taken to get here.
@@ -74,7 +74,7 @@ pub struct Masks {
     room: Box<Room>,
     sheets: [Sheet; WIDTHS.len()],
     /// Empty unless loaded.
-    path: Vec<Step>,
+    path: Vec<PathNode>,
     /// The node of each step, and then enough for the deepest search.
     nodes: Vec<Node>,
     keys: Keys,
@@ -130,9 +130,9 @@ impl Masks {
         with_width!(index, W => {
             let root = Draft { live: lowest::<W>(live as usize), open: residue.exact };
             let view = self.sheets[index].view(residue);
-            view.survey(&Node::BLANK, (&root, &self.room), self.sweep, &mut self.nodes[0])
+            view.expand(&Node::BLANK, (&root, &self.room), self.sweep, &mut self.nodes[0])
         });
-        self.path.push(Step { sheet: index, row: None, live });
+        self.path.push(PathNode { sheet: index, row: None, live });
         true
     }
 
@@ -195,7 +195,7 @@ impl Masks {
         if taken {
             view.take(view.row(bit), &mut draft, &mut self.room);
         }
-        if !view.survey(node, (&draft, &self.room), false, next) {
+        if !view.expand(node, (&draft, &self.room), false, next) {
             if taken {
                 give_back(&self.residue, view.row(bit), &mut self.room);
             }
@@ -213,7 +213,7 @@ impl Masks {
             );
             sheet = index;
         }
-        self.path.push(Step { sheet, row: taken.then_some(view.sheet.rows[bit]), live });
+        self.path.push(PathNode { sheet, row: taken.then_some(view.sheet.rows[bit]), live });
         true
     }
 

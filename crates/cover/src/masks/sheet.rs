@@ -83,7 +83,7 @@ impl Node {
     }
 }
 
-/// A node that has been reached, and is still to be surveyed.
+/// A node that has been reached, and is still to be expanded.
 pub(super) struct Draft<const W: usize> {
     pub(super) live: [u64; W],
     pub(super) open: Columns,
@@ -231,7 +231,7 @@ impl<'a, const W: usize> View<'a, W> {
     /// Makes `child` of the draft, branching on the item with the fewest ways or, in a `sweep`, the
     /// first. Says whether every item can still be covered, though a sweep looks only at the next.
     #[inline(always)]
-    pub(super) fn survey(
+    pub(super) fn expand(
         &self,
         parent: &Node,
         (Draft { live, open }, room): (&Draft<W>, &Room),

@@ -7,7 +7,7 @@ use backtrail_solver::Solution;
 use super::constraints::Constraints;
 use super::learner::{Learner, Root};
 use super::literal::{Literal, Side};
-use super::search::Step;
+use super::search::Verdict;
 use super::trail::Reason;
 use crate::expressions::builder::Model;
 
@@ -117,7 +117,7 @@ pub fn check(model: &Model, solutions: &[Solution], seed: u64) {
 
     let (mut learner, mut found) = (Learner::new(model, root(model), &run), Vec::new());
     learner.ready(u64::MAX).unwrap();
-    while learner.resume(u64::MAX, u32::MAX).unwrap() == Step::Found && found.len() < 200 {
+    while learner.resume(u64::MAX, u32::MAX).unwrap() == Verdict::Found && found.len() < 200 {
         let solution = learner.solution().unwrap().0;
         let differing = learner.differing(&solution);
         let search = learner.ready(0).unwrap().unwrap();

@@ -6,7 +6,7 @@ use backtrail_solver::Solution;
 use super::branching::Stages;
 use super::encode::Encoder;
 use super::literal::{Literal, Side, View};
-use super::search::{Search, Step};
+use super::search::{Search, Verdict};
 use crate::expressions::builder::Model;
 use crate::expressions::graph::NodeId;
 use crate::expressions::operation::{Bounds, Operation};
@@ -39,7 +39,7 @@ pub(super) struct Views {
     pub(super) has_relaxation: bool,
 }
 
-enum State<'a> {
+enum Readiness<'a> {
     Waiting(Root),
     Encoding(Box<Encoder<'a>>, Root, bool),
     Ready(Box<Search>),
@@ -50,7 +50,7 @@ enum State<'a> {
 pub(super) struct Learner<'a> {
     model: &'a Model,
     run: Run,
-    state: State<'a>,
+    state: Readiness<'a>,
     pub(super) views: Views,
     /// For each node, whether a solution depends on it.
     is_live: Vec<bool>,
@@ -59,7 +59,7 @@ pub(super) struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     pub(super) fn new(model: &'a Model, root: Root, run: &Run) -> Self {
-        let (state, memory) = (State::Waiting(root), Reservation::empty(run));
+        let (state, memory) = (Readiness::Waiting(root), Reservation::empty(run));
         Self {
             model,
             run: run.clone(),
@@ -72,29 +72,29 @@ impl<'a> Learner<'a> {
 
     pub(super) fn work(&self) -> u64 {
         match &self.state {
-            State::Waiting(_) => 0,
-            State::Encoding(encoder, ..) => encoder.all.trail.work,
-            State::Ready(search) => search.all.trail.work,
-            State::Retired => u64::MAX,
+            Readiness::Waiting(_) => 0,
+            Readiness::Encoding(encoder, ..) => encoder.all.trail.work,
+            Readiness::Ready(search) => search.all.trail.work,
+            Readiness::Retired => u64::MAX,
         }
     }
 
     /// The search, if it can be made ready before the work reaches `until`.
     pub(super) fn ready(&mut self, until: u64) -> Outcome<Option<&mut Search>> {
-        while self.work() < until && !matches!(self.state, State::Ready(_)) {
+        while self.work() < until && !matches!(self.state, Readiness::Ready(_)) {
             let pause = self.work() + SLICE;
-            self.state = match std::mem::replace(&mut self.state, State::Retired) {
-                State::Waiting(root) => {
+            self.state = match std::mem::replace(&mut self.state, Readiness::Retired) {
+                Readiness::Waiting(root) => {
                     let encoder = Encoder::new(self.model, &root.variables, &self.run);
-                    State::Encoding(Box::new(encoder), root, false)
+                    Readiness::Encoding(Box::new(encoder), root, false)
                 }
-                State::Encoding(mut encoder, root, has_views) => match encoder.resume(pause) {
-                    _ if encoder.is_unfit => State::Retired,
-                    false => State::Encoding(encoder, root, has_views),
-                    true if has_views => State::Ready(Box::new(self.search(*encoder))),
+                Readiness::Encoding(mut encoder, root, has_views) => match encoder.resume(pause) {
+                    _ if encoder.is_unfit => Readiness::Retired,
+                    false => Readiness::Encoding(encoder, root, has_views),
+                    true if has_views => Readiness::Ready(Box::new(self.search(*encoder))),
                     true => {
                         self.views = self.locate(&mut encoder, &root);
-                        State::Encoding(encoder, root, true)
+                        Readiness::Encoding(encoder, root, true)
                     }
                 },
                 other => other,
@@ -102,7 +102,7 @@ impl<'a> Learner<'a> {
             self.run.check()?;
         }
         Ok(match &mut self.state {
-            State::Ready(search) => Some(search),
+            Readiness::Ready(search) => Some(search),
             _ => None,
         })
     }
@@ -164,27 +164,30 @@ impl<'a> Learner<'a> {
     }
 
     /// Goes on with the search until its work has reached `until`, or its conflicts `most_conflicts`.
-    pub(super) fn resume(&mut self, until: u64, most_conflicts: u32) -> Outcome<Step> {
-        while let State::Ready(search) = &mut self.state {
+    pub(super) fn resume(&mut self, until: u64, most_conflicts: u32) -> Outcome<Verdict> {
+        while let Readiness::Ready(search) = &mut self.state {
             let step = search.resume(until.min(search.all.trail.work + SLICE), most_conflicts)?;
             self.run.check()?;
             let trail = &search.all.trail;
-            if step != Step::Paused || trail.work >= until || search.conflicts >= most_conflicts {
+            if step != Verdict::Paused || trail.work >= until || search.conflicts >= most_conflicts
+            {
                 return Ok(step);
             } else if trail.events.len() > MOST_EVENTS + 16 * trail.variables()
                 || !self.memory.try_resize(search.bytes())
             {
-                self.state = State::Retired;
+                self.state = Readiness::Retired;
                 self.memory.try_resize(0);
             }
         }
-        Ok(Step::Paused)
+        Ok(Verdict::Paused)
     }
 
     /// The outputs and the objective of the solution that was just found. They are worked out from the
     /// declared variables by the model's own expressions, and it fails if a constraint does not hold.
     pub(super) fn solution(&mut self) -> Outcome<(Solution, Option<i64>)> {
-        let State::Ready(search) = &mut self.state else { unreachable!("only a search finds one") };
+        let Readiness::Ready(search) = &mut self.state else {
+            unreachable!("only a search finds one")
+        };
         let (model, trail, stop) = (self.model, &mut search.all.trail, self.run.stop_handle());
         let required = || model.constraints.iter().chain(&model.guards).copied();
         let (outputs, objective) = (model.output_nodes(), model.objective.map(|it| it.node));
@@ -229,7 +232,7 @@ impl<'a> Learner<'a> {
 
     /// The clause that some output differs from a solution.
     pub(super) fn differing(&self, solution: &[i64]) -> Vec<Literal> {
-        let State::Ready(search) = &self.state else { return Vec::new() };
+        let Readiness::Ready(search) = &self.state else { return Vec::new() };
         let differs = |(&view, &value): (&View, &i64)| match search.all.trail.equals(view, value) {
             Some(equal) => [!equal, !equal],
             None => [!view.at_least(value), !view.at_most(value)],

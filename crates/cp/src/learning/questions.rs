@@ -6,7 +6,7 @@ use backtrail_solver::{Solution, Tuning};
 
 use super::learner::{Learner, Root};
 use super::literal::{Literal, View};
-use super::search::Step;
+use super::search::Verdict;
 use crate::expressions::builder::Model;
 use crate::expressions::operation::Bounds;
 use crate::search::branching::{ValueChoice, VariableChoice};
@@ -97,8 +97,8 @@ impl Finder for Solving<'_> {
                 continue;
             }
             let is_found = match self.learner.resume(until, u32::MAX)? {
-                Step::Paused => return Ok(None),
-                step => step == Step::Found,
+                Verdict::Paused => return Ok(None),
+                step => step == Verdict::Found,
             };
             if is_found {
                 self.found.truncate(self.excluded);
@@ -148,7 +148,7 @@ impl<'a> Improving<'a> {
     pub fn resume(&mut self, until: u64) -> Outcome<Progress> {
         while self.learner.ready(until)?.is_some() {
             let step = self.learner.resume(until, self.patience)?;
-            let found = (step == Step::Found).then(|| self.learner.solution()).transpose()?;
+            let found = (step == Verdict::Found).then(|| self.learner.solution()).transpose()?;
             let (Some(score), Some(search)) = (self.learner.views.score, self.learner.ready(0)?)
             else {
                 break;
@@ -166,8 +166,8 @@ impl<'a> Improving<'a> {
                         if self.stride > 1 { search.conflicts + PATIENCE.get() } else { u32::MAX };
                     return Ok(Progress::Better(solution, objective.unwrap_or(0)));
                 }
-                (Step::Refuted(core), _) if core.is_empty() => return Ok(Progress::Proved),
-                (Step::Paused, _) if search.conflicts < self.patience => break,
+                (Verdict::Refuted(core), _) if core.is_empty() => return Ok(Progress::Proved),
+                (Verdict::Paused, _) if search.conflicts < self.patience => break,
                 _ => {
                     (self.stride, self.patience) = (self.stride / 8, u32::MAX);
                     search.assume([]);
@@ -216,9 +216,9 @@ impl<'a> Assuming<'a> {
             self.learner.ready(0)?.into_iter().for_each(|search| search.assume(literals.clone()));
         }
         Ok(match self.learner.resume(until, u32::MAX)? {
-            Step::Paused => None,
-            Step::Found => Some(Ok(self.learner.solution()?.0)),
-            Step::Refuted(core) => {
+            Verdict::Paused => None,
+            Verdict::Found => Some(Ok(self.learner.solution()?.0)),
+            Verdict::Refuted(core) => {
                 let mut core: Vec<_> = core.into_iter().map(|place| place / 2).collect();
                 core.dedup();
                 Some(Err(core))

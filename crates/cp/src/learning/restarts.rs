@@ -1,7 +1,8 @@
 //! When the search starts again from the root, and how it decides until the next time.
 
-/// Conflicts in the shortest run.
 use backtrail_solver::Tuning;
+
+/// Conflicts in the shortest run.
 const UNIT: Tuning<u64> = Tuning::new(64).in_tests(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -17,7 +17,7 @@ use super::trail::Reason;
 const FIRST_REDUCTION: Tuning<u32> = Tuning::new(2000).in_tests(4);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum Verdict {
     /// Every variable is fixed.
     Found,
     /// These of the assumptions, by their places, cannot all hold. It is the core.
@@ -98,11 +98,11 @@ impl Search {
     }
 
     /// Goes on until its work has reached `until`, or its conflicts `most_conflicts`.
-    pub(super) fn resume(&mut self, until: u64, most_conflicts: u32) -> Outcome<Step> {
+    pub(super) fn resume(&mut self, until: u64, most_conflicts: u32) -> Outcome<Verdict> {
         while !self.all.is_refuted {
             match self.all.propagate(until) {
                 Ok(true) if self.conflicts < most_conflicts => {}
-                Ok(_) => return Ok(Step::Paused),
+                Ok(_) => return Ok(Verdict::Paused),
                 Err(_) => {
                     // A stop may have been the cause.
                     if self.all.trail.is_interrupted || !self.meter.refuse() {
@@ -120,7 +120,7 @@ impl Search {
                 Some(&assumed) => Some(assumed),
                 None => self.decision(),
             };
-            let Some(decision) = decision else { return Ok(Step::Found) };
+            let Some(decision) = decision else { return Ok(Verdict::Found) };
             if !self.meter.tick(1) {
                 self.meter.run().check()?;
             }
@@ -128,14 +128,14 @@ impl Search {
             self.all.trail.begin_level();
             self.all.trail.set(decision, Reason::Decision).expect("a decision does not fail");
         }
-        Ok(Step::Refuted(Vec::new()))
+        Ok(Verdict::Refuted(Vec::new()))
     }
 
-    fn core(&mut self, failed: Literal) -> Step {
+    fn core(&mut self, failed: Literal) -> Verdict {
         let levels = self.analysis.decisions_behind(!failed, &mut self.all);
         let places =
             levels.into_iter().rev().map(|level| level - 1).chain([self.all.trail.level()]);
-        Step::Refuted(places.map(|place| place as usize).collect())
+        Verdict::Refuted(places.map(|place| place as usize).collect())
     }
 
     fn decision(&mut self) -> Option<Literal> {

@@ -41,7 +41,7 @@ pub(crate) type Implied = Result<(), Failed>;
 
 /// How long each stack was when a level began.
 #[derive(Clone, Copy, Debug)]
-struct Level {
+struct LevelStart {
     events: u32,
     stored: u32,
     saved: u32,
@@ -54,7 +54,7 @@ pub(crate) struct Trail {
     root: Vec<Literal>,
     last: Vec<u32>,
     pub(crate) events: Vec<Event>,
-    levels: Vec<Level>,
+    levels: Vec<LevelStart>,
     stored: Vec<Literal>,
     /// Numbers that are restored with the bounds, and their old values.
     cells: Vec<i64>,
@@ -264,12 +264,12 @@ impl Trail {
     pub(crate) fn begin_level(&mut self) {
         let [events, stored, saved] =
             [self.events.len(), self.stored.len(), self.saved.len()].map(|length| length as u32);
-        self.levels.push(Level { events, stored, saved });
+        self.levels.push(LevelStart { events, stored, saved });
     }
 
     /// Takes back all later levels, showing `undone` each literal, the latest first.
     pub(crate) fn backtrack(&mut self, level: u32, mut undone: impl FnMut(Literal)) {
-        let Some(&Level { events, stored, saved }) = self.levels.get(level as usize) else {
+        let Some(&LevelStart { events, stored, saved }) = self.levels.get(level as usize) else {
             return;
         };
         self.levels.truncate(level as usize);

@@ -1,6 +1,6 @@
 //! Propagation one step at a time, with a log of [facts](super::facts), for traces.
 //!
-//! It is the plain twin of the [solver](super::solver): it runs the same propagators in the same order,
+//! It is the reference implementation of the [solver](super::solver): it runs the same propagators in the same order,
 //! without shortcuts, and so reaches the same fixed point or a conflict. It explains the solver's
 //! moves and decides nothing.
 
@@ -36,7 +36,7 @@ pub enum Failure {
     Abandoned,
 }
 
-struct Level {
+struct MadeMove {
     mark: Mark,
     facts: usize,
     failure: Option<Failure>,
@@ -50,12 +50,12 @@ pub struct Deducer<'a> {
     scratch: Scratch,
     queue: Queue,
     /// The root, and then each move.
-    levels: Vec<Level>,
+    levels: Vec<MadeMove>,
     stop: StopCheck,
     memory: Reservation,
 }
 
-type Step = Result<(), Failure>;
+type Deduced = Result<(), Failure>;
 
 impl<'a> Deducer<'a> {
     /// Propagates the root of a network that was [compiled with its sources](crate::compile::with_sources).
@@ -110,9 +110,9 @@ impl<'a> Deducer<'a> {
         self.levels.last().map_or(0, |level| level.facts)
     }
 
-    fn open_level(&mut self, act: impl FnOnce(&mut Self) -> Step) {
+    fn open_level(&mut self, act: impl FnOnce(&mut Self) -> Deduced) {
         let (mark, facts) = (self.store.mark(), self.facts.all.len());
-        self.levels.push(Level { mark, facts, failure: None });
+        self.levels.push(MadeMove { mark, facts, failure: None });
         let failure =
             act(self).err().map(|it| if self.scratch.stopped { Failure::Abandoned } else { it });
         self.queue.clear();
@@ -122,7 +122,7 @@ impl<'a> Deducer<'a> {
             self.memory.resize(self.store.bytes() + self.facts.all.capacity() * size_of::<Fact>());
     }
 
-    fn settle_root(&mut self, assumed: impl IntoIterator<Item = (Var, Bounds)>) -> Step {
+    fn settle_root(&mut self, assumed: impl IntoIterator<Item = (Var, Bounds)>) -> Deduced {
         if self.network.is_refuted {
             return Err(Failure::Impossible(self.sources.impossible.unwrap_or(NO_ORIGIN)));
         }
@@ -164,11 +164,11 @@ impl<'a> Deducer<'a> {
         var: Var,
         cause: Cause,
         step: impl FnOnce(&mut Store) -> Narrowed,
-    ) -> Step {
+    ) -> Deduced {
         self.logged(cause, |store, _| step(store)).map_err(|_| Failure::Emptied(var, cause))
     }
 
-    fn reach_fixed_point(&mut self, mut read: usize) -> Step {
+    fn reach_fixed_point(&mut self, mut read: usize) -> Deduced {
         let (mut runs, mut patience) = (0, 2 * self.network.constraints.len() + 256);
         loop {
             runs += 1;
@@ -190,7 +190,7 @@ impl<'a> Deducer<'a> {
     }
 
     /// Bounds that chase each other round a cycle fail at once, and not after a step for each value.
-    fn look_for_cycles(&mut self) -> Step {
+    fn look_for_cycles(&mut self) -> Deduced {
         match differences::settle(self.network, &mut self.store.clone()) {
             Err(Conflict::Constraint(number)) => Err(Failure::Constraint(number)),
             _ => Ok(()),
@@ -221,7 +221,7 @@ impl<'a> Deducer<'a> {
         }
     }
 
-    fn read_changes(&mut self, read: &mut usize, end: usize) -> Step {
+    fn read_changes(&mut self, read: &mut usize, end: usize) -> Deduced {
         while let Some(&change) = self.store.changes().get(*read).filter(|_| *read < end) {
             *read += 1;
             if self.store.word(change.var) == change.new {
@@ -231,7 +231,7 @@ impl<'a> Deducer<'a> {
         Ok(())
     }
 
-    fn follow(&mut self, var: Var, word: u64) -> Step {
+    fn follow(&mut self, var: Var, word: u64) -> Deduced {
         let (network, is_fixed) = (self.network, is_single(word));
         let watches = &network.watches[var as usize];
         for link in if is_fixed { &watches.links } else { &watches.tight_links } {

@@ -13,7 +13,7 @@ use parking_lot::{Condvar, Mutex};
 
 use super::branching::Branch;
 use super::depth_first;
-use super::depth_first::{DepthFirst, Step};
+use super::depth_first::{DepthFirst, Halt};
 use super::heuristics::Move;
 use crate::expressions::operation::Bounds;
 use crate::propagation::solver::Solver;
@@ -49,7 +49,7 @@ pub fn improve(
     mut reader: impl FnMut(&[i64], i64) -> ControlFlow<()>,
 ) -> Outcome<Option<i64>> {
     let state =
-        State { parts: vec![Vec::new()], busy: 0, hungry: 0, best: None, is_abandoned: false };
+        WorkPool { parts: vec![Vec::new()], busy: 0, hungry: 0, best: None, is_abandoned: false };
     let shared = &Shared { state: Mutex::new(state), wake: Condvar::new() };
     let start = solver.work;
     let mut spare = (threads > 1).then(|| solver.clone());
@@ -95,11 +95,11 @@ pub fn improve(
 }
 
 struct Shared {
-    state: Mutex<State>,
+    state: Mutex<WorkPool>,
     wake: Condvar,
 }
 
-struct State {
+struct WorkPool {
     /// Subtrees that no worker has.
     parts: Vec<Vec<Move>>,
     /// How many workers have a subtree, and how many wait for one.
@@ -109,7 +109,7 @@ struct State {
     is_abandoned: bool,
 }
 
-impl State {
+impl WorkPool {
     fn offer(&mut self, found: Scored, maximize: bool) {
         let is_better = |best: &Scored| if maximize { found.1 > best.1 } else { found.1 < best.1 };
         if self.best.as_ref().is_none_or(is_better) {
@@ -197,7 +197,7 @@ impl<'a> Worker<'a> {
         let least = to_beat.map_or(i128::MIN / 2, |score| score + 1);
         let step = self.advance(least);
         self.solver.confirm()?;
-        if step == Step::Found {
+        if step == Halt::Found {
             let (var, maximize) = self.objective;
             let found = (depth_first::outputs(&self.solver), self.solver.store.min(var) as i64);
             shared.state.lock().offer(found, maximize);
@@ -205,7 +205,7 @@ impl<'a> Worker<'a> {
             self.cheap = if is_cheap { self.cheap + 1 } else { 0 };
             let stride = 1 << self.cheap.saturating_sub(CREEPING).min(64);
             self.demanded = self.turned(self.solver.store.bounds(var)).0 + stride;
-        } else if step == Step::Exhausted {
+        } else if step == Halt::Exhausted {
             (self.most, self.has_begun) = (self.most.min(self.demanded - 1), false);
             if least > self.most {
                 self.part = None;
@@ -217,7 +217,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Looks for a score of at least `least`.
-    fn advance(&mut self, least: i128) -> Step {
+    fn advance(&mut self, least: i128) -> Halt {
         self.demanded = if self.has_begun { self.demanded.max(least) } else { least };
         let demand = Branch::Within(self.objective.0, self.turned((self.demanded, self.most)));
         let Self { solver, search, .. } = self;
@@ -227,9 +227,9 @@ impl<'a> Worker<'a> {
             solver.store.undo(self.root);
             let moves = self.part.iter().flatten().copied();
             if ![Move::Take(demand)].into_iter().chain(moves).all(|m| search.decide(solver, m)) {
-                return Step::Exhausted;
-            } else if search.begin(solver, order, 0) == Step::Found {
-                return Step::Found;
+                return Halt::Exhausted;
+            } else if search.begin(solver, order, 0) == Halt::Found {
+                return Halt::Found;
             }
         }
         let until = solver.work + SLICE.get();

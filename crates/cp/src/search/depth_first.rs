@@ -36,7 +36,7 @@ impl Moves {
 
 /// Where a search has got to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Halt {
     /// Every variable is fixed.
     Found,
     /// There are no more solutions, or the run has stopped.
@@ -45,7 +45,7 @@ pub enum Step {
 }
 
 #[derive(Clone, Debug)]
-struct Level {
+struct ChoicePoint {
     moves: Moves,
     /// The move that is being searched.
     made: Option<Move>,
@@ -56,7 +56,7 @@ struct Level {
     breadth: usize,
 }
 
-impl Level {
+impl ChoicePoint {
     /// Keeps the variable to the values that are left, which may fail all at once. Each of those implies
     /// as much, so no subtree changes. Returns whether any can hold.
     #[inline(never)]
@@ -73,7 +73,7 @@ impl Level {
 /// A search in progress. It can be used again, so that its stack is allocated once.
 #[derive(Clone, Debug, Default)]
 pub struct DepthFirst {
-    levels: Vec<Level>,
+    levels: Vec<ChoicePoint>,
     pub nodes: u64,
     /// Those of them that are on a variable that is no output.
     pub hidden_nodes: u64,
@@ -84,14 +84,14 @@ impl DepthFirst {
     /// Fixes every variable and returns `true`, or finds that it cannot or that the run has stopped.
     /// Either way the store is left to be undone. The variables before `start` are fixed already.
     pub fn first(&mut self, solver: &mut Solver, order: &Order, start: usize) -> bool {
-        self.begin(solver, order, start) == Step::Found
-            || self.resume(solver, order, None, u64::MAX) == Step::Found
+        self.begin(solver, order, start) == Halt::Found
+            || self.resume(solver, order, None, u64::MAX) == Halt::Found
     }
 
     /// Starts afresh at the solver's node.
-    pub fn begin(&mut self, solver: &mut Solver, order: &Order, start: usize) -> Step {
+    pub fn begin(&mut self, solver: &mut Solver, order: &Order, start: usize) -> Halt {
         self.levels.clear();
-        if self.open(solver, order, start) { Step::Paused } else { Step::Found }
+        if self.open(solver, order, start) { Halt::Paused } else { Halt::Found }
     }
 
     /// Gives up the other values of the variables from this place of the order on.
@@ -121,10 +121,10 @@ impl DepthFirst {
         order: &Order,
         demand: Option<Branch>,
         until: u64,
-    ) -> Step {
+    ) -> Halt {
         while let Some(level) = self.levels.last_mut() {
             if solver.work >= until {
-                return Step::Paused;
+                return Halt::Paused;
             }
             if level.made.is_some()
                 && level.moves.left() >= MANY_LEFT.get()
@@ -150,10 +150,10 @@ impl DepthFirst {
             if !can_improve {
                 self.levels.pop();
             } else if is_accepted && !self.open(solver, order, start) {
-                return Step::Found;
+                return Halt::Found;
             }
         }
-        Step::Exhausted
+        Halt::Exhausted
     }
 
     #[inline]
@@ -190,7 +190,7 @@ impl DepthFirst {
         if is_open {
             let moves = self.moves(solver, order, &order.variables[start..]);
             let (mark, breadth) = (solver.store.mark(), moves.left());
-            self.levels.push(Level { moves, made: None, mark, start, breadth });
+            self.levels.push(ChoicePoint { moves, made: None, mark, start, breadth });
         }
         is_open
     }

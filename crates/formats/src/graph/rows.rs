@@ -1,4 +1,4 @@
-//! The lines of a graph's file as fields, parted by a tab, a semicolon, a comma or else spaces.
+//! The lines of a graph's file as fields, separated by a tab, a semicolon, a comma or else spaces.
 
 use std::borrow::Cow;
 

@@ -15,7 +15,7 @@ pub fn characters(text: &str) -> impl Iterator<Item = &str> {
     text.matches(|c| !is_separator(c))
 }
 
-/// The cells of a row in which they may be longer: parted by commas, semicolons, tabs or spaces, or
+/// The cells of a row in which they may be longer: separated by commas, semicolons, tabs or spaces, or
 /// single characters if nothing parts them. A cell left empty between two separators is kept.
 pub fn fields(text: &str) -> Vec<&str> {
     let trimmed = text.trim_end_matches(is_separator).trim_start_matches(' ');

@@ -17,7 +17,7 @@ impl Propagator for Element {
     }
 
     fn priority(&self) -> Priority {
-        if self.choices.len() > 32 { Priority::Dear } else { Priority::Cheap }
+        if self.choices.len() > 32 { Priority::Costly } else { Priority::Cheap }
     }
 
     fn propagate(&mut self, number: u32, trail: &mut Trail) -> Implied {

@@ -185,7 +185,7 @@ impl Definition for Subgraph {
             [a, b].into_iter().for_each(|end| encoder.clause([!edge, vertices[end as usize]]));
         }
         let arcs = edges.iter().flat_map(|&(a, b, edge)| [(a, b, edge), (b, a, edge)]);
-        encoder.all.post(Reachability::new(vertices.to_vec(), arcs, Priority::Dear));
+        encoder.all.post(Reachability::new(vertices.to_vec(), arcs, Priority::Costly));
         if self.shape == Shape::Connected {
             return;
         }

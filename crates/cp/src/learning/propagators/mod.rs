@@ -16,7 +16,7 @@ use super::trail::{Implied, Trail};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Priority {
     Cheap,
-    Dear,
+    Costly,
     /// Other constraints say the same, so it runs less often while it finds nothing.
     Redundant,
 }
@@ -34,7 +34,7 @@ pub(crate) trait Propagator: Send {
     fn wakes(&self) -> Vec<Wake>;
 
     fn priority(&self) -> Priority {
-        Priority::Dear
+        Priority::Costly
     }
 
     /// `number` is its own, for reasons that it gives later. It adds its work to the trail's.

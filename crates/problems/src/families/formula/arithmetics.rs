@@ -19,7 +19,7 @@ pub(super) struct Lowering<'a> {
 }
 
 impl Arithmetic for Lowering<'_> {
-    type Whole = Expr;
+    type Number = Expr;
 
     /// What saturates here, the model refuses.
     fn constant(&mut self, value: &BigInt) -> Expr {
@@ -70,7 +70,7 @@ pub(super) struct Exact<'a> {
 }
 
 impl Arithmetic for Exact<'_> {
-    type Whole = BigInt;
+    type Number = BigInt;
 
     fn constant(&mut self, value: &BigInt) -> BigInt {
         value.clone()
@@ -130,14 +130,14 @@ impl Magnitudes {
 }
 
 impl Arithmetic for Magnitudes {
-    type Whole = (BigInt, BigInt);
+    type Number = (BigInt, BigInt);
 
-    fn constant(&mut self, value: &BigInt) -> Self::Whole {
+    fn constant(&mut self, value: &BigInt) -> Self::Number {
         self.checked((value.clone(), value.clone()))
     }
 
-    fn word(&mut self, digits: &[Digit]) -> Self::Whole {
-        digits.iter().fold(Default::default(), |(low, high): Self::Whole, digit| {
+    fn word(&mut self, digits: &[Digit]) -> Self::Number {
+        digits.iter().fold(Default::default(), |(low, high): Self::Number, digit| {
             let (least, most) = match *digit {
                 Digit::Letter(_) => self.letter,
                 Digit::Given(given) => (given.into(), given.into()),
@@ -146,11 +146,11 @@ impl Arithmetic for Magnitudes {
         })
     }
 
-    fn abs(&mut self, a: &Self::Whole) -> Self::Whole {
+    fn abs(&mut self, a: &Self::Number) -> Self::Number {
         (BigInt::ZERO, magnitude(a))
     }
 
-    fn apply(&mut self, primitive: Primitive, a: &Self::Whole, b: &Self::Whole) -> Self::Whole {
+    fn apply(&mut self, primitive: Primitive, a: &Self::Number, b: &Self::Number) -> Self::Number {
         let within =
             |most: BigInt, is_signed: bool| (if is_signed { -&most } else { BigInt::ZERO }, most);
         let is_signed = a.0.is_negative() || b.0.is_negative();

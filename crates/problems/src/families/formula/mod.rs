@@ -18,7 +18,7 @@ use backtrail_cp::expressions::builder::Model;
 use self::arithmetics::{Exact, Lowering, MOST_BITS, Magnitudes};
 use self::fractions::interpret;
 pub(crate) use self::parser::Digit;
-use self::parser::Step;
+use self::parser::Instruction;
 pub(crate) use self::tokens::{Word, has_comparison};
 use crate::families::model::source::{self, Comments};
 use crate::families::model::{Expr, Predicate};
@@ -31,7 +31,7 @@ const LONGEST: usize = 100_000;
 pub(crate) struct Formula {
     /// As it was typed, on one line and with its accents composed.
     pub(crate) text: String,
-    steps: Arc<[Step]>,
+    steps: Arc<[Instruction]>,
 }
 
 impl Formula {
@@ -85,7 +85,7 @@ impl Formula {
 
 /// A formula that can be put on variables, any number of times.
 pub(crate) struct Condition {
-    steps: Arc<[Step]>,
+    steps: Arc<[Instruction]>,
     base: u32,
     predicate: Option<Predicate>,
 }

@@ -39,7 +39,7 @@ pub(crate) enum Digit {
 
 /// A `usize` is the number of an earlier step.
 #[derive(Clone, Debug)]
-pub(super) enum Step {
+pub(super) enum Instruction {
     /// A numerator and a denominator.
     Number(BigInt, BigInt),
     Word(Vec<Digit>),
@@ -68,7 +68,7 @@ struct Phrase {
 struct Parser<Spell> {
     /// The next token is the last.
     tokens: Vec<(usize, Token)>,
-    steps: Vec<Step>,
+    steps: Vec<Instruction>,
     spell: Spell,
     depth: usize,
 }
@@ -76,7 +76,7 @@ struct Parser<Spell> {
 pub(super) fn parse(
     mut tokens: Vec<(usize, Token)>,
     spell: impl FnMut(&Word) -> Result<Vec<Digit>, String>,
-) -> Result<Vec<Step>, Fault> {
+) -> Result<Vec<Instruction>, Fault> {
     if let [.., (_, Token::Sign(Sign::Comma)), _] = tokens[..] {
         tokens.remove(tokens.len() - 2);
     }
@@ -108,7 +108,7 @@ impl<Spell: FnMut(&Word) -> Result<Vec<Digit>, String>> Parser<Spell> {
         Err(Fault(self.peek().0, cause))
     }
 
-    fn push(&mut self, step: Step) -> usize {
+    fn push(&mut self, step: Instruction) -> usize {
         self.steps.push(step);
         self.steps.len() - 1
     }
@@ -116,7 +116,10 @@ impl<Spell: FnMut(&Word) -> Result<Vec<Digit>, String>> Parser<Spell> {
     fn is_condition(&self, phrase: Phrase) -> bool {
         matches!(
             self.steps[phrase.step],
-            Step::Compare(..) | Step::And(..) | Step::Or(..) | Step::Not(_)
+            Instruction::Compare(..)
+                | Instruction::And(..)
+                | Instruction::Or(..)
+                | Instruction::Not(_)
         )
     }
 
@@ -163,22 +166,26 @@ impl<Spell: FnMut(&Word) -> Result<Vec<Digit>, String>> Parser<Spell> {
                     let (first, second) =
                         (self.number(earlier.unwrap_or(left))?, self.number(right)?);
                     shared = Some(right);
-                    let step = Step::Compare(first, comparison, second);
-                    if earlier.is_some() { Step::And(left.step, self.push(step)) } else { step }
+                    let step = Instruction::Compare(first, comparison, second);
+                    if earlier.is_some() {
+                        Instruction::And(left.step, self.push(step))
+                    } else {
+                        step
+                    }
                 }
-                (Sign::Or, _) => Step::Or(self.condition(left)?, self.condition(right)?),
+                (Sign::Or, _) => Instruction::Or(self.condition(left)?, self.condition(right)?),
                 (Sign::And | Sign::Comma, _) => {
-                    Step::And(self.condition(left)?, self.condition(right)?)
+                    Instruction::And(self.condition(left)?, self.condition(right)?)
                 }
                 _ => {
                     let step = match sign {
-                        Sign::Plus => Step::Add,
-                        Sign::Minus => Step::Subtract,
-                        Sign::Times => Step::Multiply,
-                        Sign::Over => Step::Divide,
-                        Sign::FloorOver => Step::FloorDivide,
-                        Sign::Modulo => Step::Modulo,
-                        _ => Step::Power,
+                        Sign::Plus => Instruction::Add,
+                        Sign::Minus => Instruction::Subtract,
+                        Sign::Times => Instruction::Multiply,
+                        Sign::Over => Instruction::Divide,
+                        Sign::FloorOver => Instruction::FloorDivide,
+                        Sign::Modulo => Instruction::Modulo,
+                        _ => Instruction::Power,
                     };
                     step(self.number(left)?, self.number(right)?)
                 }
@@ -194,25 +201,27 @@ impl<Spell: FnMut(&Word) -> Result<Vec<Digit>, String>> Parser<Spell> {
         let opens = *self.peek().1 == Token::Sign(Sign::Open);
         let starts = opens || matches!(self.peek().1, Token::Number(..) | Token::Word(_));
         let step = match token {
-            Token::Number(numerator, denominator) => Step::Number(numerator, denominator),
+            Token::Number(numerator, denominator) => Instruction::Number(numerator, denominator),
             Token::Word(word) if opens && word.is("ABS") => {
                 let inner = self.operand()?;
-                Step::Abs(self.number(inner)?)
+                Instruction::Abs(self.number(inner)?)
             }
             Token::Word(word)
                 if starts && word.is("NOT") && self.operator().is_none_or(|_| opens) =>
             {
                 let inner = self.phrase(NOT)?;
-                Step::Not(self.condition(inner)?)
+                Instruction::Not(self.condition(inner)?)
             }
-            Token::Word(word) => Step::Word((self.spell)(&word).map_err(|cause| Fault(at, cause))?),
+            Token::Word(word) => {
+                Instruction::Word((self.spell)(&word).map_err(|cause| Fault(at, cause))?)
+            }
             Token::Sign(sign @ (Sign::Minus | Sign::Plus)) => {
                 let inner = self.phrase(NEGATION)?;
                 let step = self.number(inner)?;
                 if sign == Sign::Plus {
                     return Ok(Phrase { step, at });
                 }
-                Step::Negate(step)
+                Instruction::Negate(step)
             }
             Token::Sign(Sign::Open) => {
                 let inner = self.phrase(0)?;

@@ -3,19 +3,10 @@
 
 use std::ops::Range;
 
-use super::Kind;
-use super::global::Definition;
 use super::linear::encode::{Form, Relation};
-use crate::expressions::builder::{Expr, Model};
-use crate::expressions::digest::Digest;
-use crate::expressions::graph::NodeId;
+use super::prelude::*;
 use crate::expressions::operators::Comparison;
-use crate::learning::encode::Encoder;
 use crate::learning::literal::TRUE;
-use crate::propagation::store::Store;
-use crate::propagators::global::Limits;
-use crate::propagators::item::Item;
-use crate::propagators::{Locality, Posted, Propagated, Scratch, Status};
 
 impl Model {
     /// How many of `items` equal `value`. This is a number, to be compared.

@@ -4,16 +4,9 @@
 
 use backtrail_solver::word::positions;
 
-use super::Kind;
-use super::global::Definition;
-use crate::compile::Compiler;
-use crate::expressions::builder::{Expr, Model};
-use crate::expressions::graph::NodeId;
-use crate::learning::encode::Encoder;
+use super::prelude::*;
 use crate::learning::literal::FALSE;
-use crate::propagation::store::{Store, bits_between};
-use crate::propagators::item::{Item, fixed_values, shifted};
-use crate::propagators::{Posted, Propagated, Scratch, Status};
+use crate::propagation::store::bits_between;
 
 impl Model {
     /// Whether the lists are permutations of which each undoes the other: `a[i]` is `j` just where

@@ -1,19 +1,10 @@
 //! Dictionary order. Only the first pair that is not yet equal can lose values (Frisch and others, 2002).
 
-use super::Kind;
-use super::global::Definition;
 use super::linear::encode::{Form, Relation};
-use crate::expressions::builder::{Expr, Model};
-use crate::expressions::digest::Digest;
-use crate::expressions::graph::NodeId;
+use super::prelude::*;
 use crate::expressions::operation::Bounds;
 use crate::expressions::operators::Comparison;
-use crate::learning::encode::Encoder;
 use crate::learning::literal::{FALSE, TRUE};
-use crate::propagation::store::{Store, Wipeout};
-use crate::propagators::global::Limits;
-use crate::propagators::item::{FAR, Item, chain, fixed_values};
-use crate::propagators::{Locality, Posted, Propagated, Scratch, Status};
 
 impl Model {
     /// Whether two lists compare like this in dictionary order, where a list comes before any longer

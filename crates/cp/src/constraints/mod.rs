@@ -16,6 +16,7 @@ mod lexicographic;
 pub(crate) mod linear;
 mod precedence;
 mod predicate;
+mod prelude;
 mod regular;
 pub(crate) mod subgraph;
 pub(crate) mod table;

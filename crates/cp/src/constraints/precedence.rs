@@ -3,17 +3,9 @@
 //! A value's *rank* is its place in the chain from 1, or 0 if it has none. No item's rank may be more
 //! than one above all those before it.
 
-use super::Kind;
-use super::global::Definition;
-use crate::expressions::builder::{Expr, Model};
+use super::prelude::*;
 use crate::expressions::graph;
-use crate::expressions::graph::NodeId;
-use crate::learning::encode::Encoder;
 use crate::learning::literal::FALSE;
-use crate::propagation::store::{Store, Wipeout};
-use crate::propagators::global::Limits;
-use crate::propagators::item::{Item, chain};
-use crate::propagators::{Locality, Posted, Propagated, Scratch, Status};
 
 impl Model {
     /// Whether each of `values` first occurs in `items` after the one before it has. It keeps one of

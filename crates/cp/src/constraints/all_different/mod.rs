@@ -5,15 +5,8 @@ mod encode;
 pub(crate) mod filter;
 pub(crate) mod hall;
 
-use super::Kind;
-use super::global::Definition;
-use crate::compile::Compiler;
-use crate::expressions::builder::{Expr, Model};
-use crate::expressions::digest::Digest;
-use crate::expressions::graph::NodeId;
+use super::prelude::*;
 use crate::expressions::operation::Operation;
-use crate::learning::encode::Encoder;
-use crate::propagators::item::{Item, shifted};
 
 impl Model {
     /// Whether no two of `items` are equal. They may be any expressions, such as `x + 3`.

@@ -6,16 +6,7 @@ mod explain;
 mod filter;
 mod tour_cost;
 
-use super::Kind;
-use super::global::Definition;
-use crate::compile::Compiler;
-use crate::expressions::builder::{Expr, Model};
-use crate::expressions::graph::NodeId;
-use crate::learning::encode::Encoder;
-use crate::propagation::store::Store;
-use crate::propagators::global::Limits;
-use crate::propagators::item::{Item, shifted};
-use crate::propagators::{Locality, Posted, Propagated, Scratch, Status};
+use super::prelude::*;
 
 impl Model {
     /// Whether going from each position `i` to `next[i]` makes one cycle through them all.

@@ -4,14 +4,7 @@
 mod encode;
 pub(crate) mod explain;
 
-use super::Kind;
-use super::global::Definition;
-use crate::expressions::builder::{Expr, Model};
-use crate::expressions::graph::NodeId;
-use crate::learning::encode::Encoder;
-use crate::propagation::store::Store;
-use crate::propagators::item::{FAR, Item, fixed_values};
-use crate::propagators::{Posted, Propagated, Scratch, Status};
+use super::prelude::*;
 
 impl Model {
     /// Whether tasks, each a start, a duration and a demand, at no time demand more than `capacity`. A

@@ -3,15 +3,8 @@
 pub(crate) mod encode;
 pub(crate) mod explain;
 
-use super::Kind;
 use super::cumulative::{Task, profile_within};
-use super::global::Definition;
-use crate::expressions::builder::{Expr, Model};
-use crate::expressions::graph::NodeId;
-use crate::learning::encode::Encoder;
-use crate::propagation::store::{Narrowed, Store, Wipeout};
-use crate::propagators::item::{FAR, Item, fixed_values};
-use crate::propagators::{Posted, Propagated, Scratch, Status};
+use super::prelude::*;
 
 impl Model {
     /// Whether no two tasks, each a start and a duration, run at one time. No duration may be negative,

@@ -8,15 +8,8 @@ mod encode;
 
 use backtrail_solver::word::positions;
 
-use super::global::Definition;
-use super::{Automaton, Kind};
-use crate::expressions::builder::{Expr, Model};
-use crate::expressions::graph::NodeId;
-use crate::learning::encode::Encoder;
-use crate::propagation::store::{Store, Wipeout};
-use crate::propagators::global::Limits;
-use crate::propagators::item::{Item, chain, fixed_values};
-use crate::propagators::{Locality, Posted, Propagated, Scratch, Status};
+use super::Automaton;
+use super::prelude::*;
 
 impl Model {
     /// Whether the automaton accepts the values of `items`, read in order.

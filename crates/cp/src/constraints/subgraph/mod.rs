@@ -11,18 +11,12 @@ use backtrail_graph::UnionFind;
 
 use self::forest::Forest;
 use self::reachability::Reachability;
-use super::Kind;
-use super::global::Definition;
 use super::linear::encode::{Form, Relation};
-use crate::expressions::builder::{Expr, Model};
-use crate::expressions::graph::{FALSE, NodeId};
-use crate::learning::encode::Encoder;
+use super::prelude::*;
+use crate::expressions::graph::FALSE;
 use crate::learning::literal::TRUE;
 use crate::learning::literal::View;
 use crate::learning::propagators::Priority;
-use crate::propagation::store::Store;
-use crate::propagators::global::Limits;
-use crate::propagators::{Locality, Posted, Propagated, Scratch, Status};
 
 impl Model {
     /// Whether the chosen part of an undirected graph is connected, and has a vertex. Each vertex is

@@ -15,7 +15,7 @@ pub enum Objective {
     Ignored,
     /// It is kept within bounds, so its definition stays.
     Bounded,
-    /// It is multiplied out into [`Gains`].
+    /// It is multiplied out into `Gains`.
     Summed,
 }
 

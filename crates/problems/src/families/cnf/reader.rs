@@ -32,7 +32,7 @@ pub fn read(text: &str) -> Result<Instance, InputError> {
     Reader::default().read(text)
 }
 
-/// As [`read`], but passes over the weights of literals, so that each solution counts as 1.
+/// As [`read()`], but passes over the weights of literals, so that each solution counts as 1.
 ///
 /// ```
 /// # use backtrail_problems::{Job, cnf};

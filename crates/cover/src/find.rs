@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use backtrail::{Decision, Memo, Meter, Outcome, Problem, Run};
-use backtrail_solver::guided::{Guided, Oracle};
+use backtrail_solver::oracle::{Asking, Oracle};
 use backtrail_solver::portfolio::{Finder, Finish, Turn};
 use backtrail_solver::{Resources, Solution, portfolio};
 
@@ -23,11 +23,8 @@ const BYTES: usize = 64;
 const FEW_CELLS: usize = 1024;
 
 /// The search in its own order, which the counter keeps out of empty subtrees.
-pub fn guided<'a>(matrix: &'a Matrix, resources: Resources) -> Outcome<Guided<Tree, Counting<'a>>> {
-    Ok(Guided::new(
-        choice::root(matrix, Rule::Fewest, resources)?,
-        Counting::new(matrix, resources),
-    ))
+pub fn guided<'a>(matrix: &'a Matrix, resources: Resources) -> Outcome<Asking<Tree, Counting<'a>>> {
+    Ok(Counting::new(matrix, resources).guide(choice::root(matrix, Rule::Fewest, resources)?))
 }
 
 /// `wanted` solutions, or all if there are fewer.
@@ -46,7 +43,7 @@ pub fn find(matrix: &Matrix, wanted: usize, resources: Resources) -> Outcome<Vec
             return Ok(found);
         }
     }
-    Guided::new(search.into_root(), counting).first(wanted, resources)
+    counting.guide(search.into_root()).first(wanted, resources)
 }
 
 /// The search, able to pause.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use backtrail::{Decision, Outcome, Run};
-use backtrail_solver::guided::Oracle;
+use backtrail_solver::oracle::Oracle;
 use backtrail_solver::portfolio::{Finder, Turn};
 use backtrail_solver::{Solution, portfolio};
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use backtrail::{Count, Memo, Outcome, Run};
-use backtrail_solver::guided::Guided;
+use backtrail_solver::oracle::{Asking, Oracle};
 use backtrail_solver::portfolio::Finder;
 use backtrail_solver::{Resources, Solution, Tuning, portfolio};
 
@@ -82,8 +82,8 @@ impl<'a> Task<'a> {
     }
 
     /// The plain search, kept out of empty subtrees.
-    pub fn guided(&self, run: &Run) -> Outcome<Guided<ModelSearch<'a>, Oracles<'a>>> {
-        Ok(Guided::new(self.search(run)?.rooted()?, Oracles::new(self.clone(), run)))
+    pub fn guided(&self, run: &Run) -> Outcome<Asking<ModelSearch<'a>, Oracles<'a>>> {
+        Ok(Oracles::new(self.clone(), run).guide(self.search(run)?.rooted()?))
     }
 
     /// The model, and what `solver` knows of it at its root.

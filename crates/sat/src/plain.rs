@@ -18,13 +18,13 @@ use super::formula::{Formula, Lit};
 pub struct Backtracking {
     propagator: Propagator,
     /// The counted variables in the order of a solution, each with the value that is tried first.
-    pub(super) order: Arc<[Lit]>,
+    order: Arc<[Lit]>,
     /// The variables of the order before this place have values.
     place: usize,
     /// What is assumed, and then each move.
     pub(super) path: Vec<Lit>,
     places: Vec<usize>,
-    pub(super) is_refuted: bool,
+    is_refuted: bool,
     /// Whether it sees to the hidden variables itself.
     completes: bool,
     /// Why the last move was refused, unless the hidden variables were the reason.

@@ -67,6 +67,12 @@ impl Budget {
         self.spend(work)
     }
 
+    /// Books a refused move, for the statistics.
+    #[inline]
+    pub fn refuse(&mut self) -> Result<(), Reason> {
+        if self.meter.refuse() { Ok(()) } else { self.run().check() }
+    }
+
     /// Books the nodes, and consults the run.
     #[cold]
     pub fn settle(&mut self) -> Result<(), Reason> {

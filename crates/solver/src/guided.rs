@@ -1,67 +1,98 @@
-//! A listing that does not wander where a method that merges states knows there is nothing.
+//! A listing that does not wander where there is no solution.
 //!
-//! When the search has gone long without a solution, an oracle takes turns with it. It is asked about
-//! the current node, and then about one ancestor after another, until it finds a solution. The nodes
-//! that it refutes are passed over. The tree, the solutions and their order stay those of the search.
+//! When the search has gone long without a solution, it consults a guide, which may refute a node on its
+//! path. All below that node is passed over. The solutions and their order stay those of the search.
+//!
+//! A refutation is forgotten when its node is left, so a path that one thread has walked can be replayed by
+//! another. Shards, though, would be cut elsewhere.
 
 use std::ops::ControlFlow;
 
-use backtrail::{Decision, Outcome, Problem, Stop};
+use backtrail::{Outcome, Problem, Stop};
 
-use super::portfolio::Turn;
-use super::{Resources, Solution, portfolio, variables};
+use crate::walk::Working;
+use crate::{Resources, Solution};
 
-/// A way to tell whether a node of `P` has a solution below it.
-pub trait Oracle<P: Problem>: Clone + Send {
-    /// All the work that the search has done.
-    fn work_of(search: &P) -> u64;
+/// What a solver knows of where the solutions of its search `P` are.
+pub trait Guide<P: Problem> {
+    /// How far the search has come, in any unit.
+    fn clock(&self, search: &P) -> u64;
 
-    /// The work that it takes before its first question.
-    fn setting_up(&self) -> u64;
+    /// At the start and at each solution: how far the clock may go before the guide is consulted.
+    fn patience(&mut self, search: &P) -> u64;
 
-    /// All its own work.
-    fn work(&self) -> u64;
+    /// Tries to refute a node, when the search has `waited` so long for a solution. Returns its new patience.
+    fn consult(&mut self, search: &mut P, path: &mut Path<P::Move>, waited: u64) -> Outcome<u64>;
 
-    /// Whether it is doing much better than the search would.
-    fn is_merging(&self) -> bool;
+    /// Makes a move from the end of the path, unless either refuses it.
+    #[inline]
+    fn make(&mut self, search: &mut P, _: &mut Path<P::Move>, m: P::Move) -> bool {
+        search.make(m)
+    }
 
-    /// What the moves of a path decide, or the first of them.
-    fn decisions(&mut self, path: &[P::Move]) -> Outcome<Vec<Decision>>;
+    /// Its own work, where a [walk](crate::walk) books that.
+    fn work(&self) -> u64 {
+        0
+    }
 
-    /// Starts to look for one solution that makes these decisions.
-    fn ask(&mut self, decisions: &[Decision]) -> Outcome<()>;
-
-    /// Goes on with the last question for about this much more work.
-    fn answer(&mut self, work: u64) -> Turn;
+    /// Hears that the search has gone back to this depth.
+    #[inline]
+    fn retreat(&mut self, _search: &P, _depth: usize) {}
 }
 
 #[derive(Clone)]
-pub struct Guided<P: Problem, O> {
-    search: P,
-    oracle: O,
-    path: Vec<P::Move>,
-    /// The depth of the node on the path that was refuted.
-    refuted: usize,
-    /// The search's work at its last solution, and at which the oracle's next turn comes.
-    since: u64,
-    due: u64,
-    /// The path to the node that the oracle was last asked about, and whether it is still thinking.
-    asked: Option<(Vec<P::Move>, bool)>,
-    /// The last solution that it found.
-    witness: Option<Solution>,
+pub struct Path<M> {
+    pub moves: Vec<M>,
+    /// The depth of a node on it that has no solution, or else more than any depth.
+    pub refuted: usize,
 }
 
-impl<P, O> Guided<P, O>
-where
-    P: Problem<Solution = Solution, Move: PartialEq + Send> + Clone + Send,
-    O: Oracle<P>,
-{
-    pub fn new(search: P, oracle: O) -> Self {
-        let since = O::work_of(&search);
-        let (path, due) = (Vec::new(), since + portfolio::LONG_TURN.get());
-        Self { search, oracle, path, refuted: usize::MAX, since, due, asked: None, witness: None }
+impl<M> Path<M> {
+    #[inline]
+    pub fn is_refuted(&self) -> bool {
+        self.refuted <= self.moves.len()
+    }
+}
+
+#[derive(Clone)]
+pub struct Guided<P: Problem, G> {
+    pub search: P,
+    pub guide: G,
+    path: Path<P::Move>,
+    /// The clock at the last solution, and when the guide is next consulted.
+    since: u64,
+    due: u64,
+}
+
+impl<P: Problem, G: Guide<P>> Guided<P, G> {
+    pub fn new(search: P, guide: G) -> Self {
+        let path = Path { moves: Vec::new(), refuted: usize::MAX };
+        let mut guided = Self { search, guide, path, since: 0, due: 0 };
+        guided.renew();
+        guided
     }
 
+    #[inline]
+    fn renew(&mut self) {
+        let patience = self.guide.patience(&self.search);
+        self.since = self.guide.clock(&self.search);
+        self.due = self.since.saturating_add(patience);
+    }
+
+    #[inline(never)]
+    fn consult(&mut self) {
+        let now = self.guide.clock(&self.search);
+        let patience = self.guide.consult(&mut self.search, &mut self.path, now - self.since);
+        // It fails only if the run has stopped, which the engine will see.
+        self.due = now.saturating_add(patience.unwrap_or(u64::MAX));
+    }
+}
+
+impl<P, G> Guided<P, G>
+where
+    P: Problem<Solution = Solution, Move: Send> + Clone + Send,
+    G: Guide<P> + Clone + Send,
+{
     /// The first `wanted` solutions in search order, or all if there are fewer.
     pub fn first(self, wanted: usize, resources: Resources) -> Outcome<Vec<Solution>> {
         let mut found = Vec::new();
@@ -71,62 +102,12 @@ where
         })?;
         Ok(found)
     }
-
-    #[cold]
-    fn consult(&mut self) -> Outcome<()> {
-        let now = O::work_of(&self.search);
-        let turn = portfolio::turn_after(now - self.since);
-        self.due = now + turn;
-        if now < self.oracle.setting_up() {
-            return Ok(());
-        }
-        let decisions = self.oracle.decisions(&self.path)?;
-        let until = self.oracle.work() + portfolio::share(turn, self.oracle.is_merging()).max(1);
-        let (mut depth, mut is_open) = match self.asked.take() {
-            None => (decisions.len(), false),
-            Some((asked, is_open)) => {
-                let shared = asked.iter().zip(&self.path).take_while(|(a, b)| a == b).count();
-                (shared, is_open && shared == asked.len())
-            }
-        };
-        loop {
-            let made = |witness: &Solution| {
-                decisions.iter().take_while(|&&each| variables::holds(each, witness)).count()
-            };
-            // So many nodes from the root on are known to have a solution.
-            let sound = self.witness.as_ref().map_or(0, |witness| made(witness) + 1);
-            depth = depth.max(sound);
-            let left = until.saturating_sub(self.oracle.work());
-            if depth > decisions.len() || depth >= self.refuted || left == 0 {
-                break;
-            }
-            if !std::mem::replace(&mut is_open, true) {
-                self.oracle.ask(&decisions[..depth])?;
-            }
-            let Some(mut found) = self.oracle.answer(left)? else { break };
-            is_open = false;
-            match found.pop() {
-                Some(witness) => self.witness = Some(witness),
-                None => (self.refuted, depth) = (depth, depth.saturating_sub(1)),
-            }
-        }
-        self.asked = Some((self.path[..depth.min(self.path.len())].to_vec(), is_open));
-        if self.refuted <= self.path.len() && self.oracle.is_merging() {
-            // The next node may well be as empty.
-            self.due = now + turn / 16;
-        }
-        Ok(())
-    }
 }
 
-impl<P, O> Problem for Guided<P, O>
-where
-    P: Problem<Solution = Solution, Move: PartialEq + Send> + Clone + Send,
-    O: Oracle<P>,
-{
+impl<P: Problem, G: Guide<P>> Problem for Guided<P, G> {
     type Move = P::Move;
     type Moves = P::Moves;
-    type Solution = Solution;
+    type Solution = P::Solution;
 
     #[inline]
     fn moves(&mut self) -> P::Moves {
@@ -135,20 +116,23 @@ where
 
     #[inline]
     fn make(&mut self, m: P::Move) -> bool {
-        let is_accepted = self.search.make(m);
-        if is_accepted {
-            self.path.push(m);
+        // The root is never left, so its refutation must not keep a path from being replayed.
+        let is_barred = self.path.is_refuted() && self.path.refuted > 0;
+        let is_made = !is_barred && self.guide.make(&mut self.search, &mut self.path, m);
+        if is_made {
+            self.path.moves.push(m);
         }
-        is_accepted
+        is_made
     }
 
     #[inline]
     fn undo(&mut self, m: P::Move) {
         self.search.undo(m);
-        if self.refuted == self.path.len() {
-            self.refuted = usize::MAX;
+        if self.path.refuted == self.path.moves.len() {
+            self.path.refuted = usize::MAX;
         }
-        self.path.pop();
+        self.path.moves.pop();
+        self.guide.retreat(&self.search, self.path.moves.len());
     }
 
     #[inline]
@@ -156,7 +140,7 @@ where
         self.search.is_solution()
     }
 
-    fn solution(&self) -> Solution {
+    fn solution(&self) -> P::Solution {
         self.search.solution()
     }
 
@@ -166,13 +150,17 @@ where
 
     #[inline]
     fn is_hopeless(&mut self) -> bool {
-        let now = O::work_of(&self.search);
         if self.search.is_solution() {
-            (self.since, self.due, self.asked) = (now, now + portfolio::LONG_TURN.get(), None);
-        } else if now >= self.due && self.refuted > self.path.len() && self.consult().is_err() {
-            // The run has stopped, which the engine will see.
-            self.due = u64::MAX;
+            self.renew();
+        } else if self.guide.clock(&self.search) >= self.due && !self.path.is_refuted() {
+            self.consult();
         }
-        self.refuted <= self.path.len()
+        self.path.is_refuted()
+    }
+}
+
+impl<P: Working, G: Guide<P>> Working for Guided<P, G> {
+    fn work(&self) -> u64 {
+        self.search.work() + self.guide.work()
     }
 }

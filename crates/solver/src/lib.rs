@@ -7,6 +7,7 @@ pub mod cache_policy;
 pub mod cut;
 mod estimate;
 pub mod guided;
+pub mod oracle;
 pub mod portfolio;
 pub mod prefetch;
 mod rows;
@@ -14,6 +15,7 @@ mod stop_check;
 pub mod symmetry;
 mod tuning;
 pub mod variables;
+pub mod walk;
 pub mod word;
 
 use backtrail::{Problem, Run, Search, Threads};

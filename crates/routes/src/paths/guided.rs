@@ -1,29 +1,26 @@
-//! A search for long routes or for tours, helped out of the subtrees that hold none.
+//! The guide of a search for long routes or for tours.
 //!
 //! Pruning cannot see every early mistake, and the search could spend years below one. So when it has
-//! gone long without a route, it spends about as long on finding the first move after which none is
-//! possible, and refuses everything until that move is undone. A diagram tells that at once. Without
-//! one, it bisects its route and puts each question to all the methods. The routes and their order
-//! stay those of the plain search.
-//!
-//! What it refuses for its past, it learns while undoing and forgets at the root. So a path that one
-//! thread has walked can be replayed by another. Shards, though, would be cut elsewhere.
+//! gone long without a route, its guide spends about as long on finding the first move after which none
+//! is possible. A diagram tells that at once. Without one, it bisects the route and puts each question to
+//! all the methods.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use backtrail::{Outcome, Problem, Reason, Stop};
-use backtrail_solver::{Budget, Resources, Solution, StopCheck};
+use backtrail::{Outcome, Reason};
+use backtrail_solver::guided::{Guide, Guided, Path};
+use backtrail_solver::{Budget, Resources, StopCheck};
 use parking_lot::Mutex;
 
 use super::components::Onward;
 use super::diagram::{Builder, Built, Diagram, Follower};
 use super::pace::Pace;
 use super::problem::PathProblem;
-use super::search::{Fault, Stepping, Touring, move_work};
+use super::search::{Stepping, Touring, move_work};
 use super::{longest, part, tours};
 
-/// So many of the pace's first budgets may pass without a route, before it takes stock.
+/// So many of the pace's first rounds may pass without a route, before it is consulted.
 const PATIENCE: u64 = 16;
 /// The work of looking at a node of a diagram, and that of stating a question, for each vertex and arc.
 const NODE_WORK: u64 = 2;
@@ -41,39 +38,38 @@ pub(super) struct Guides {
 struct Attempts {
     builder: Builder,
     follower: Option<Follower>,
-    /// The work of all wandering so far, and the budget of the last attempt.
+    /// The work of all wandering so far, and that of the last attempt.
     wandered: u64,
     work: u64,
 }
 
 #[derive(Clone)]
-pub(super) struct Guided<'a, S> {
-    search: S,
+pub(super) struct Mistakes<'a> {
     /// No route of it is longer than its least length.
     problem: &'a PathProblem,
     resources: Resources<'a>,
     pace: Pace,
     stop: StopCheck,
+    /// Otherwise its clock stands still.
+    pub(super) is_sought: bool,
     onward: Option<Arc<Onward>>,
     attempts: Arc<Mutex<Attempts>>,
     follower: Option<Follower>,
-    /// Whether the follower checks every move, and whether it does so until the next route.
+    /// Whether the follower checks every move.
     always_follows: bool,
-    follows: bool,
     /// So many of the route's first vertices are known to begin a solution.
     sound: usize,
-    /// So many are known to begin none.
-    doomed: Option<usize>,
-    /// The moves tried, the work of each, and the work of taking stock.
-    moves: u64,
+    /// The work of the moves tried and that of each; and the search's work when it last went back, since a
+    /// long descent is no sign of a mistake.
+    moves_work: u64,
     move_work: u64,
-    stock_work: u64,
-    /// What the next bisection may take, if no route comes first.
-    question_work: u64,
-    /// The search's work when it last found a route or took stock, and how much more it may do.
-    since: u64,
-    patience: u64,
+    clock: u64,
+    /// How long the search had waited at the last consultation, and how long it may at least.
+    waited: u64,
     least_patience: u64,
+    /// Its own work, and what the next bisection may take if no route comes first.
+    work: u64,
+    question_work: u64,
 }
 
 /// Lists the tours of a problem. If it `may_have_none`, that is settled first.
@@ -90,77 +86,45 @@ pub fn list_tours(
         return Ok(());
     }
     let touring = Touring::new(problem, true).within(resources.run, resources.threads)?;
-    let guided = Guided::new(touring, problem, Guides::default(), resources, pace);
+    let guided = Guides::default().guide(touring, problem, resources, pace);
     resources.search(guided).for_each(|tour| reader(&tour))
 }
 
-impl<'a, S: Stepping> Guided<'a, S> {
-    pub(super) fn new(
+impl Guides {
+    pub(super) fn guide<'a, S: Stepping>(
+        self,
         search: S,
         problem: &'a PathProblem,
-        guides: Guides,
         resources: Resources<'a>,
         pace: Pace,
-    ) -> Self {
-        let (stop, patience) =
-            (StopCheck::new(resources.run), PATIENCE * pace.first_round(problem));
-        let follower = guides
-            .diagram
-            .and_then(|diagram| Follower::new(&diagram, problem, resources.threads, &stop));
-        Self {
-            search,
+    ) -> Guided<S, Mistakes<'a>> {
+        let stop = StopCheck::new(resources.run);
+        let follower =
+            self.diagram.and_then(|it| Follower::new(&it, problem, resources.threads, &stop));
+        let mistakes = Mistakes {
             problem,
             resources,
             pace,
             stop,
-            onward: guides.onward,
+            is_sought: true,
+            onward: self.onward,
             attempts: Arc::default(),
             always_follows: follower.is_some(),
-            follows: follower.is_some(),
             follower,
             sound: 0,
-            doomed: None,
-            moves: 0,
+            moves_work: 0,
             move_work: move_work(problem),
-            stock_work: 0,
+            clock: 0,
+            waited: 0,
+            least_patience: PATIENCE * pace.first_round(problem),
+            work: 0,
             question_work: 0,
-            since: 0,
-            patience,
-            least_patience: patience,
-        }
+        };
+        Guided::new(search, mistakes)
     }
+}
 
-    /// Without guiding, it never takes stock.
-    pub(super) fn set_guiding(&mut self, is_guiding: bool) {
-        self.least_patience =
-            if is_guiding { PATIENCE * self.pace.first_round(self.problem) } else { u64::MAX };
-        self.patience = self.least_patience;
-    }
-
-    fn clock(&self) -> u64 {
-        self.moves * self.move_work + self.search.work()
-    }
-
-    #[cold]
-    fn take_stock(&mut self) -> Result<(), Reason> {
-        let (wandered, mut budget) = (self.clock() - self.since, Budget::new(self.resources.run));
-        self.since += wandered;
-        if self.follower.is_none() {
-            self.try_diagram(wandered + self.question_work, &mut budget)?;
-        }
-        let route = self.search.route();
-        if let Some(follower) = &mut self.follower {
-            let mut depths = follower.depth() + 1..=route.len();
-            self.doomed = depths
-                .find(|&depth| !follower.advance(self.problem, &route[..depth], &mut self.stop));
-            self.follows = true;
-        } else {
-            self.bisect(wandered.max(self.question_work), &mut budget)?;
-        }
-        self.stock_work += budget.work;
-        Ok(())
-    }
-
+impl Mistakes<'_> {
     fn try_diagram(&mut self, wandered: u64, budget: &mut Budget) -> Result<(), Reason> {
         let Some(mut attempts) = self.attempts.try_lock() else { return Ok(()) };
         attempts.wandered += wandered;
@@ -178,40 +142,45 @@ impl<'a, S: Stepping> Guided<'a, S> {
         Ok(())
     }
 
-    /// Looks for the route's first mistake. A question that is too hard sends it deeper, where less is left.
-    fn bisect(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
-        let (mut low, mut high) = (self.sound, self.search.route().len() + 1);
+    /// Looks for the route's first mistake, and returns how long the search gets then. A question that is
+    /// too hard sends it deeper, where less is left.
+    fn bisect(
+        &mut self,
+        route: &[u32],
+        refuted: &mut usize,
+        work: u64,
+        budget: &mut Budget,
+    ) -> Result<u64, Reason> {
+        let (mut low, mut high) = (self.sound, route.len() + 1);
         let (start, mut is_settled) = (budget.work, true);
         while low + 1 < high && budget.work - start < 2 * work {
             let middle = low.midpoint(high);
-            match self.can_finish(middle, budget.after(work / 8), budget)? {
+            match self.can_finish(&route[..middle], budget.after(work / 8), budget)? {
                 Some(true) => (low, self.sound) = (middle, middle),
-                Some(false) => (high, self.doomed) = (middle, Some(middle)),
+                Some(false) => (high, *refuted) = (middle, middle),
                 None => (low, is_settled) = (middle, false),
             }
         }
-        // The budget doubles if it fell short. The search gets as long, or less after a mistake was found.
+        // The work doubles if it fell short. The search gets as long, or less after a mistake was found.
         let is_complete = is_settled && low + 1 == high;
         self.question_work = if is_complete { work } else { 2 * work };
         let patience = (budget.work - start).max(self.question_work);
-        self.patience =
-            if self.doomed.is_some() { patience / 4 } else { patience }.max(self.least_patience);
-        Ok(())
+        Ok(if high <= route.len() { patience / 4 } else { patience }.max(self.least_patience))
     }
 
-    /// Whether the first `vertices` of the route begin a solution, if that is settled in time.
+    /// Whether `prefix` begins a solution, if that is settled in time.
     fn can_finish(
         &self,
-        vertices: usize,
+        prefix: &[u32],
         until: u64,
         budget: &mut Budget,
     ) -> Result<Option<bool>, Reason> {
-        if vertices > self.problem.least() as usize {
+        if prefix.len() > self.problem.least() as usize {
             return Ok(None);
         }
         budget.spend(QUESTION_WORK * self.problem.graph.size() as u64)?;
         let means = (Resources { threads: 1, ..self.resources }, self.pace);
-        match part::rest(self.problem, &self.search.route()[..vertices], &mut budget.stop)? {
+        match part::rest(self.problem, prefix, &mut budget.stop)? {
             None => Ok(Some(false)),
             Some(rest) if rest.query.visit_all => tours::exists(&rest, means, until, budget),
             Some(rest) => longest::exists(&rest, means, until, budget),
@@ -219,93 +188,69 @@ impl<'a, S: Stepping> Guided<'a, S> {
     }
 }
 
-impl<S: Stepping> Problem for Guided<'_, S> {
-    type Move = u32;
-    type Moves = Range<u32>;
-    type Solution = Solution;
-
+impl<S: Stepping> Guide<S> for Mistakes<'_> {
     #[inline]
-    fn moves(&mut self) -> Range<u32> {
-        self.search.moves()
+    fn clock(&self, _: &S) -> u64 {
+        if self.is_sought { self.clock } else { 0 }
     }
 
     #[inline]
-    fn make(&mut self, m: u32) -> bool {
-        self.moves += 1;
+    fn patience(&mut self, search: &S) -> u64 {
+        (self.sound, self.clock) = (search.route().len(), self.moves_work + search.work());
+        (self.waited, self.question_work) = (0, 0);
+        if self.always_follows { u64::MAX } else { self.least_patience }
+    }
+
+    fn consult(&mut self, search: &mut S, path: &mut Path<u32>, waited: u64) -> Outcome<u64> {
+        let (route, wandered) =
+            (search.route(), waited - std::mem::replace(&mut self.waited, waited));
+        let mut patience = 0;
+        if self.follower.is_none() {
+            let mut budget = Budget::new(self.resources.run);
+            self.try_diagram(wandered + self.question_work, &mut budget)?;
+            if self.follower.is_none() {
+                let work = wandered.max(self.question_work);
+                patience = self.bisect(route, &mut path.refuted, work, &mut budget)?;
+            }
+            self.work += budget.work;
+        }
+        if let Some(follower) = &mut self.follower {
+            let mut depths = follower.depth() + 1..=route.len();
+            let is_mistake =
+                |&depth: &_| !follower.advance(self.problem, &route[..depth], &mut self.stop);
+            path.refuted = depths.find(is_mistake).unwrap_or(usize::MAX);
+        }
+        Ok(patience)
+    }
+
+    #[inline]
+    fn make(&mut self, search: &mut S, _: &mut Path<u32>, m: u32) -> bool {
+        self.moves_work += self.move_work;
         let allows = |onward: &Arc<Onward>| {
-            onward.allows(self.search.route(), self.search.target(m), self.problem.least())
+            onward.allows(search.route(), search.target(m), self.problem.least())
         };
-        if self.doomed.is_some() || !self.onward.as_ref().is_none_or(allows) || !self.search.make(m)
-        {
+        if !self.onward.as_ref().is_none_or(allows) || !search.make(m) {
             return false;
         }
-        if self.follows
+        if self.always_follows
             && let Some(follower) = &mut self.follower
-            && !follower.advance(self.problem, self.search.route(), &mut self.stop)
+            && !follower.advance(self.problem, search.route(), &mut self.stop)
         {
-            self.search.undo(m);
+            search.undo(m);
             return false;
-        }
-        if self.search.is_solution() {
-            (self.sound, self.follows) = (self.search.route().len(), self.always_follows);
-            (self.since, self.patience, self.question_work) =
-                (self.clock(), self.least_patience, 0);
         }
         true
     }
 
-    #[inline]
-    fn undo(&mut self, m: u32) {
-        self.search.undo(m);
-        let vertices = self.search.route().len();
-        self.sound = self.sound.min(vertices);
-        self.doomed = self.doomed.filter(|&doomed| doomed <= vertices);
-        if let Some(follower) = &mut self.follower {
-            follower.retreat(vertices);
-        }
-        if vertices == 0 {
-            // The next descent may be a replay, so following can only resume after it.
-            self.patience = if self.follows { 0 } else { self.patience };
-            self.follows = self.always_follows;
-        } else if self.clock() - self.since >= self.patience
-            && !self.follows
-            && self.doomed.is_none()
-        {
-            // It fails only if the run has stopped, which the engine sees for itself.
-            self.take_stock().ok();
-        }
-    }
-
-    #[inline]
-    fn is_solution(&self) -> bool {
-        self.search.is_solution()
-    }
-
-    fn solution(&self) -> Solution {
-        self.search.solution()
-    }
-
-    fn attach(&mut self, stop: Stop) {
-        self.stop = StopCheck::of(&stop);
-        self.search.attach(stop);
-    }
-}
-
-impl<S: Stepping> Stepping for Guided<'_, S> {
-    fn route(&self) -> &[u32] {
-        self.search.route()
-    }
-
-    fn target(&self, m: u32) -> u32 {
-        self.search.target(m)
-    }
-
-    fn fault(&self) -> Fault {
-        self.search.fault()
-    }
-
     fn work(&self) -> u64 {
-        let visits = self.follower.as_ref().map_or(0, |follower| follower.visits);
-        self.search.work() + self.stock_work + NODE_WORK * visits
+        self.work + NODE_WORK * self.follower.as_ref().map_or(0, |follower| follower.visits)
+    }
+
+    #[inline]
+    fn retreat(&mut self, search: &S, depth: usize) {
+        (self.sound, self.clock) = (self.sound.min(depth), self.moves_work + search.work());
+        if let Some(follower) = &mut self.follower {
+            follower.retreat(depth);
+        }
     }
 }

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use super::components::Components;
 use super::diagram::{Builder, Built};
-use super::guided::{Guided, Guides, list_tours};
+use super::guided::{Guides, list_tours};
 use super::longest::detours::Detours;
 use super::longest::{Legs, Progress, can_split, count};
 use super::pace::Pace;
@@ -176,18 +176,16 @@ fn a_whole_diagram_counts_and_leads_the_search_and_a_narrow_one_gives_true_route
 
         let (guides, own) = (Guides { diagram: Some(Arc::new(diagram)), onward: None }, Run::new());
         let led: Vec<_> = if problem.query.visit_all {
-            let guided =
-                Guided::new(Touring::new(&problem, false), &problem, guides, resources, PACES[0]);
+            let guided = guides.guide(Touring::new(&problem, false), &problem, resources, PACES[0]);
             Search::within(guided, &own).solutions().map(Result::unwrap).collect()
         } else {
-            let guided =
-                Guided::new(Walking::new(&problem, false), &problem, guides, resources, PACES[0]);
+            let guided = guides.guide(Walking::new(&problem, false), &problem, resources, PACES[0]);
             Search::within(guided, &own).solutions().map(Result::unwrap).collect()
         };
         assert_eq!(led, routes, "seed {seed}");
-        let beginnings = routes.iter().flat_map(|route| (1..=route.len()).map(|end| &route[..end]));
-        let beginnings: std::collections::HashSet<_> = beginnings.collect();
-        assert_eq!(own.stats().nodes, beginnings.len() as u64, "seed {seed}");
+        let prefixes = routes.iter().flat_map(|route| (1..=route.len()).map(|end| &route[..end]));
+        let prefixes: std::collections::HashSet<_> = prefixes.collect();
+        assert_eq!(own.stats().nodes, prefixes.len() as u64, "seed {seed}");
     }
     assert!(narrow > 100, "{narrow}");
 }
@@ -313,13 +311,8 @@ fn the_longest_routes_are_the_same_whichever_method_is_ahead() {
                     routes[..wanted.min(routes.len())]
                 );
             }
-            let guided = Guided::new(
-                Walking::new(&problem, true),
-                &problem,
-                Guides::default(),
-                resources,
-                pace,
-            );
+            let guided =
+                Guides::default().guide(Walking::new(&problem, true), &problem, resources, pace);
             let list =
                 listed(|reader| resources.search(guided).for_each(|route| reader(&route)).unwrap());
             assert_eq!(list, routes, "seed {seed}");

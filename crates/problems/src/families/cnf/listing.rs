@@ -1,7 +1,7 @@
 //! The plain search and the guided listing, as the verbs want them.
 
 use backtrail::{Checkpoint, Count, Outcome};
-use backtrail_sat::listing::Guided;
+use backtrail_sat::listing::guided;
 use backtrail_sat::plain::Backtracking;
 use backtrail_solver::Estimate;
 
@@ -71,6 +71,6 @@ impl Listing for ByOracle<'_> {
 
     fn list(self: Box<Self>, job: &Job, reader: Reader) -> Outcome<()> {
         let Some(order) = self.0.order(&job.run)? else { return Ok(()) };
-        Walked::named(GUIDED, 1, Guided::new(&self.0.formula, order, &job.run)?).list(job, reader)
+        Walked::named(GUIDED, 1, guided(&self.0.formula, order, &job.run)?).list(job, reader)
     }
 }

@@ -21,7 +21,9 @@ fn every_verb_agrees_with_brute_force() {
     for mut rng in (0..120).map(Rng::with_seed) {
         let formula = sample(rng.usize(1..11), &mut rng);
         let expected = by_brute_force(&formula);
-        assert_eq!(agreed_solutions(&Instance::new(Clauses::new(formula, None))), expected);
+        let mut found = agreed_solutions(&Instance::new(Clauses::new(formula, None)));
+        found.sort();
+        assert_eq!(found, expected);
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use backtrail::{Problem, Reason, Reservation};
 use backtrail_graph::Graph;
+use backtrail_solver::walk::Pause;
 use backtrail_solver::{Budget, work_in};
 use fastrand::Rng;
 use foldhash::fast::FixedState;
@@ -12,7 +13,7 @@ use super::subsets;
 use super::tally::{Lengths, Tally};
 use crate::paths::problem::PathProblem;
 use crate::paths::query::{Ends, Query};
-use crate::paths::search::{Pause, Resumable, Stepping, Walking};
+use crate::paths::search::{Stepping, Walking, walk};
 use crate::paths::search_time::{LONGEST_SEARCH, MOVE_TIME};
 
 /// Up to so many nanoseconds, subsets are not worth comparing with a search.
@@ -116,11 +117,11 @@ impl Crossing {
         budget: &mut Budget,
     ) -> Result<bool, Reason> {
         let (problem, mut memory) = (self.problem(), Reservation::empty(budget.run()));
-        let mut search = Resumable::new(Walking::new(&problem, true), &problem, budget.run());
+        let mut search = walk(Walking::new(&problem, true), &problem, budget.run());
         // The paths from one entry, by their exit and their moves.
         let (mut paths, mut entry) = (HashMap::<_, u64, FixedState>::default(), 0);
         loop {
-            let pause = search.advance(until, budget, |_| true)?;
+            let pause = search.advance(until, budget)?;
             let route = if pause == Pause::Solution { search.search.route() } else { &[] };
             if route.get(1) != Some(&entry) {
                 let mut sorted: Vec<((u32, u32), u64)> = paths.drain().collect();

@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use backtrail::{Count, Outcome, Search, Stopped};
+use backtrail_solver::walk::Pause;
 use backtrail_solver::{Budget, Resources};
 use num_bigint::BigUint;
 
@@ -13,7 +14,7 @@ use crate::paths::components::ComponentsInTurns;
 use crate::paths::diagram::{Builder, Built};
 use crate::paths::pace::Pace;
 use crate::paths::problem::PathProblem;
-use crate::paths::search::{Pause, Resumable, Touring, Walking};
+use crate::paths::search::{Touring, Walking, walk};
 use crate::paths::sweep::Sweep;
 
 /// From a round of this work on, routes through everything are put to the sweep as tours.
@@ -28,13 +29,13 @@ pub(crate) fn count(
     let (run, tours) = (resources.run, problem.through_everything());
     let (mut budget, mut found) = (Budget::new(run), 0u64);
     let mut search =
-        Resumable::new(Walking::new(problem, true).within(run, 1).map_err(nothing)?, problem, run);
+        walk(Walking::new(problem, true).within(run, 1).map_err(nothing)?, problem, run);
     let (mut components, mut builder) = (ComponentsInTurns::default(), Builder::default());
     let mut are_tours = tours.least() == problem.least() && !problem.is_directed();
     for work in pace.rounds(problem) {
         let until = budget.after(work / pace.handicap + 1);
         loop {
-            let pause = search.advance(until, &mut budget, |_| true);
+            let pause = search.advance(until, &mut budget);
             match pause.map_err(|reason| Stopped::<()>::from(reason).with(found.into()))? {
                 Pause::Solution => found += 1,
                 Pause::Exhausted => return Ok(found.into()),

@@ -14,17 +14,19 @@ use std::ops::ControlFlow;
 use backtrail::{Count, Outcome, Problem, Reason, Reservation, Search};
 use backtrail_graph::blocks::Blocks;
 use backtrail_graph::breadth_first::NONE;
+use backtrail_solver::guided::Guided;
+use backtrail_solver::walk::Pause;
 use backtrail_solver::{Budget, Resources, Solution, StopCheck};
 
 use self::detours::Detours;
 use self::optimiser::{Longest, Optimiser};
 pub use self::plain::by_search;
 use super::diagram::{Builder, Built};
-use super::guided::{Guided, Guides};
+use super::guided::{Guides, Mistakes};
 use super::pace::Pace;
 use super::part::Part;
 use super::problem::PathProblem;
-use super::search::{Pause, Resumable, Walking, solution};
+use super::search::{Walking, solution, walk};
 use super::tours;
 
 /// What the legs hold, for each vertex and arc.
@@ -325,10 +327,10 @@ impl Leg {
         guides: Guides,
         resources: Resources<'a>,
         pace: Pace,
-    ) -> Outcome<Guided<'a, Walking<'a>>> {
+    ) -> Outcome<Guided<Walking<'a>, Mistakes<'a>>> {
         let walking = Walking::new(&self.problem, !self.is_led(&guides));
         let walking = walking.within(resources.run, resources.threads)?;
-        Ok(Guided::new(walking, &self.problem, guides, resources, pace))
+        Ok(guides.guide(walking, &self.problem, resources, pace))
     }
 
     fn is_led(&self, Guides { diagram, onward }: &Guides) -> bool {
@@ -354,8 +356,7 @@ impl Leg {
         let (resources, mut budget) =
             (Resources { threads: 1, ..resources }, Budget::new(resources.run));
         let begin = |guides| {
-            self.search(guides, resources, pace)
-                .map(|search| Resumable::new(search, problem, resources.run))
+            self.search(guides, resources, pace).map(|search| walk(search, problem, resources.run))
         };
         let (mut search, mut found) = (begin(guides.clone())?, Vec::new());
         let mut detours = has_route.then(|| Detours::new(problem, route.clone()));
@@ -363,7 +364,7 @@ impl Leg {
         for work in pace.rounds(problem) {
             let until = budget.after(work / pace.handicap + 1);
             loop {
-                match search.advance(until, &mut budget, |_| true)? {
+                match search.advance(until, &mut budget)? {
                     Pause::Solution => found.push(search.search.solution()),
                     Pause::Exhausted => return Ok(found),
                     Pause::OutOfBudget => break,

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use backtrail::{Count, Objective, Reason, Reservation};
 use backtrail_graph::strong::StrongComponents;
+use backtrail_solver::walk::{Pause, Walk};
 use backtrail_solver::{Budget, Resources, StopCheck};
 
 use super::detours::Detours;
@@ -18,7 +19,7 @@ use crate::paths::guided::Guides;
 use crate::paths::pace::Pace;
 use crate::paths::part::Part;
 use crate::paths::problem::PathProblem;
-use crate::paths::search::{Pause, Resumable, Stepping, UpperBound, Walking};
+use crate::paths::search::{Stepping, UpperBound, Walking, walk};
 use crate::paths::tours::Tours;
 
 /// What two searches and the local search take.
@@ -47,8 +48,8 @@ pub(super) struct Optimiser<'a> {
     resources: Resources<'a>,
     pace: Pace,
     /// The search for a route as long as the bound, with the bound that it began with.
-    descending: Option<(u32, Resumable<Walking<'a>>)>,
-    ascending: Option<Resumable<Walking<'a>>>,
+    descending: Option<(u32, Walk<Walking<'a>>)>,
+    ascending: Option<Walk<Walking<'a>>>,
     detours: Option<Detours<'a>>,
     tours: Option<Box<Tours<'a>>>,
     components: ComponentsInTurns,
@@ -136,23 +137,22 @@ impl<'a> Optimiser<'a> {
         problem.goals().len() == 1 && !problem.is_directed() && problem.query.max_length.is_none()
     }
 
-    fn search(&self, budget: &mut Budget) -> Result<Resumable<Walking<'a>>, Reason> {
+    fn search(&self, budget: &mut Budget) -> Result<Walk<Walking<'a>>, Reason> {
         let problem = &self.part.problem;
         budget.spend(100 + problem.graph.vertices() as u64 / 2)?;
-        Ok(Resumable::new(Walking::new(problem, true).with_upper_bound(), problem, budget.run()))
+        Ok(walk(Walking::new(problem, true).with_upper_bound(), problem, budget.run()))
     }
 
     /// Gives a search its turn to find a route of at `least` so many moves, and takes in the result.
     fn seek(
         &mut self,
-        search: &mut Resumable<Walking>,
+        search: &mut Walk<Walking>,
         least: u32,
         until: u64,
         budget: &mut Budget,
     ) -> Result<Pause, Reason> {
-        let pause = search.advance(until, budget, |search| {
-            search.bound().is_none_or(|Reverse(most)| most >= least)
-        })?;
+        let may_reach = |it: &mut Walking| it.bound().is_none_or(|Reverse(most)| most >= least);
+        let pause = search.advance_through(may_reach, until, budget)?;
         match pause {
             Pause::Solution => self.offer(search.search.route()),
             Pause::Exhausted => self.bound(least - 1),

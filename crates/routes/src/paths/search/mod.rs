@@ -7,7 +7,6 @@ mod distance;
 mod packed;
 mod priced;
 mod reachability;
-mod resumable;
 mod touring;
 mod upper_bound;
 mod walking;
@@ -16,10 +15,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use backtrail::{Outcome, Problem, Reservation, Run};
+use backtrail_solver::walk::{Walk, Working};
 use backtrail_solver::{Solution, StopCheck};
 
 pub use self::priced::Priced;
-pub use self::resumable::{Pause, Resumable};
 pub use self::touring::Touring;
 pub use self::upper_bound::UpperBound;
 pub use self::walking::Walking;
@@ -49,9 +48,9 @@ pub enum Fault {
     Colours,
 }
 
-/// What the two searches have in common.
+/// What the two searches have in common. Their work is that of the passes over the graph that some moves take.
 pub trait Stepping:
-    Problem<Move = u32, Moves = Range<u32>, Solution = Solution> + Clone + Send
+    Problem<Move = u32, Moves = Range<u32>, Solution = Solution> + Working + Clone + Send
 {
     fn route(&self) -> &[u32];
 
@@ -60,14 +59,16 @@ pub trait Stepping:
 
     /// Why the last refused move was refused.
     fn fault(&self) -> Fault;
-
-    /// The work of its passes over the graph so far, which some moves take.
-    fn work(&self) -> u64;
 }
 
 /// The work of a move that takes no pass over the graph.
 pub fn move_work(problem: &PathProblem) -> u64 {
     8 + (problem.graph.size() / problem.graph.vertices()) as u64 / 2
+}
+
+/// A move's work is booked half as it is made, and half as it is undone.
+pub fn walk<S: Working>(search: S, problem: &PathProblem, run: &Run) -> Walk<S> {
+    Walk::new(search, move_work(problem) / 2, run)
 }
 
 pub fn solution(route: &[u32]) -> Solution {

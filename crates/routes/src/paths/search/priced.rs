@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use backtrail::{Decision, Objective, Problem, Stop};
 use backtrail_solver::Solution;
+use backtrail_solver::walk::Working;
 
 use super::{Fault, Stepping};
 use crate::paths::costs::{Costs, NO_ROUTE};
@@ -111,7 +112,9 @@ impl<S: Stepping> Stepping for Priced<'_, S> {
     fn fault(&self) -> Fault {
         if self.is_too_dear { Fault::TooDear } else { self.search.fault() }
     }
+}
 
+impl<S: Stepping> Working for Priced<'_, S> {
     fn work(&self) -> u64 {
         self.search.work()
     }

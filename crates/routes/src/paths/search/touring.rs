@@ -11,6 +11,7 @@ use std::ops::Range;
 use backtrail::{Decision, Outcome, Problem, Run, Stop};
 use backtrail_graph::Graph;
 use backtrail_solver::variables::Variable;
+use backtrail_solver::walk::Working;
 
 use super::{Fault, PathProblem, Room, Solution, Stepping, StopCheck};
 use crate::paths::query::Ends;
@@ -292,7 +293,9 @@ impl Stepping for Touring<'_> {
     fn fault(&self) -> Fault {
         self.fault
     }
+}
 
+impl Working for Touring<'_> {
     fn work(&self) -> u64 {
         self.passes * self.visited.len() as u64
     }

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use backtrail::{Decision, Objective, Outcome, Problem, Run, Stop};
 use backtrail_solver::variables::Variable;
+use backtrail_solver::walk::Working;
 
 use super::distance::DistanceBound;
 use super::reachability::Reachability;
@@ -189,7 +190,9 @@ impl Stepping for Walking<'_> {
     fn fault(&self) -> Fault {
         self.fault
     }
+}
 
+impl Working for Walking<'_> {
     fn work(&self) -> u64 {
         let visits = self.upper_bound.as_ref().map_or(0, |(upper_bound, _)| upper_bound.visits());
         visits * self.visit_work

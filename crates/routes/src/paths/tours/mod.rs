@@ -13,16 +13,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use backtrail::{Count, Meter, Reason, Reservation};
+use backtrail_solver::guided::Guided;
+use backtrail_solver::walk::{Pause, Walk};
 use backtrail_solver::{Budget, Resources, Solution};
 
 use self::forcing::Forcing;
 use self::patching::Patching;
 use super::components::ComponentsInTurns;
 use super::diagram::{Builder, Built};
-use super::guided::{Guided, Guides};
+use super::guided::{Guides, Mistakes};
 use super::pace::Pace;
 use super::problem::PathProblem;
-use super::search::{Pause, Resumable, Stepping, Touring, solution};
+use super::search::{Stepping, Touring, solution, walk};
 use super::sweep::SweepInTurns;
 
 /// What the forced edges and the rotations take: bytes for each vertex and each arc, and work for either.
@@ -69,7 +71,7 @@ pub(super) struct Tours<'a> {
     pub(super) count: Option<Count>,
     resources: Resources<'a>,
     pace: Pace,
-    search: Resumable<Guided<'a, Touring<'a>>>,
+    walk: Walk<Guided<Touring<'a>, Mistakes<'a>>>,
     edges: Option<(Forcing, Patching, Reservation)>,
     sweep: SweepInTurns,
     /// Absent if the caller has them take their turns.
@@ -123,8 +125,8 @@ impl<'a> Tours<'a> {
         let (run, goals) = (resources.run, problem.goals());
         let touring =
             Touring::new(problem, true).within(run, 1).map_err(|stopped| stopped.reason)?;
-        let mut guided = Guided::new(touring, problem, Guides::default(), resources, pace);
-        guided.set_guiding(false);
+        let mut guided = Guides::default().guide(touring, problem, resources, pace);
+        guided.guide.is_sought = false;
         // A route ends at its first goal, so it can visit no other and cannot start at one.
         let is_blocked = |&goal: &u32| goal != goals[0] || Some(goal) == problem.start();
         let is_hopeless = problem.query.max_length.is_some()
@@ -134,7 +136,7 @@ impl<'a> Tours<'a> {
             count: None,
             resources,
             pace,
-            search: Resumable::new(guided, problem, run),
+            walk: walk(guided, problem, run),
             edges: None,
             sweep: SweepInTurns::new(run),
             shared: Some(Default::default()),
@@ -175,14 +177,14 @@ impl<'a> Tours<'a> {
         let most = count.to_u64().and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX);
         self.found.wanted = self.found.wanted.min(most);
         self.count = Some(count);
-        self.search.search.set_guiding(true);
+        self.walk.search.guide.is_sought = true;
     }
 
     fn search(&mut self, work: u64, budget: &mut Budget) -> Result<(), Reason> {
         let until = budget.after(work / self.pace.handicap + 1);
         while !self.found.is_enough() {
-            match self.search.advance(until, budget, |_| true)? {
-                Pause::Solution => self.found.offer(self.search.search.route().to_vec()),
+            match self.walk.advance(until, budget)? {
+                Pause::Solution => self.found.offer(self.walk.search.search.route().to_vec()),
                 Pause::Exhausted => self.found.close(),
                 Pause::OutOfBudget => break,
             }
@@ -268,14 +270,9 @@ impl<'a> Tours<'a> {
                 self.found.offer(diagram.route(problem));
                 self.counted(diagram.count(problem, &mut budget.stop)?);
                 let guides = Guides { diagram: Some(Arc::new(diagram)), onward: None };
-                let guided = Guided::new(
-                    Touring::new(problem, true),
-                    problem,
-                    guides,
-                    self.resources,
-                    self.pace,
-                );
-                (self.search, self.shared) = (Resumable::new(guided, problem, budget.run()), None);
+                let guided =
+                    guides.guide(Touring::new(problem, true), problem, self.resources, self.pace);
+                (self.walk, self.shared) = (walk(guided, problem, budget.run()), None);
             }
         }
         Ok(())

@@ -119,7 +119,7 @@ impl<P: Objective, O: Observer<P>> Visitor<P> for Bounded<'_, P, O> {
     }
 }
 
-impl<P: Objective, O: Observer<P>> Task<P> for Bounded<'_, P, O> {
+impl<P: Objective, O: Observer<P>> Task for Bounded<'_, P, O> {
     fn begin(&mut self, piece: &Piece) {
         self.start = piece.numbered().path;
         self.compare_notes();

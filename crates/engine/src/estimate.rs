@@ -9,11 +9,13 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use crate::piece::Piece;
-use crate::pool::Task;
+use crate::pool::{Pool, Task, Worker};
 use crate::probe::Probe;
 use crate::tally::Tally;
+use crate::tree::{Erased, Tree};
 use crate::tuned::Kernel;
-use crate::walk::Walk;
+use crate::walk::{Visitor, Walk};
+use crate::walker::Walking;
 use crate::{Approach, Count, Meter, Problem, Reason, Run};
 
 /// The whole search is tried for this long first.
@@ -72,16 +74,54 @@ impl<P: Problem> Kernel<P> for Plain {
             walk.advance(problem, &mut tally, meter);
             walk.finish(problem);
         }
-        Task::<P>::collect(&mut tally)
+        tally.collect()
     }
 }
 
 /// Nodes, solutions and seconds.
 type Sample = [f64; 3];
 
-pub(crate) struct Estimator<'a, P, K> {
-    problem: &'a mut P,
-    kernel: K,
+/// A problem and the method that would count it.
+pub(crate) trait Subject {
+    fn tree(&mut self) -> &mut dyn Tree;
+    fn approach(&mut self) -> Approach;
+    fn weight(&self) -> Count;
+    fn count(&mut self, meter: &mut Meter) -> Count;
+    /// Lends `work` a worker that counts within `run`.
+    fn as_worker(&mut self, run: &Run, work: &dyn Fn(&mut dyn Worker));
+}
+
+/// A problem, a kernel, and what makes a task that counts as the kernel does.
+pub(crate) struct Counted<'a, P: Problem, K, T> {
+    pub(crate) tree: Erased<'a, P>,
+    pub(crate) kernel: K,
+    pub(crate) task: fn(&Run) -> T,
+}
+
+impl<P: Problem, K: Kernel<P>, T: Task + Visitor<P>> Subject for Counted<'_, P, K, T> {
+    fn tree(&mut self) -> &mut dyn Tree {
+        &mut self.tree
+    }
+
+    fn approach(&mut self) -> Approach {
+        self.kernel.approach(self.tree.problem)
+    }
+
+    fn weight(&self) -> Count {
+        self.kernel.weight(self.tree.problem)
+    }
+
+    fn count(&mut self, meter: &mut Meter) -> Count {
+        self.kernel.count(self.tree.problem, meter)
+    }
+
+    fn as_worker(&mut self, run: &Run, work: &dyn Fn(&mut dyn Worker)) {
+        work(&mut Walking::new(self.tree.problem, (self.task)(run)));
+    }
+}
+
+pub(crate) struct Estimator<'a> {
+    subject: &'a mut dyn Subject,
     meter: Meter,
     rng: Rng,
     started: Instant,
@@ -91,31 +131,19 @@ pub(crate) struct Estimator<'a, P, K> {
     profile: Vec<(f64, f64)>,
 }
 
-impl<'a, P: Problem, K: Kernel<P>> Estimator<'a, P, K> {
-    pub(crate) fn new(problem: &'a mut P, kernel: K, seed: u64, run: &Run) -> Self {
+impl<'a> Estimator<'a> {
+    pub(crate) fn new(subject: &'a mut dyn Subject, seed: u64, run: &Run) -> Self {
         let (meter, rng) = (Meter::new(run), Rng::with_seed(seed));
-        Self {
-            problem,
-            kernel,
-            meter,
-            rng,
-            started: Instant::now(),
-            subtree: SUBTREE,
-            profile: Vec::new(),
-        }
+        Self { subject, meter, rng, started: Instant::now(), subtree: SUBTREE, profile: Vec::new() }
     }
 
-    /// `trial` counts the whole search on one thread within the run that it is given.
-    pub(crate) fn estimate(
-        mut self,
-        pieces: &[Piece],
-        threads: usize,
-        trial: impl FnOnce(&mut P, &Run) -> Option<Count>,
-    ) -> Result<Estimate, Reason> {
+    pub(crate) fn estimate(mut self, pieces: &[Piece], threads: usize) -> Result<Estimate, Reason> {
         let run = self.meter.run().clone();
         run.check()?;
         let short = run.trial(TRIAL);
-        let counted = trial(self.problem, &short);
+        let pool = Pool::new(&short, pieces.to_vec(), 1);
+        self.subject.as_worker(&short, &|worker| pool.work(0, worker));
+        let counted = pool.close().ok();
         run.charge(&short)?;
         if let Some(count) = counted {
             let sure = |value| Figure { value, error: 0.0 };
@@ -160,28 +188,27 @@ impl<'a, P: Problem, K: Kernel<P>> Estimator<'a, P, K> {
     }
 
     fn probe(&mut self, pieces: &[Piece], small_from: usize) -> Sample {
-        let (mut probe, mut here) = Probe::open(self.problem, pieces, &mut self.rng);
+        let (mut probe, mut here) = Probe::open(self.subject.tree(), pieces, &mut self.rng);
         let mut sample = [0.0; 3];
         // The depth and weight of each node passed, and the nodes that it alone accounts for.
         let mut passed = Vec::new();
         while let Some(whole) = here {
             let (depth, weight, since) = (probe.path.len(), probe.weight, Instant::now());
-            let approach =
-                if whole { self.kernel.approach(self.problem) } else { Approach::Descend };
+            let approach = if whole { self.subject.approach() } else { Approach::Descend };
             let counted = match approach {
                 Approach::Descend => None,
                 Approach::Either if depth < small_from || self.profile.is_empty() => None,
                 _ => self.count_subtree(),
             };
             let found = counted.unwrap_or_else(|| {
-                let solutions = if self.problem.is_solution() {
-                    self.kernel.weight(self.problem).to_f64()
+                let solutions = if self.subject.tree().is_solution() {
+                    self.subject.weight().to_f64()
                 } else {
                     0.0
                 };
                 let since = since.max(Instant::now());
                 let going = whole && self.started.elapsed() < 2 * OVERTIME && self.meter.tick(0);
-                here = (going && probe.descend(self.problem, &mut self.rng)).then_some(true);
+                here = (going && probe.descend(self.subject.tree(), &mut self.rng)).then_some(true);
                 [f64::from(depth > 0), solutions, since.elapsed().as_secs_f64()]
             });
             for (sum, found) in sample.iter_mut().zip(found) {
@@ -193,7 +220,7 @@ impl<'a, P: Problem, K: Kernel<P>> Estimator<'a, P, K> {
                 break;
             }
         }
-        probe.close(self.problem);
+        probe.close(self.subject.tree());
 
         let mut below = 0.0;
         for (depth, weight, nodes) in passed.into_iter().rev() {
@@ -210,7 +237,7 @@ impl<'a, P: Problem, K: Kernel<P>> Estimator<'a, P, K> {
     fn count_subtree(&mut self) -> Option<Sample> {
         self.meter.allow(Some(self.started + OVERTIME), OVERSIZE * self.subtree);
         let (before, since) = (self.meter.book(), Instant::now());
-        let count = self.kernel.count(self.problem, &mut self.meter);
+        let count = self.subject.count(&mut self.meter);
         let (seconds, nodes) = (since.elapsed().as_secs_f64(), self.meter.book() - before + 1);
         let finished = !self.meter.is_interrupted();
         self.meter.allow(None, u64::MAX);

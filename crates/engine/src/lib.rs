@@ -78,8 +78,10 @@ mod search;
 mod shard;
 mod solutions;
 mod tally;
+mod tree;
 mod tuned;
 mod walk;
+mod walker;
 
 pub use best::{Best, Objective, Optimal};
 pub use checkpoint::{Checkpoint, CheckpointError, Label, Summary, merge};

@@ -14,7 +14,8 @@ use parking_lot::{Condvar, Mutex};
 use crate::meter::SolutionPace;
 use crate::piece::Piece;
 use crate::progress::Gauge;
-use crate::walk::{Step, Visitor, Walk};
+use crate::walk::{Step, Visitor};
+use crate::walker::{Walker, Walking, with_threads};
 use crate::{Meter, Problem, Reason, Run};
 
 const SLICE: Duration = Duration::from_millis(1);
@@ -52,6 +53,18 @@ impl<P: Problem> Visitor<P> for Collector<P::Solution> {
             }
         }
         Step::Descend
+    }
+}
+
+/// A walker that collects solutions.
+trait Lister<S>: Walker {
+    /// Hands over those found since the last call.
+    fn batch(&mut self) -> Vec<S>;
+}
+
+impl<P: Problem> Lister<P::Solution> for Walking<'_, P, Collector<P::Solution>> {
+    fn batch(&mut self) -> Vec<P::Solution> {
+        std::mem::take(&mut self.visitor.batch)
     }
 }
 
@@ -109,7 +122,21 @@ impl<'a, S: Send> Listing<'a, S> {
         run: &'a Run,
         reader: &mut dyn FnMut(S) -> ControlFlow<()>,
     ) -> Result<(), Reason> {
-        let gauge = Gauge::new(run, &pieces);
+        let (gauge, listing) = (Gauge::new(run, &pieces), Self::new(run, pieces));
+        let collector = || Collector { batch: Vec::new(), unobserved: () };
+        let follow = |clone: &mut P, _| {
+            let _closing = Closing(&listing);
+            listing.work(&mut Walking::new(clone, collector()), false);
+        };
+        let mut ended = Ok(());
+        with_threads(&follow, &mut |hire| {
+            let lister = &mut Walking::new(&mut *problem, collector()).hiring(hire);
+            ended = listing.lead(lister, workers, gauge.as_ref(), reader);
+        });
+        ended
+    }
+
+    fn new(run: &'a Run, pieces: Vec<Piece>) -> Self {
         let mut queue = Queue {
             segments: VecDeque::new(),
             next_id: 0,
@@ -119,50 +146,51 @@ impl<'a, S: Send> Listing<'a, S> {
             closed: false,
         };
         pieces.into_iter().for_each(|piece| queue.insert(queue.segments.len(), piece));
-        let (room, filled) = (Condvar::new(), Condvar::new());
-        let listing = &Self { run, queue: Mutex::new(queue), room, filled };
+        Self { run, queue: Mutex::new(queue), room: Condvar::new(), filled: Condvar::new() }
+    }
 
-        std::thread::scope(|scope| {
-            let _closing = Closing(listing);
-            // A short search, or an early answer, never pays for threads.
-            let mut hired = false;
-            listing.work(problem, true);
-            let (mut listed, mut pace) = (0, SolutionPace::new());
-            loop {
-                let Some(batch) = listing.next_batch(hired)? else { return run.confirm() };
-                listed += batch.len() as u64;
-                if !hired && batch.is_empty() {
-                    let affordable = (run.memory_limit() / 2 / BATCH_BYTES).max(workers);
-                    listing.queue.lock().most_unread = affordable.min(workers * BATCHES_PER_WORKER);
-                    for _ in 0..workers {
-                        let mut clone = problem.clone();
-                        let work = move || {
-                            let _closing = Closing(listing);
-                            listing.work(&mut clone, false);
-                        };
-                        match std::thread::Builder::new().spawn_scoped(scope, work) {
-                            Ok(_) => hired = true,
-                            Err(_) if hired => break,
-                            Err(error) => return Err(Reason::failed(error)),
-                        }
+    /// The calling thread's part: the first slice, and then the reading.
+    fn lead(
+        &self,
+        lister: &mut dyn Lister<S>,
+        workers: usize,
+        gauge: Option<&Gauge>,
+        reader: &mut dyn FnMut(S) -> ControlFlow<()>,
+    ) -> Result<(), Reason> {
+        let _closing = Closing(self);
+        // A short search, or an early answer, never pays for threads.
+        let mut hired = false;
+        self.work(lister, true);
+        let (mut listed, mut pace) = (0, SolutionPace::new());
+        while let Some(batch) = self.next_batch(hired)? {
+            listed += batch.len() as u64;
+            if !hired && batch.is_empty() {
+                let affordable = (self.run.memory_limit() / 2 / BATCH_BYTES).max(workers);
+                self.queue.lock().most_unread = affordable.min(workers * BATCHES_PER_WORKER);
+                for seat in 0..workers {
+                    match lister.hire(seat) {
+                        Ok(()) => hired = true,
+                        Err(_) if hired => break,
+                        Err(error) => return Err(Reason::failed(error)),
                     }
-                }
-                for solution in batch {
-                    if pace.is_due() {
-                        listing.check_reader()?;
-                    }
-                    if reader(solution).is_break() {
-                        return Ok(());
-                    }
-                }
-                if let Some(gauge) = gauge.as_ref().filter(|gauge| gauge.claim()) {
-                    let queue = listing.queue.lock();
-                    let left: Vec<_> = queue.segments.iter().flat_map(|s| s.rest.clone()).collect();
-                    drop(queue);
-                    gauge.update(problem, &left, listed.into());
                 }
             }
-        })
+            for solution in batch {
+                if pace.is_due() {
+                    self.check_reader()?;
+                }
+                if reader(solution).is_break() {
+                    return Ok(());
+                }
+            }
+            if let Some(gauge) = gauge.filter(|gauge| gauge.claim()) {
+                let queue = self.queue.lock();
+                let left: Vec<_> = queue.segments.iter().flat_map(|s| s.rest.clone()).collect();
+                drop(queue);
+                gauge.update(lister.tree(), &left, listed.into());
+            }
+        }
+        self.run.confirm()
     }
 
     /// A slow reader must not outlast a time limit or a cancellation.
@@ -214,24 +242,25 @@ impl<'a, S: Send> Listing<'a, S> {
     }
 
     /// Fills segments until the listing is closed, or for one slice only.
-    fn work<P: Problem<Solution = S>>(&self, problem: &mut P, one_slice: bool) {
+    fn work(&self, lister: &mut dyn Lister<S>, one_slice: bool) {
         let mut meter = Meter::new(self.run);
-        let mut collector = Collector { batch: Vec::new(), unobserved: () };
         while let Some((id, piece)) = self.take(!one_slice) {
-            let Ok(mut walk) = Walk::start(problem, &piece, self.run) else { return };
+            if !lister.start(&piece, self.run) {
+                return;
+            }
             loop {
-                let slice = SLICE.max(Duration::from_nanos(20 * walk.depth() as u64));
+                let slice = SLICE.max(Duration::from_nanos(20 * lister.depth() as u64));
                 meter.allow(Some(Instant::now() + slice), u64::MAX);
-                let done = walk.advance(problem, &mut collector, &mut meter);
+                let done = lister.advance(&mut meter);
                 meter.book();
-                let batch = std::mem::take(&mut collector.batch);
+                let batch = lister.batch();
                 if self.run.is_abandoned()
-                    || !self.deliver(id, batch, (!done).then_some(&mut walk), one_slice)
+                    || !self.deliver(id, batch, (!done).then_some(lister), one_slice)
                 {
                     break;
                 }
             }
-            walk.finish(problem);
+            lister.finish();
             if one_slice {
                 break;
             }
@@ -239,13 +268,7 @@ impl<'a, S: Send> Listing<'a, S> {
     }
 
     /// Files a slice's batch, and says whether to stay with the segment.
-    fn deliver<P: Problem>(
-        &self,
-        id: u64,
-        batch: Vec<S>,
-        walk: Option<&mut Walk<P>>,
-        leave: bool,
-    ) -> bool {
+    fn deliver(&self, id: u64, batch: Vec<S>, walk: Option<&mut dyn Walker>, leave: bool) -> bool {
         let mut queue = self.queue.lock();
         let Some(at) = queue.segments.iter().position(|segment| segment.id == id) else {
             return false;
@@ -270,8 +293,8 @@ impl<'a, S: Send> Listing<'a, S> {
         if available.is_none() && queue.unread < queue.most_unread {
             // The slice stayed under the node where the two paths part, so that node is worth a
             // few slices, and what follows it is soon needed.
-            let now = walk.remainder();
-            let shared = before.path.iter().zip(&now.path).take_while(|(a, b)| a == b).count();
+            let now = walk.remainder().map(|now| now.path).unwrap_or_default();
+            let shared = before.path.iter().zip(&now).take_while(|(a, b)| a == b).count();
             let idle = queue.idle > 0;
             let tail = walk.split_after(shared).or_else(|| idle.then(|| walk.split()).flatten());
             if let Some(tail) = tail {
@@ -282,7 +305,7 @@ impl<'a, S: Send> Listing<'a, S> {
         let overtaken = queue.idle == 0 && available.is_some_and(|other| other < at);
         let over = queue.closed || self.run.reason().is_some();
         let stay = !(leave || over || overtaken) && queue.has_room(at);
-        queue.segments[at].rest = Some(walk.remainder());
+        queue.segments[at].rest = walk.remainder();
         queue.segments[at].taken = stay;
         stay
     }

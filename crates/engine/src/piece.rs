@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Decision, Problem};
+use crate::Decision;
+use crate::tree::Tree;
 
 /// The `end` of a range that takes every remaining sibling.
 pub(crate) const ALL: u64 = u64::MAX;
@@ -34,12 +35,12 @@ pub(crate) struct Case {
 
 impl Case {
     /// Takes a problem from the root of the whole to the root of `case`.
-    pub(crate) fn enter(case: Option<&Self>, problem: &mut impl Problem) -> bool {
+    pub(crate) fn enter(case: Option<&Self>, problem: &mut dyn Tree) -> bool {
         case.is_none_or(|case| problem.assume(&case.decisions))
     }
 
     /// And back.
-    pub(crate) fn leave(case: Option<&Self>, problem: &mut impl Problem) {
+    pub(crate) fn leave(case: Option<&Self>, problem: &mut dyn Tree) {
         if case.is_some() {
             problem.assume(&[]);
         }

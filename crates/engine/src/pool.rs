@@ -13,7 +13,9 @@ use parking_lot::{Condvar, Mutex};
 use crate::checkpoint::{Navigator, Node, Work};
 use crate::piece::Piece;
 use crate::progress::Gauge;
-use crate::walk::{Visitor, Walk};
+use crate::tree::Tree;
+use crate::walk::Visitor;
+use crate::walker::{Walker, Walking, with_threads};
 use crate::{Checkpoint, CheckpointError, Count, Meter, Outcome, Problem, Reason, Run, Stopped};
 
 const SHORTEST_SLICE: Duration = Duration::from_millis(1);
@@ -22,7 +24,7 @@ const LONGEST_SLICE: Duration = Duration::from_millis(100);
 const THRIFT: u32 = 128;
 
 /// A visitor whose findings are collected slice by slice.
-pub(crate) trait Task<P: Problem>: Visitor<P> {
+pub(crate) trait Task {
     /// A new piece begins.
     fn begin(&mut self, _piece: &Piece) {}
 
@@ -35,6 +37,17 @@ pub(crate) trait Task<P: Problem>: Visitor<P> {
     /// Solutions seen below the node at which a stop came. That node is still to be visited.
     fn glimpsed(&mut self) -> Count {
         Count::ZERO
+    }
+}
+
+/// A walker whose visitor is a task.
+pub(crate) trait Worker: Walker {
+    fn task(&mut self) -> &mut dyn Task;
+}
+
+impl<P: Problem, T: Task + Visitor<P>> Worker for Walking<'_, P, T> {
+    fn task(&mut self) -> &mut dyn Task {
+        &mut self.visitor
     }
 }
 
@@ -73,9 +86,9 @@ impl<'a> Pool<'a> {
     }
 
     /// A pool for what the checkpoint has left of `pieces`. The problem is at its root.
-    pub(crate) fn resume<P: Problem>(
+    pub(crate) fn resume(
         run: &'a Run,
-        (problem, pieces): (&mut P, Vec<Piece>),
+        (problem, pieces): (&mut dyn Tree, Vec<Piece>),
         workers: usize,
         checkpoint: &'a Checkpoint,
     ) -> Outcome<Self, Count> {
@@ -129,15 +142,28 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// Works on the calling thread until nothing is left or the run stops. `recruit` is called once,
-    /// after the first slice, so that a short search never pays for threads.
-    pub(crate) fn work<P: Problem, T: Task<P>>(
+    /// Works on the calling thread alone.
+    pub(crate) fn work_alone<P: Problem>(&self, problem: &mut P, task: impl Task + Visitor<P>) {
+        self.work(0, &mut Walking::new(problem, task));
+    }
+
+    /// Works on the calling thread and on clones of the problem on further threads.
+    pub(crate) fn work_together<P: Problem + Clone + Send, T: Task + Visitor<P>>(
         &self,
-        seat: usize,
         problem: &mut P,
-        task: &mut T,
-        recruit: &mut dyn FnMut(&P),
+        task: impl Fn() -> T + Sync,
     ) {
+        with_threads(
+            &|clone, seat| self.work(seat, &mut Walking::new(clone, task())),
+            &mut |hire| {
+                self.work(0, &mut Walking::new(&mut *problem, task()).hiring(hire));
+            },
+        );
+    }
+
+    /// Works until nothing is left or the run stops. The first seat hires the others after its first
+    /// slice, so that a short search never pays for threads.
+    pub(crate) fn work(&self, seat: usize, worker: &mut dyn Worker) {
         let _closing = Closing(self);
         let mut meter = Meter::new(self.run);
         let workers = self.ledger.lock().held.len();
@@ -145,16 +171,18 @@ impl<'a> Pool<'a> {
         let mut recruited = seat > 0 || workers == 1;
         let mut shortest = Duration::ZERO;
         while let Some(piece) = self.take(seat) {
-            task.begin(&piece);
-            let Ok(mut walk) = Walk::start(problem, &piece, self.run) else { return };
+            worker.task().begin(&piece);
+            if !worker.start(&piece, self.run) {
+                return;
+            }
             loop {
-                let slice = self.slice(walk.depth()).max(shortest);
-                task.pace(slice, alone);
+                let slice = self.slice(worker.depth()).max(shortest);
+                worker.task().pace(slice, alone);
                 meter.allow(Some(Instant::now() + slice), u64::MAX);
-                let done = walk.advance(problem, task, &mut meter);
+                let done = worker.advance(&mut meter);
                 meter.book();
                 if self.run.is_abandoned() {
-                    return walk.finish(problem);
+                    return worker.finish();
                 }
                 let stopped = self.run.reason().is_some();
                 let recruiting = !recruited && self.started.elapsed() >= SHORTEST_SLICE;
@@ -162,20 +190,27 @@ impl<'a> Pool<'a> {
                 // Cloning, probing and describing a piece all take the problem to the root.
                 let rewinding = done || stopped || recruiting || gauging.is_some();
                 let rewinding = rewinding || self.checkpoint.is_some();
-                let spare = if done { Vec::new() } else { self.split(&mut walk) };
-                let rest = (!done && (rewinding || self.is_read())).then(|| walk.remainder());
+                let spare = if done { Vec::new() } else { self.split(worker) };
+                let rest =
+                    (!done && (rewinding || self.is_read())).then(|| worker.remainder()).flatten();
                 if !rewinding {
-                    self.book(seat, task, (spare, rest), false, None);
+                    self.book(seat, worker.task(), (spare, rest), false, None);
                     continue;
                 }
                 let (since, mut nodes) = (Instant::now(), Vec::new());
                 let describing = !done && self.checkpoint.is_some();
-                walk.unwind(problem, |problem| nodes.extend(describing.then(|| Node::of(problem))));
+                worker.unwind(&mut |node| nodes.extend(describing.then(|| Node::of(node))));
                 if self.run.is_abandoned() {
                     return;
                 }
                 nodes.reverse();
-                self.book(seat, task, (spare, rest.clone()), done, describing.then_some(&nodes));
+                self.book(
+                    seat,
+                    worker.task(),
+                    (spare, rest.clone()),
+                    done,
+                    describing.then_some(&nodes),
+                );
                 if describing {
                     shortest = since.elapsed().saturating_mul(THRIFT).min(LONGEST_SLICE);
                     shortest = shortest.max(4 * since.elapsed());
@@ -188,42 +223,21 @@ impl<'a> Pool<'a> {
                 }
                 if recruiting {
                     recruited = true;
-                    recruit(problem);
+                    // Fewer threads give the same answer.
+                    let _ = (1..workers).try_for_each(|seat| worker.hire(seat));
                 }
                 if let Some(gauge) = gauging {
                     let (total, left) = self.copy();
                     let left: Vec<_> = left.into_iter().map(|entry| entry.piece).collect();
-                    gauge.update(problem, &left, total);
+                    gauge.update(worker.tree(), &left, total);
                 }
-                match rest.map(|rest| Walk::start(problem, &rest, self.run)) {
-                    Some(Ok(resumed)) => walk = resumed,
-                    Some(Err(_)) => return,
+                match rest {
+                    Some(rest) if worker.start(&rest, self.run) => {}
+                    Some(_) => return,
                     None => break,
                 }
             }
         }
-    }
-
-    /// Works on the calling thread and on clones of the problem on further threads.
-    pub(crate) fn work_together<P: Problem + Clone + Send, T: Task<P>>(
-        &self,
-        problem: &mut P,
-        task: impl Fn() -> T + Sync,
-    ) {
-        let workers = self.ledger.lock().held.len();
-        let task = &task;
-        std::thread::scope(|scope| {
-            self.work(0, problem, &mut task(), &mut |root| {
-                for seat in 1..workers {
-                    let mut clone = root.clone();
-                    let work = move || self.work(seat, &mut clone, &mut task(), &mut |_| ());
-                    // Fewer threads give the same answer.
-                    if std::thread::Builder::new().spawn_scoped(scope, work).is_err() {
-                        break;
-                    }
-                }
-            });
-        });
     }
 
     /// The answer, once the workers have returned. It also writes the last checkpoint.
@@ -271,7 +285,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Takes from a paused walk what the other workers might need.
-    fn split<P: Problem>(&self, walk: &mut Walk<P>) -> Vec<Piece> {
+    fn split(&self, walk: &mut dyn Worker) -> Vec<Piece> {
         let ledger = self.ledger.lock();
         let idle = ledger.held.iter().filter(|piece| piece.is_none()).count();
         // One piece in reserve lets a worker that runs dry go on without waiting.
@@ -281,10 +295,10 @@ impl<'a> Pool<'a> {
 
     /// Books a slice, with the pieces that the worker gives away and the one that it keeps. `nodes`
     /// are those along their path, if they are to be saved.
-    fn book<P: Problem>(
+    fn book(
         &self,
         seat: usize,
-        task: &mut impl Task<P>,
+        task: &mut dyn Task,
         (spare, rest): (Vec<Piece>, Option<Piece>),
         done: bool,
         nodes: Option<&[Node]>,

@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use crate::Problem;
 use crate::piece::{ALL, Case, Piece};
+use crate::tree::{Erased, Tree};
 
 /// With more children than this, one is drawn without trying the others.
 const WIDE: u64 = 1024;
@@ -31,6 +32,10 @@ impl Prober {
         problem: &mut P,
         mut visit: impl FnMut(f64, u64) -> bool,
     ) {
+        self.descend_in(&mut Erased::new(problem), &mut visit);
+    }
+
+    fn descend_in(&mut self, problem: &mut dyn Tree, visit: &mut dyn FnMut(f64, u64) -> bool) {
         let mut probe = Probe::new(1.0);
         loop {
             let weight = probe.weight;
@@ -44,8 +49,7 @@ impl Prober {
 }
 
 /// One descent from the root. It must be [closed](Self::close) to take the problem back there.
-pub(crate) struct Probe<P: Problem> {
-    made: Vec<P::Move>,
+pub(crate) struct Probe {
     pub(crate) path: Vec<u64>,
     /// How many nodes the current one stands for.
     pub(crate) weight: f64,
@@ -54,14 +58,18 @@ pub(crate) struct Probe<P: Problem> {
     case: Option<Arc<Case>>,
 }
 
-impl<P: Problem> Probe<P> {
+impl Probe {
     fn new(weight: f64) -> Self {
-        Self { made: Vec::new(), path: Vec::new(), weight, moves: 0, case: None }
+        Self { path: Vec::new(), weight, moves: 0, case: None }
     }
 
     /// Goes to the top of one of `pieces`, which are the root or a shard's. Says whether it stands
     /// on a node of that piece, and if so whether the node's children belong to the piece too.
-    pub(crate) fn open(problem: &mut P, pieces: &[Piece], rng: &mut Rng) -> (Self, Option<bool>) {
+    pub(crate) fn open(
+        problem: &mut dyn Tree,
+        pieces: &[Piece],
+        rng: &mut Rng,
+    ) -> (Self, Option<bool>) {
         let mut probe = Self::new(pieces.len() as f64);
         let Some(piece) = rng.choice(pieces) else { return (probe, None) };
         let mut parents = piece.path[..piece.floor].iter();
@@ -79,47 +87,39 @@ impl<P: Problem> Probe<P> {
     }
 
     /// Moves to a random accepted child, if there is one.
-    pub(crate) fn descend(&mut self, problem: &mut P, rng: &mut Rng) -> bool {
-        let moves = problem.moves().into_iter();
-        let (fewest, most) = moves.size_hint();
-        if fewest as u64 > WIDE && most == Some(fewest) {
-            (self.weight, self.moves) = (self.weight * fewest as f64, fewest as u64);
-            return self.go(problem, rng.u64(..fewest as u64));
+    pub(crate) fn descend(&mut self, problem: &mut dyn Tree, rng: &mut Rng) -> bool {
+        if let Some(moves) = problem.open().filter(|&moves| moves > WIDE) {
+            (self.weight, self.moves) = (self.weight * moves as f64, moves);
+            return self.go(problem, rng.u64(..moves));
         }
         let (mut accepted, mut chosen) = (0, None);
         self.moves = 0;
-        for (index, m) in (0..).zip(moves) {
-            self.moves += 1;
-            if problem.make(m) {
-                problem.undo(m);
+        while problem.take(0) {
+            if problem.accepts() {
                 accepted += 1;
                 if rng.u64(..accepted) == 0 {
-                    chosen = Some((index, m));
+                    problem.choose();
+                    chosen = Some(self.moves);
                 }
             }
+            self.moves += 1;
         }
         self.weight *= accepted.max(1) as f64;
-        chosen.is_some_and(|(index, m)| self.make(problem, index, m))
+        chosen = chosen.filter(|_| problem.descend());
+        self.path.extend(chosen);
+        chosen.is_some()
     }
 
     /// Returns where it got to, as a [numbered](Piece::numbered) path.
-    pub(crate) fn close(mut self, problem: &mut P) -> Vec<u64> {
-        self.made.drain(..).rev().for_each(|m| problem.undo(m));
+    pub(crate) fn close(self, problem: &mut dyn Tree) -> Vec<u64> {
+        self.path.iter().for_each(|_| problem.rise());
         Case::leave(self.case.as_deref(), problem);
         Piece { case: self.case, ..Piece::node(self.path) }.numbered().path
     }
 
-    fn go(&mut self, problem: &mut P, index: u64) -> bool {
-        let m = problem.moves().into_iter().nth(index as usize);
-        m.is_some_and(|m| self.make(problem, index, m))
-    }
-
-    fn make(&mut self, problem: &mut P, index: u64, m: P::Move) -> bool {
-        let accepted = problem.make(m);
-        if accepted {
-            self.made.push(m);
-            self.path.push(index);
-        }
-        accepted
+    fn go(&mut self, problem: &mut dyn Tree, child: u64) -> bool {
+        let is_accepted = problem.go(child);
+        self.path.extend(is_accepted.then_some(child));
+        is_accepted
     }
 }

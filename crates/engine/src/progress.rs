@@ -10,7 +10,8 @@ use parking_lot::Mutex;
 
 use crate::piece::Piece;
 use crate::probe::Probe;
-use crate::{Count, Problem, Run};
+use crate::tree::Tree;
+use crate::{Count, Run};
 
 pub(crate) const INTERVAL: Duration = Duration::from_millis(250);
 /// Probing and weighing may take one part in this many of one thread's time.
@@ -66,7 +67,7 @@ impl Gauge {
     }
 
     /// Takes a few more probes and publishes the share done. The problem must be at the root.
-    pub(crate) fn update<P: Problem>(&self, problem: &mut P, left: &[Piece], solutions: Count) {
+    pub(crate) fn update(&self, problem: &mut dyn Tree, left: &[Piece], solutions: Count) {
         let started = Instant::now();
         let samples = &mut *self.samples.lock();
         while samples.taken < MOST_PROBES && started.elapsed() < INTERVAL / THRIFT {

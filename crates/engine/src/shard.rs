@@ -1,13 +1,14 @@
 //! Cutting a tree into shards that are the same on every machine.
 //!
 //! The tree is cut at the first level that has about a thousand nodes for each shard, and those are
-//! dealt out like cards. Shards of different releases must fit together, so nothing here may change.
+//! dealt out like cards. Stored shards rely on this cut: see `checkpoint/legacy.rs`.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::piece::{ALL, Piece};
-use crate::{Problem, Reason, Run};
+use crate::tree::Tree;
+use crate::{Reason, Run};
 
 const MOST_SHARDS: u32 = 100_000;
 const NODES_PER_SHARD: u64 = 1024;
@@ -46,22 +47,18 @@ impl Shard {
     }
 
     /// This shard's pieces, in search order.
-    pub(crate) fn pieces<P: Problem>(
-        self,
-        problem: &mut P,
-        run: &Run,
-    ) -> Result<Vec<Piece>, Reason> {
+    pub(crate) fn pieces(self, problem: &mut dyn Tree, run: &Run) -> Result<Vec<Piece>, Reason> {
         if self.count == 1 {
             return Ok(vec![Piece::root()]);
         }
         let wanted = (u64::from(self.count) * NODES_PER_SHARD).min(MOST_NODES);
         // Finding the cut is not part of the search, so it is not held against the node limit.
-        let mut survey = Survey { run, visits: 0 };
+        let mut scan = Scan { run, visits: 0 };
         let (mut depth, mut width) = (0, 1);
         // A deep, thin tree never gets wide enough.
-        while survey.visits < 64 * wanted {
+        while scan.visits < 64 * wanted {
             let mut below = 0;
-            survey.visit(problem, depth + 1, |_, path| {
+            scan.visit(problem, depth + 1, |_, path| {
                 below += u64::from(path.len() > depth);
                 below < wanted
             })?;
@@ -77,12 +74,13 @@ impl Shard {
             dealt += 1;
             self.gets(dealt - 1)
         };
-        survey.visit(problem, depth, |problem, path| {
+        scan.visit(problem, depth, |problem, path| {
             if problem.is_solution() && is_ours() {
                 pieces.push(Piece::node(path.to_vec()));
             }
             if path.len() == depth {
-                let children = problem.moves().into_iter().count() as u64;
+                problem.open();
+                let children = problem.count_rest();
                 let length = children.div_ceil(runs).max(1);
                 for start in (0..children).step_by(length as usize) {
                     if is_ours() {
@@ -105,45 +103,43 @@ impl Shard {
     }
 }
 
-struct Survey<'a> {
+struct Scan<'a> {
     run: &'a Run,
     visits: u64,
 }
 
-impl Survey<'_> {
+impl Scan<'_> {
     /// Shows `see` each node down to `depth`, in search order, until it returns false.
-    fn visit<P: Problem>(
+    fn visit(
         &mut self,
-        problem: &mut P,
+        problem: &mut dyn Tree,
         depth: usize,
-        mut see: impl FnMut(&mut P, &[u64]) -> bool,
+        mut see: impl FnMut(&mut dyn Tree, &[u64]) -> bool,
     ) -> Result<(), Reason> {
-        let (mut path, mut made, mut levels) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut path, mut next) = (Vec::new(), 0);
         let mut going = see(problem, &path);
         if depth > 0 {
-            levels.push((0..).zip(problem.moves()));
+            problem.open();
         }
-        while going && let Some(level) = levels.last_mut() {
-            if let Some((index, m)) = level.next() {
+        while going {
+            if path.len() < depth && problem.take(0) {
                 self.visits += 1;
                 going = !self.visits.is_multiple_of(16) || self.run.check().is_ok();
-                if !problem.make(m) {
-                    continue;
-                }
-                path.push(index);
-                made.push(m);
-                going &= see(problem, &path);
-                if path.len() < depth {
-                    levels.push((0..).zip(problem.moves()));
-                    continue;
+                next += 1;
+                if problem.make() {
+                    path.push(std::mem::take(&mut next) - 1);
+                    going &= see(problem, &path);
+                    if path.len() < depth {
+                        problem.open();
+                    }
                 }
             } else {
-                levels.pop();
+                let Some(child) = path.pop() else { break };
+                problem.rise();
+                next = child + 1;
             }
-            path.pop();
-            made.pop().into_iter().for_each(|m| problem.undo(m));
         }
-        made.into_iter().rev().for_each(|m| problem.undo(m));
+        path.iter().for_each(|_| problem.rise());
         self.run.check()
     }
 }

@@ -7,6 +7,7 @@ use std::time::Instant;
 use crate::meter::SolutionPace;
 use crate::piece::Piece;
 use crate::progress::{self, Gauge};
+use crate::tree::Erased;
 use crate::walk::{Step, Visitor, Walk};
 use crate::{Meter, Observer, Outcome, Problem, Reason, Run};
 
@@ -68,15 +69,10 @@ impl<P: Problem, O: Observer<P>> Cursor<P, O> {
         loop {
             let walk = match &mut self.walk {
                 Some(walk) => walk,
-                None => {
-                    self.meter.book();
-                    let run = self.meter.run();
-                    let Some(piece) = self.pieces.next() else {
-                        return run.confirm().map(|()| None);
-                    };
-                    run.check()?;
-                    self.walk.insert(Walk::start(problem, &piece, run)?)
-                }
+                None => match self.start_next_piece(problem)? {
+                    Some(walk) => self.walk.insert(walk),
+                    None => return Ok(None),
+                },
             };
             let done = walk.advance(problem, &mut self.finder, &mut self.meter);
             let found = self.finder.found.take();
@@ -90,17 +86,33 @@ impl<P: Problem, O: Observer<P>> Cursor<P, O> {
                 }
                 return Ok(found);
             }
-            let rest = (!done).then(|| walk.remainder());
-            self.close(problem);
-            if let (Some(rest), Some(gauge)) = (rest, &self.gauge) {
-                let left = [std::slice::from_ref(&rest), self.pieces.as_slice()].concat();
-                if gauge.claim() {
-                    gauge.update(problem, &left, self.listed.into());
-                }
-                self.walk = Some(Walk::start(problem, &rest, self.meter.run())?);
-                self.meter.allow(Some(Instant::now() + gauge.interval(rest.path.len())), u64::MAX);
-            }
+            self.pause(problem, done)?;
         }
+    }
+
+    #[inline(never)]
+    fn start_next_piece(&mut self, problem: &mut P) -> Result<Option<Walk<P>>, Reason> {
+        self.meter.book();
+        let run = self.meter.run();
+        let Some(piece) = self.pieces.next() else { return run.confirm().map(|()| None) };
+        run.check()?;
+        Walk::start(problem, &piece, run).map(Some)
+    }
+
+    /// Ends a walk that is `done`. Any other has paused for the gauge, and goes on after its update.
+    #[inline(never)]
+    fn pause(&mut self, problem: &mut P, done: bool) -> Result<(), Reason> {
+        let rest = self.walk.as_ref().filter(|_| !done).map(Walk::remainder);
+        self.close(problem);
+        if let (Some(rest), Some(gauge)) = (rest, &self.gauge) {
+            if gauge.claim() {
+                let left = [std::slice::from_ref(&rest), self.pieces.as_slice()].concat();
+                gauge.update(&mut Erased::new(problem), &left, self.listed.into());
+            }
+            self.walk = Some(Walk::start(problem, &rest, self.meter.run())?);
+            self.meter.allow(Some(Instant::now() + gauge.interval(rest.path.len())), u64::MAX);
+        }
+        Ok(())
     }
 
     /// Hands solutions to `reader` until it breaks, and leaves the problem at the root.

@@ -35,7 +35,7 @@ impl<P: Problem, O: Observer<P>> Visitor<P> for Tally<O> {
     }
 }
 
-impl<P: Problem, O: Observer<P>> Task<P> for Tally<O> {
+impl<O> Task for Tally<O> {
     fn collect(&mut self) -> Count {
         std::mem::take(&mut self.found).into()
     }
@@ -76,8 +76,8 @@ impl<P: Problem, F: Fn(P::Solution) -> bool> Visitor<P> for Sieve<F> {
     }
 }
 
-impl<P: Problem, F: Fn(P::Solution) -> bool> Task<P> for Sieve<F> {
+impl<F> Task for Sieve<F> {
     fn collect(&mut self) -> Count {
-        Task::<P>::collect(&mut self.tally)
+        self.tally.collect()
     }
 }

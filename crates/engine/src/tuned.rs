@@ -190,7 +190,7 @@ impl<P: Problem, K: Kernel<P>> Visitor<P> for Tuned<K> {
     }
 }
 
-impl<P: Problem, K: Kernel<P>> Task<P> for Tuned<K> {
+impl<K> Task for Tuned<K> {
     fn begin(&mut self, _: &Piece) {
         self.depths.iter_mut().for_each(|history| history.entered = None);
     }

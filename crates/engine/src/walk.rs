@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use crate::piece::{ALL, Case, Piece};
+use crate::tree::Erased;
 use crate::{Meter, Observer, Problem, Reason, Reservation, Run};
 
 /// What to do at a node that has just been entered.
@@ -66,6 +67,7 @@ pub(crate) struct Walk<P: Problem> {
 
 impl<P: Problem> Walk<P> {
     /// Takes the problem from the root to the start of `piece`. On an error it is back at the root.
+    #[inline(never)]
     pub(crate) fn start(problem: &mut P, piece: &Piece, run: &Run) -> Result<Self, Reason> {
         let Piece { floor, end, .. } = *piece;
         let (case, memory) = (piece.case.clone(), Reservation::empty(run));
@@ -73,7 +75,7 @@ impl<P: Problem> Walk<P> {
             run.stop_handle().fail(why);
             Err(run.halt(Reason::Cancelled))
         };
-        if !Case::enter(case.as_deref(), problem) {
+        if !Case::enter(case.as_deref(), &mut Erased::new(problem)) {
             return fail("the problem cannot assume these decisions");
         }
         let mut walk = Self { stack: Vec::new(), open: None, floor, end, case, memory };
@@ -175,6 +177,7 @@ impl<P: Problem> Walk<P> {
     }
 
     /// Takes the problem back to the root.
+    #[inline(never)]
     pub(crate) fn finish(self, problem: &mut P) {
         self.unwind(problem, |_| ());
     }
@@ -186,7 +189,7 @@ impl<P: Problem> Walk<P> {
             problem.undo(m);
             see(problem);
         }
-        Case::leave(self.case.as_deref(), problem);
+        Case::leave(self.case.as_deref(), &mut Erased::new(problem));
     }
 
     pub(crate) fn depth(&self) -> usize {
@@ -194,6 +197,7 @@ impl<P: Problem> Walk<P> {
     }
 
     /// What is left of a paused walk.
+    #[inline(never)]
     pub(crate) fn remainder(&self) -> Piece {
         let mut path = self.path(self.stack.len());
         path.extend(self.open.as_ref().map(|level| self.end_at(self.stack.len()) - level.left));

@@ -1,5 +1,4 @@
-//! The bytes of a checkpoint. Released files must open for ever; version 1 is version 2 without the
-//! header's last two fields, and with bare child numbers in a search's state.
+//! The bytes of a checkpoint. Whatever a later format changes goes on being read, in `legacy`.
 //!
 //! ```text
 //! backtrail checkpoint 2 \n
@@ -16,6 +15,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::legacy::OLDEST_FORMAT;
 use super::{CheckpointError, Label, Summary};
 
 const MAGIC: &str = "backtrail checkpoint ";
@@ -124,7 +124,7 @@ fn parse(file: &File) -> io::Result<Result<(Summary, Range<u64>), String>> {
     input.by_ref().take(64).read_until(b'\n', &mut first)?;
     let version = str::from_utf8(&first).ok().and_then(|line| line.strip_prefix(MAGIC));
     match version.and_then(|version| version.trim_end().parse::<u32>().ok()) {
-        Some(1..=VERSION) => {}
+        Some(OLDEST_FORMAT..=VERSION) => {}
         Some(newer) if newer > VERSION => {
             return Ok(Err(format!("has format version {newer}, which needs a newer Backtrail")));
         }

@@ -4,6 +4,7 @@
 //! being counted and how; the state after the label belongs to that method.
 
 mod format;
+mod legacy;
 mod merge;
 mod store;
 mod work;

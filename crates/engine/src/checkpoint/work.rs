@@ -8,8 +8,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::legacy::Unchecked;
+use crate::Decision;
 use crate::piece::{ALL, Case, Piece};
-use crate::{Decision, Problem};
+use crate::tree::Tree;
 
 /// A check tries so many of each node's moves.
 const MOVES_CHECKED: usize = 64;
@@ -22,12 +24,13 @@ pub(crate) enum Work {
     Numbered {
         #[serde(flatten)]
         piece: Piece,
-        /// Of the nodes along its path. Format 1 has none.
-        check: Option<String>,
+        /// Of the nodes along its path.
+        check: String,
         /// The decisions of its case.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         assumed: Option<Vec<Decision>>,
     },
+    Legacy(Unchecked),
 }
 
 /// Sets of solutions that hang off one chain of decisions.
@@ -64,24 +67,23 @@ fn hash(hash: u64, word: u64) -> u64 {
 impl Node {
     /// The problem's current node. One with decisions is asked to make no move, so that it can be
     /// described after a stop.
-    pub(crate) fn of<P: Problem>(problem: &mut P) -> Self {
-        let moves = problem.moves().into_iter();
-        moves
-            .map(|m| problem.decision_of(m))
+    pub(crate) fn of(problem: &mut dyn Tree) -> Self {
+        problem.open();
+        std::iter::from_fn(|| problem.take(0).then(|| problem.decision()))
             .collect::<Option<_>>()
             .map_or_else(|| Self::Checked(Self::check(problem)), Self::Decided)
     }
 
-    fn check<P: Problem>(problem: &mut P) -> u64 {
-        let (mut moves, mut check) = (problem.moves().into_iter(), problem.is_solution().into());
-        for m in moves.by_ref().take(MOVES_CHECKED) {
-            let is_accepted = problem.make(m);
-            if is_accepted {
-                problem.undo(m);
+    fn check(problem: &mut dyn Tree) -> u64 {
+        problem.open();
+        let mut check = problem.is_solution().into();
+        for _ in 0..MOVES_CHECKED {
+            if !problem.take(0) {
+                return hash(check, 0);
             }
-            check = hash(check, is_accepted.into());
+            check = hash(check, problem.accepts().into());
         }
-        hash(check, moves.count() as u64)
+        hash(check, problem.count_rest())
     }
 
     fn decisions(&self) -> Option<&[Decision]> {
@@ -94,21 +96,21 @@ impl Node {
 
 /// A problem that is taken from node to node. Pieces share most of their paths, and a node may be wide,
 /// so it keeps what it knows of the nodes above it. Dropping it takes the problem back to the root.
-pub(crate) struct Navigator<'a, P: Problem> {
-    problem: &'a mut P,
+pub(crate) struct Navigator<'a> {
+    problem: &'a mut dyn Tree,
     case: Option<Arc<Case>>,
-    /// The nodes from the root on, and the child number and the move to each after the first.
+    /// The nodes from the root on, and the child number of each after the first.
     nodes: Vec<Node>,
-    made: Vec<(u64, P::Move)>,
+    made: Vec<u64>,
 }
 
-impl<'a, P: Problem> Navigator<'a, P> {
-    pub(crate) fn new(problem: &'a mut P) -> Self {
+impl<'a> Navigator<'a> {
+    pub(crate) fn new(problem: &'a mut dyn Tree) -> Self {
         Self { problem, case: None, nodes: Vec::new(), made: Vec::new() }
     }
 
     fn rise_to(&mut self, depth: usize) {
-        self.made.drain(depth..).rev().for_each(|(_, m)| self.problem.undo(m));
+        self.made.drain(depth..).for_each(|_| self.problem.rise());
         self.nodes.truncate(depth + 1);
     }
 
@@ -134,10 +136,9 @@ impl<'a, P: Problem> Navigator<'a, P> {
         }
         for depth in 0..length.saturating_sub(1) {
             let index = next(depth, &self.nodes[depth])?;
-            if self.made.get(depth).is_none_or(|made| made.0 != index) {
+            if self.made.get(depth) != Some(&index) {
                 self.rise_to(depth);
-                let m = self.problem.moves().into_iter().nth(index as usize);
-                self.made.push((index, m.filter(|&m| self.problem.make(m))?));
+                self.made.push(self.problem.go(index).then_some(index)?);
                 self.nodes.push(Node::of(self.problem));
             }
         }
@@ -145,7 +146,7 @@ impl<'a, P: Problem> Navigator<'a, P> {
     }
 }
 
-impl<P: Problem> Drop for Navigator<'_, P> {
+impl Drop for Navigator<'_> {
     fn drop(&mut self) {
         self.rise_to(0);
         self.enter(None);
@@ -162,7 +163,7 @@ impl Work {
                     Node::Decided(decisions) => decisions.len() as u64,
                     Node::Checked(check) => *check,
                 });
-                let check = Some(format!("{:016x}", checks.fold(0, hash)));
+                let check = format!("{:016x}", checks.fold(0, hash));
                 let assumed = piece.case.as_ref().map(|case| case.decisions.clone());
                 Self::Numbered { piece: piece.clone(), check, assumed }
             },
@@ -171,7 +172,7 @@ impl Work {
     }
 
     /// The same for any piece; `None` if the problem has no such piece.
-    pub(crate) fn of<P: Problem>(piece: &Piece, problem: &mut Navigator<P>) -> Option<Self> {
+    pub(crate) fn of(piece: &Piece, problem: &mut Navigator) -> Option<Self> {
         (piece.path.is_empty() || problem.enter(piece.case.as_ref())).then_some(())?;
         let nodes = problem.descend(piece.path.len(), |depth, _| Some(piece.path[depth]));
         let is_child = |(node, &index): (&Node, _)| {
@@ -188,12 +189,13 @@ impl Work {
                     && left.iter().all(|left| left.0 <= chain.len())
             }
             Self::Numbered { piece, .. } => piece.is_sound(),
+            Self::Legacy(unchecked) => unchecked.piece().is_sound(),
         }
     }
 
     /// The pieces of `problem` for saved work, and whether they lie in its own tree. `None` if the
     /// problem cannot take it up.
-    pub(crate) fn resume<P: Problem>(all: &[Self], problem: &mut P) -> Option<(Vec<Piece>, bool)> {
+    pub(crate) fn resume(all: &[Self], problem: &mut dyn Tree) -> Option<(Vec<Piece>, bool)> {
         let all = all.iter().filter(|work| !matches!(work, Self::Decided(it) if it.is_empty()));
         let mut navigator = Navigator::new(problem);
         if let Some(pieces) = all.clone().map(|work| work.locate(&mut navigator)).collect() {
@@ -211,18 +213,16 @@ impl Work {
     }
 
     /// The piece of the problem's own tree that is exactly this work, if there is one.
-    fn locate<P: Problem>(&self, problem: &mut Navigator<P>) -> Option<Piece> {
+    fn locate(&self, problem: &mut Navigator) -> Option<Piece> {
         match self {
             Self::Decided(branch) => branch.locate(problem),
             Self::Numbered { piece, check, assumed } => {
                 let case = assumed.clone().map(|decisions| Arc::new(Case { number: 0, decisions }));
                 let piece = Piece { case, ..piece.clone() };
-                match (Self::of(&piece, problem)?, check) {
-                    (_, None) => Some(piece),
-                    (Self::Numbered { check: found, .. }, _) => (found == *check).then_some(piece),
-                    (Self::Decided(_), _) => None,
-                }
+                let found = Self::of(&piece, problem)?;
+                matches!(found, Self::Numbered { check: own, .. } if own == *check).then_some(piece)
             }
+            Self::Legacy(unchecked) => unchecked.locate(problem),
         }
     }
 }
@@ -254,7 +254,7 @@ impl Branch {
     }
 
     /// Guesses the piece, and takes it if saving that would give this branch again.
-    fn locate<P: Problem>(&self, problem: &mut Navigator<P>) -> Option<Piece> {
+    fn locate(&self, problem: &mut Navigator) -> Option<Piece> {
         let place = |depth: usize, node: &Node| {
             let index = node.decisions()?.iter().position(|&own| own == self.chain[depth])?;
             Some(index as u64)

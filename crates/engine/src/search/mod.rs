@@ -5,10 +5,12 @@ mod threads;
 
 use std::time::Duration;
 
-use crate::estimate::Estimator;
+use crate::estimate::{Counted, Estimator};
 use crate::piece::Piece;
 use crate::pool::{Pool, Task};
+use crate::tree::{Erased, Tree};
 use crate::tuned::Kernel;
+use crate::walk::Visitor;
 use crate::{
     Checkpoint, Count, Decision, Estimate, Optimal, Outcome, Problem, Reason, Run, Shard, Stats,
     Stop,
@@ -152,10 +154,10 @@ impl Settings {
         if self.checkpoint.is_some() {
             return Err(Reason::failed("only a count can use a checkpoint"));
         }
-        self.cut(problem, self.shard)
+        self.cut(&mut Erased::new(problem), self.shard)
     }
 
-    fn cut<P: Problem>(&self, problem: &mut P, shard: Option<Shard>) -> Result<Vec<Piece>, Reason> {
+    fn cut(&self, problem: &mut dyn Tree, shard: Option<Shard>) -> Result<Vec<Piece>, Reason> {
         match (&self.cases, shard) {
             (Some(cases), _) => Ok(cases.clone()),
             (None, Some(shard)) => shard.pieces(problem, &self.run),
@@ -175,40 +177,42 @@ impl Settings {
         workers: usize,
         work: impl FnOnce(&Pool, &mut P),
     ) -> Outcome<Count, Count> {
-        let mut shard = self.shard;
-        if let Some(checkpoint) = &self.checkpoint {
-            let own = checkpoint.label().shard;
-            if shard.is_some() && shard != own {
-                return Err(Reason::failed("the checkpoint's label names another shard").into());
-            }
-            if let Some(count) = checkpoint.answer() {
-                return Ok(count);
-            }
-            shard = own;
+        if let Some(count) = self.saved_answer()? {
+            return Ok(count);
         }
-        let pieces = self.cut(problem, shard)?;
-        let pool = match &self.checkpoint {
-            Some(checkpoint) => Pool::resume(&self.run, (problem, pieces), workers, checkpoint)?,
-            None => Pool::new(&self.run, pieces, workers),
-        };
+        let pool = self.pool(&mut Erased::new(problem), workers)?;
         work(&pool, problem);
         pool.close()
     }
 
+    fn saved_answer(&self) -> Result<Option<Count>, Reason> {
+        let Some(checkpoint) = &self.checkpoint else { return Ok(None) };
+        if self.shard.is_some() && self.shard != checkpoint.label().shard {
+            return Err(Reason::failed("the checkpoint's label names another shard"));
+        }
+        Ok(checkpoint.answer())
+    }
+
+    /// What is left of a count.
+    fn pool(&self, problem: &mut dyn Tree, workers: usize) -> Outcome<Pool<'_>, Count> {
+        let shard = self.checkpoint.as_ref().map_or(self.shard, |saved| saved.label().shard);
+        let pieces = self.cut(problem, shard)?;
+        match &self.checkpoint {
+            Some(checkpoint) => Pool::resume(&self.run, (problem, pieces), workers, checkpoint),
+            None => Ok(Pool::new(&self.run, pieces, workers)),
+        }
+    }
+
     /// `task` counts as `kernel` does, within the run that it is given.
-    fn estimate<P: Problem, T: Task<P>>(
+    fn estimate<P: Problem, T: Task + Visitor<P>>(
         &self,
         problem: &mut P,
         (seed, threads): (u64, usize),
         kernel: impl Kernel<P>,
-        task: impl FnOnce(&Run) -> T,
+        task: fn(&Run) -> T,
     ) -> Outcome<Estimate> {
         let pieces = self.pieces(problem)?;
-        let trial = |problem: &mut P, run: &Run| {
-            let pool = Pool::new(run, pieces.clone(), 1);
-            pool.work(0, problem, &mut task(run), &mut |_| ());
-            pool.close().ok()
-        };
-        Ok(Estimator::new(problem, kernel, seed, &self.run).estimate(&pieces, threads, trial)?)
+        let subject = &mut Counted { tree: Erased::new(problem), kernel, task };
+        Ok(Estimator::new(subject, seed, &self.run).estimate(&pieces, threads)?)
     }
 }

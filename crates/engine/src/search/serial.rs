@@ -41,9 +41,9 @@ impl<P: Problem, O: Observer<P>> Search<P, Serial<O>> {
 
     /// The number of solutions. A stop carries a lower bound.
     pub fn count(&mut self) -> Outcome<Count, Count> {
-        let mut tally = Tally::new(&mut self.mode.0);
+        let tally = Tally::new(&mut self.mode.0);
         self.settings.count(&mut self.problem, 1, |pool, problem| {
-            pool.work(0, problem, &mut tally, &mut |_| ());
+            pool.work_alone(problem, tally);
         })
     }
 
@@ -70,8 +70,8 @@ impl<P: Problem, O: Observer<P>> Search<P, Serial<O>> {
     {
         let pieces = self.settings.pieces(&mut self.problem)?;
         optimise::<P>(&self.settings.run, pieces, 1, |pool, incumbent| {
-            let mut task = Bounded::new(incumbent, &mut self.mode.0);
-            pool.work(0, &mut self.problem, &mut task, &mut |_| ());
+            let task = Bounded::new(incumbent, &mut self.mode.0);
+            pool.work_alone(&mut self.problem, task);
         })
     }
 
@@ -89,9 +89,9 @@ impl<P: Problem, O: Observer<P>> Search<P, Serial<O>> {
     }
 
     fn count_with(&mut self, kernel: impl Kernel<P>) -> Outcome<Count, Count> {
-        let mut task = Tuned::new(kernel, &self.settings.run);
+        let task = Tuned::new(kernel, &self.settings.run);
         self.settings.count(&mut self.problem, 1, |pool, problem| {
-            pool.work(0, problem, &mut task, &mut |_| ());
+            pool.work_alone(problem, task);
         })
     }
 }

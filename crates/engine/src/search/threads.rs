@@ -11,6 +11,7 @@ use crate::pool::Task;
 use crate::solutions::Cursor;
 use crate::tally::{Sieve, Tally};
 use crate::tuned::{Own, Tuned};
+use crate::walk::Visitor;
 use crate::{Count, Counter, Estimate, Keyed, Memo, Objective, Optimal, Outcome, Problem};
 
 impl<P: Problem + Clone + Send> Search<P, Threads> {
@@ -102,7 +103,10 @@ impl<P: Problem + Clone + Send> Search<P, Threads> {
             .estimate(&mut self.problem, (seed, self.mode.0), Own, |run| Tuned::new(Own, run))
     }
 
-    fn count_by<T: Task<P>>(&mut self, task: impl Fn() -> T + Sync) -> Outcome<Count, Count> {
+    fn count_by<T: Task + Visitor<P>>(
+        &mut self,
+        task: impl Fn() -> T + Sync,
+    ) -> Outcome<Count, Count> {
         self.settings.count(&mut self.problem, self.mode.0, |pool, problem| {
             pool.work_together(problem, task);
         })

@@ -5,6 +5,7 @@ mod arguments;
 mod drawing;
 mod estimate;
 mod failure;
+mod legacy;
 mod loading;
 mod manual;
 mod merge;
@@ -13,11 +14,10 @@ mod options;
 mod output;
 mod problems;
 mod progress;
-mod resume;
+mod questions;
 mod session;
 mod signals;
 mod solver;
-mod surveys;
 mod trace;
 mod units;
 mod why;
@@ -40,6 +40,10 @@ pub use crate::solver::run as run_solver;
 /// It takes over the process's handling of Ctrl-C and other signals, so call it once, as a program's main.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<_> = arguments.into_iter().collect();
+    // This is how the program `fzn-backtrail` hands over. Its own path and arguments follow.
+    if arguments.get(1).is_some_and(|first| first == "--as-fzn-backtrail") {
+        return run_solver(arguments.into_iter().skip(2));
+    }
     let output = Output::new();
     let answer = match arguments::question(&arguments) {
         Some((verb, question)) => ask(verb, question, &arguments, &output),
@@ -99,7 +103,7 @@ fn ask(
     let answer = answer(verb, problem, &mut session);
     answer.map_err(|failure| match (failure, &session.options.checkpoint) {
         (Failure::Input(message), Some(checkpoint)) => {
-            let advice = resume::advice(arguments, checkpoint, &session.job.run);
+            let advice = legacy::defaults::advice(arguments, checkpoint, &session.job.run);
             Failure::Input(message + &advice.unwrap_or_default())
         }
         (failure, _) => failure,
@@ -113,9 +117,9 @@ fn answer(verb: Verb, problem: Problem, session: &mut Session) -> Result<Answer,
     session.answer(&batch, |session, instance| match verb {
         Verb::Solve => answers::solve(session, instance),
         Verb::List => answers::list(session, instance),
-        Verb::Count if session.options.histogram => surveys::histogram(session, instance),
-        Verb::Sample => surveys::sample(session, instance),
-        Verb::Marginals => surveys::marginals(session, instance),
+        Verb::Count if session.options.histogram => questions::histogram(session, instance),
+        Verb::Sample => questions::sample(session, instance),
+        Verb::Marginals => questions::marginals(session, instance),
         Verb::Why => why::run(session, instance, source.as_ref()),
         Verb::Count => answers::count(session, instance),
         Verb::Unique => answers::unique(session, instance),

@@ -1,22 +1,20 @@
 //! What `merge` prints.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use backtrail::{Label, Run, Summary};
+use backtrail::{Label, Summary};
 use backtrail_problems::MethodId;
 use serde_json::json;
 
-use crate::arguments;
 use crate::failure::{Answer, Failure};
+use crate::legacy;
 use crate::output::{Output, remark};
-use crate::problems::{Batch, source};
-use crate::resume;
 
 const MOST_COMMANDS: usize = 8;
 
 pub(crate) fn run(files: &[PathBuf], json: bool, output: &Output) -> Result<Answer, Failure> {
-    refuse_unmultiplied(files)?;
+    legacy::factor::refuse_unmultiplied(files)?;
     let whole = backtrail::merge(files).map_err(|error| {
         Failure::input(format!("{error}{}", commands_for_missing(files).unwrap_or_default()))
     })?;
@@ -27,35 +25,6 @@ pub(crate) fn run(files: &[PathBuf], json: bool, output: &Output) -> Result<Answ
     }
     if json { output.line(summary) } else { output.line(whole.counted) }?;
     Ok(Answer::Yes)
-}
-
-/// Refuses the counts of a formula that are yet to be multiplied by its factor. Only the formula can
-/// tell which those are, so it is read again.
-fn refuse_unmultiplied(files: &[PathBuf]) -> Result<(), Failure> {
-    let (mut formulas, mut commands) = (BTreeMap::new(), String::new());
-    for file in files {
-        let Ok(Summary { label, .. }) = Summary::read(file) else { continue };
-        let formula = formulas.entry(label.arguments.clone()).or_insert_with(|| formula(&label));
-        if formula.iter().flat_map(Batch::entries).any(|(_, it)| it.has_factor_for(&label)) {
-            let (shard, file) =
-                (label.shard.map(|it| format!("--shard={it}")), file.to_string_lossy());
-            let words = shard.as_deref().into_iter().chain(["--checkpoint", &file]);
-            let words = words.chain(label.arguments.iter().map(String::as_str));
-            commands +=
-                &format!("\n  backtrail count {}", shlex::try_join(words).unwrap_or_default());
-        }
-    }
-    let why = "cannot merge: some counts are yet to be multiplied by the formula's factor";
-    match commands.is_empty() {
-        true => Ok(()),
-        false => {
-            Err(Failure::input(format!("{why}\nto finish them, with no work lost:{commands}")))
-        }
-    }
-}
-
-fn formula(label: &Label) -> Option<Batch> {
-    arguments::problem(&label.arguments).filter(|it| it.is_stored_formula())?.load(&Run::new()).ok()
 }
 
 /// The command that makes each missing shard, in the way that most of the others were made.
@@ -75,12 +44,7 @@ fn commands_for_missing(files: &[PathBuf]) -> Option<String> {
     let missing: Vec<_> = (1..=shards).filter(|index| !present.contains(index)).collect();
     missing.first()?;
 
-    // What came through a pipe is not there to be read.
-    let mut arguments = label.arguments.clone();
-    if !arguments.iter().any(|argument| source::is_pipe(argument.as_ref())) {
-        let options = resume::options(&arguments, label, &Run::new());
-        arguments = resume::with(&arguments, &options.unwrap_or_default());
-    }
+    let arguments = legacy::defaults::restated(label);
     let (problem, key) = match &arguments[..] {
         [] => ("PROBLEM".into(), format!(", with the arguments for {} as PROBLEM", label.problem)),
         arguments => (shlex::try_join(arguments.iter().map(String::as_str)).ok()?, String::new()),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use backtrail_problems::{Conflict, Job, minimal_conflict};
 
-use super::library::Library;
+use super::library::FULL;
 use super::program::compiled;
 use crate::drawing::save;
 use crate::failure::Failure;
@@ -27,7 +27,7 @@ pub(crate) fn find(model: &Path, data: &[PathBuf], job: &Job) -> Result<Conflict
             rest.replace_range(item.clone(), "constraint true");
         }
         save(&copy, rest.as_bytes())?;
-        let (program, _) = compiled((&copy, Some(model)), data, Library::Full, &job.run)?;
+        let (program, _) = compiled((&copy, Some(model)), data, FULL, &job.run)?;
         Ok::<_, Failure>(program.instance().any().solve(job)?.is_none())
     })?;
     Ok(Conflict::of(kept.into_iter().map(|at| name(&text, items[at].clone())).collect()))

@@ -7,37 +7,24 @@ use serde_json::Value;
 
 use crate::failure::Failure;
 
-const CONFIGURATION: &str = include_str!("../bin/fzn-backtrail/backtrail.msc");
+const CONFIGURATION: &str = include_str!("backtrail.msc");
 
+/// The name and the text of each file of a library.
+pub(crate) type Library = &'static [(&'static str, &'static str)];
+
+/// The library of these files, from the folder `library` beside the caller.
 macro_rules! embedded {
-    ($folder:literal: $($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../bin/fzn-backtrail/", $folder, "/", $name)))),*]
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("library/", $name)))),*]
     };
 }
+pub(crate) use embedded;
 
-/// Which global constraints reach the solver whole.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Library {
-    /// All-different and tables. What it makes of a model fixes the order of `list` and the tree of
-    /// revision 1, so it must never change.
-    Base,
-    Full,
-}
-
-const BASE: &[(&str, &str)] = embedded!["library":
-    "fzn_all_different_int.mzn",
-    "fzn_table_bool.mzn",
-    "fzn_table_bool_reif.mzn",
-    "fzn_table_int.mzn",
-    "fzn_table_int_reif.mzn",
-    "redefinitions.mzn",
-    "redefinitions-2.0.mzn",
-    "redefinitions-2.2.1.mzn",
-];
-
-const GLOBALS: &[(&str, &str)] = embedded!["globals":
+/// It keeps whole every global constraint that the solver has.
+pub(crate) const FULL: Library = embedded![
     "backtrail.mzn",
     "backtrail_graphs.mzn",
+    "fzn_all_different_int.mzn",
     "fzn_alldifferent_except_0.mzn",
     "fzn_circuit.mzn",
     "fzn_circuit_reif.mzn",
@@ -83,6 +70,10 @@ const GLOBALS: &[(&str, &str)] = embedded!["globals":
     "fzn_steiner_reif.mzn",
     "fzn_subcircuit.mzn",
     "fzn_subcircuit_reif.mzn",
+    "fzn_table_bool.mzn",
+    "fzn_table_bool_reif.mzn",
+    "fzn_table_int.mzn",
+    "fzn_table_int_reif.mzn",
     "fzn_tree_enum.mzn",
     "fzn_tree_enum_reif.mzn",
     "fzn_tree_int.mzn",
@@ -91,6 +82,9 @@ const GLOBALS: &[(&str, &str)] = embedded!["globals":
     "fzn_value_precede_chain_int_reif.mzn",
     "fzn_value_precede_int.mzn",
     "fzn_value_precede_int_reif.mzn",
+    "redefinitions-2.0.mzn",
+    "redefinitions-2.2.1.mzn",
+    "redefinitions.mzn",
 ];
 
 /// Where MiniZinc looks for the user's own solvers.
@@ -105,8 +99,7 @@ pub(crate) fn user_folder() -> Result<PathBuf, Failure> {
 /// Writes a configuration that names `program`, and the library beside it. Returns the
 /// configuration's path.
 pub(crate) fn install(program: &Path, folder: &Path) -> Result<PathBuf, Failure> {
-    write(Some(program), Library::Full, folder)
-        .map_err(|error| Failure::writing(folder.display(), &error))
+    write(Some(program), FULL, folder).map_err(|error| Failure::writing(folder.display(), &error))
 }
 
 /// Writes a configuration that serves only to compile, and returns its path.
@@ -117,8 +110,7 @@ pub(super) fn for_compiling(library: Library, folder: &Path) -> Result<PathBuf, 
 fn write(program: Option<&Path>, library: Library, folder: &Path) -> io::Result<PathBuf> {
     let files = folder.join("backtrail");
     fs::create_dir_all(&files)?;
-    let globals = if library == Library::Full { GLOBALS } else { &[] };
-    BASE.iter().chain(globals).try_for_each(|(name, text)| fs::write(files.join(name), text))?;
+    library.iter().try_for_each(|(name, text)| fs::write(files.join(name), text))?;
 
     let mut configuration: Value = serde_json::from_str(CONFIGURATION)?;
     configuration["version"] = env!("CARGO_PKG_VERSION").into();

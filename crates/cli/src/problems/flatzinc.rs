@@ -8,7 +8,8 @@ use clap::Subcommand;
 
 use super::{Batch, source};
 use crate::failure::Failure;
-use crate::minizinc::program::{self, Pinned};
+use crate::legacy::minizinc::Pinned;
+use crate::minizinc::program;
 
 #[derive(Subcommand)]
 pub(crate) enum Problem {
@@ -20,7 +21,7 @@ pub(crate) enum Problem {
         /// The model's .dzn or .json data files
         data: Vec<PathBuf>,
         #[arg(skip)]
-        pinned: Pinned,
+        pinned: Option<Pinned>,
     },
 }
 

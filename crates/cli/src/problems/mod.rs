@@ -21,7 +21,7 @@ use clap::Subcommand;
 
 pub(crate) use self::batch::{Batch, Place};
 use crate::failure::Failure;
-use crate::minizinc::program::Pinned;
+use crate::legacy::minizinc::Pinned;
 use crate::options::Verb;
 
 #[derive(Subcommand)]
@@ -47,7 +47,7 @@ pub(crate) enum Problem {
 }
 
 impl Problem {
-    /// Tells a MiniZinc model what the question is, which decides how it may be compiled.
+    /// Tells a MiniZinc model whether the question bears on stored files.
     pub(crate) fn asked(mut self, verb: Verb, job: &Job) -> Self {
         if let Self::Flatzinc(flatzinc::Problem::Flatzinc { pinned, .. }) = &mut self {
             *pinned = Pinned::by(verb, job);

@@ -52,7 +52,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn install(called: PathBuf, folder: Option<PathBuf>, output: &Output) -> Result<(), Failure> {
-    // The Python package gives its script's whole path, as there the running program is Python.
+    // The running program is `backtrail` or Python, so `fzn-backtrail` gives its own whole path.
     let program = if called.is_absolute() { Ok(called) } else { std::env::current_exe() };
     let program =
         program.map_err(|error| Failure::input(format!("cannot find this program: {error}")))?;

@@ -183,11 +183,22 @@ fn installing_writes_the_configuration_and_the_whole_library() {
         ["executable", "mznlib"].map(|key| configuration[key].as_str().unwrap());
     let built = env!("CARGO_BIN_EXE_fzn-backtrail");
     assert_eq!(fs::canonicalize(program).unwrap(), fs::canonicalize(built).unwrap());
-    for source in fs::read_dir(root().join("crates/cli/src/bin/fzn-backtrail/library")).unwrap() {
+    for source in fs::read_dir(root().join("crates/cli/src/minizinc/library")).unwrap() {
         let source = source.unwrap();
         let installed = fs::read(solvers.join(library).join(source.file_name()));
         assert_eq!(installed.ok(), fs::read(source.path()).ok(), "{source:?}");
     }
+}
+
+#[test]
+fn the_solver_names_the_program_that_is_missing_beside_it() {
+    let built = std::path::Path::new(env!("CARGO_BIN_EXE_fzn-backtrail"));
+    let folder = tempfile::tempdir_in(built.parent().unwrap()).unwrap();
+    let alone = folder.path().join(built.file_name().unwrap());
+    fs::hard_link(built, &alone).unwrap();
+    let ended = Command::new(alone).arg("--version").output().unwrap();
+    let said = String::from_utf8(ended.stderr).unwrap();
+    assert!(ended.status.code() == Some(2) && said.contains("in one folder"), "{said}");
 }
 
 #[test]

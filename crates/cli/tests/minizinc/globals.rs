@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::current::answers;
+use crate::current;
 use crate::driver::{BACKTRAIL, User};
 
 const INTEGERS: &str = "array [2..5] of var -1..3: x;";
@@ -79,41 +79,72 @@ fn whole_globals_have_the_solutions_of_their_decompositions() {
 }
 
 #[test]
-#[ignore = "needs minizinc and its npm package"]
+#[ignore = "needs minizinc"]
 fn a_reified_global_has_the_same_solutions_with_both_compilers() {
     let user = User::new();
     let file = user.home().join("model.mzn");
     let count = |declarations: &str, constraint: &str| {
         fs::write(&file, model(declarations, constraint)).unwrap();
-        answers(&user, "count", &file, &[]).map(|count| count.trim().parse::<u64>().unwrap())
+        current::count(&user, &file, &[])
     };
     for (declarations, constraint) in CASES {
         let (call, rest) = constraint.split_once("; ").unwrap_or((constraint, "int: unused = 0"));
-        let [installed, current] = count(declarations, constraint);
-        assert_eq!(installed, current, "{constraint}");
+        let holding = count(declarations, constraint);
         // The others are reified by the standard library.
         let kinds = ["circuit", "regular", "precede", "from"];
         if kinds.iter().any(|kind| call.contains(kind)) {
             let twice =
                 format!("(a <-> ({call})) /\\ a + b >= 1; var bool: a; var bool: b; {rest}");
-            let [all, _] = count(declarations, &format!("true; {rest}"));
-            assert_eq!(count(declarations, &twice), [all + installed; 2], "{constraint}");
+            let all = count(declarations, &format!("true; {rest}"));
+            assert_eq!(count(declarations, &twice), all + holding, "{constraint}");
         }
     }
 }
 
 #[test]
 #[ignore = "needs minizinc"]
-fn a_listing_keeps_the_order_of_the_base_library() {
+fn a_listing_is_the_same_on_every_run() {
     let user = User::new();
     let file = user.home().join("model.mzn");
     for (declarations, constraint) in CASES {
         fs::write(&file, model(declarations, constraint)).unwrap();
-        // Any shard is of the base library's tree.
-        let [listed, base] = [&[][..], &["--shard", "1/1"]].map(|flags| {
-            user.backtrail("list", &file).args(["--style", "line"]).args(flags).output().unwrap()
+        let [first, second] = ["1", "3"].map(|threads| {
+            let flags = ["--style", "line", "--threads", threads];
+            user.backtrail("list", &file).args(flags).output().unwrap()
         });
-        assert!(listed.status.code().is_some_and(|code| code < 2), "{listed:?}");
-        assert_eq!(listed.stdout, base.stdout, "{constraint}");
+        assert!(first.status.code().is_some_and(|code| code < 2), "{first:?}");
+        assert_eq!(first.stdout, second.stdout, "{constraint}");
+    }
+}
+
+#[test]
+#[ignore = "needs minizinc"]
+fn a_listing_in_input_order_is_lexicographic() {
+    let user = User::new();
+    let file = user.home().join("model.mzn");
+    let search = "solve :: int_search(x, input_order, indomain_min)";
+    for (declarations, constraint) in CASES.iter().filter(|it| [INTEGERS, NEXT].contains(&it.0)) {
+        fs::write(&file, model(declarations, constraint).replace("solve", search)).unwrap();
+        let listed = user.run(user.backtrail("list", &file).args(["--style", "line"]));
+        let values = |line: &str| Vec::from_iter(line.split(' ').map(|it| it.parse().unwrap()));
+        let solutions: Vec<Vec<i64>> = listed.lines().map(values).collect();
+        assert!(solutions.is_sorted_by(|a, b| a < b), "{constraint}");
+    }
+}
+
+#[test]
+#[ignore = "needs minizinc"]
+fn a_circuit_is_listed_and_traced_whole() {
+    let user = User::new();
+    let (file, flat) = (user.home().join("model.mzn"), user.home().join("model.fzn"));
+    fs::write(&file, model("array [1..6] of var 1..6: x;", "circuit(x)")).unwrap();
+    let flags = ["-c", "--no-output-ozn", "--output-fzn-to-stdout"];
+    let whole = user.minizinc(&BACKTRAIL, &flags, &file);
+    assert!(whole.contains("constraint backtrail_circuit"), "{whole}");
+    fs::write(&flat, whole).unwrap();
+    let shard = ["--shard", "1/2"];
+    for (verb, flags) in [("list", &[][..]), ("list", &shard), ("trace", &[])] {
+        let [ours, whole] = [&file, &flat].map(|it| user.run(user.backtrail(verb, it).args(flags)));
+        assert_eq!(ours, whole, "{verb} {flags:?}");
     }
 }

@@ -42,11 +42,11 @@ from ._globals import (
 from ._instance import Instance, merge
 from ._model import Model
 from ._pack import Placement, pack
+from ._questions import Histogram, Marginals, Names
 from ._results import Estimate, Figure, SolutionDict, SolutionList, Verdict
 from ._routes import graph, knight, maze
 from ._search import Problem, search
 from ._subgraphs import subgraphs
-from ._surveys import Histogram, Marginals, Names
 from ._trace import Trace
 
 __version__ = _native.VERSION

@@ -10,7 +10,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, Generic, TypeVar, Unpack
 
-from . import _native
+from . import _legacy, _native
 from ._decisions import literals
 from ._expressions import Expr
 from ._interrupt import saving_on_signals
@@ -23,19 +23,12 @@ from ._options import (
     SolveOptions,
     checked,
 )
+from ._questions import Histogram, Marginals, Names
 from ._results import Estimate, Figure, Verdict
-from ._surveys import Histogram, Marginals, Names
 from ._symmetry import Moves, images
 from ._trace import Trace
 
 S = TypeVar("S")
-
-# For a problem, by the first word of its title: the keywords that restore its earlier defaults.
-_FORMER_DEFAULTS = {
-    "graph": "weights=False",
-    "subgraphs": 'weights=False, parallel="merge", ignore_loops=True',
-    "colouring": "ignore_loops=True",
-}
 
 
 class Instance(Generic[S]):
@@ -111,11 +104,10 @@ class Instance(Generic[S]):
             with saving_on_signals() if saving else nullcontext():
                 return compiled.count(checked("count", options, CountOptions))
         except ValueError as error:
-            title = compiled.title()
-            former = _FORMER_DEFAULTS.get(title.split()[0])
-            if former is None or f"is for another problem ({title}" not in str(error):
+            advice = _legacy.advice(compiled.title(), str(error))
+            if advice is None:
                 raise
-            raise ValueError(f"{error}; if version 0.2 saved it, give {former}") from None
+            raise ValueError(f"{error}; {advice}") from None
 
     def probability(self, **options: Unpack[SolveOptions]) -> Decimal:
         """The exact chance of a solution, for an instance that was given a `probability`."""

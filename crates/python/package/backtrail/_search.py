@@ -35,9 +35,6 @@ class Problem(Protocol[S_co]):
 
 
 class _Custom(Instance[S]):
-    # For one that was pickled without it.
-    _key: Callable[[Any], object] | None = None
-
     def __init__(self, problem: Problem[S], key: Callable[[Any], object] | None) -> None:
         self._problem, self._key = problem, key
 

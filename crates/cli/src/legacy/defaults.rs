@@ -9,6 +9,7 @@ use std::path::Path;
 use backtrail::{Label, Run, Summary};
 use backtrail_problems::Size;
 
+use crate::problems::source;
 use crate::{arguments, loading};
 
 /// For a problem, by its title: the options that are tried together.
@@ -32,14 +33,14 @@ const FORMATS: [Option<&str>; 4] =
     [None, Some("--format edges"), Some("--format csv"), Some("--format dimacs")];
 
 /// The arguments with more options. Whatever follows a `--` is no option.
-pub(crate) fn with(arguments: &[String], options: &[String]) -> Vec<String> {
+fn with(arguments: &[String], options: &[String]) -> Vec<String> {
     let (before, after) = arguments.split_at(arguments.iter().take_while(|it| *it != "--").count());
     let words = options.iter().flat_map(|option| option.split(' ')).map(String::from);
     before.iter().cloned().chain(words).chain(after.iter().cloned()).collect()
 }
 
 /// The fewest options that make the `problem`'s arguments state what was `saved`. `None` if none do.
-pub(crate) fn options(problem: &[String], saved: &Label, run: &Run) -> Option<Vec<String>> {
+fn options(problem: &[String], saved: &Label, run: &Run) -> Option<Vec<String>> {
     let stated = |options: &[String]| arguments::problem(&with(problem, options));
     let fits = |options: &[String]| {
         let batch = stated(options).map(|it| loading::within(run, |run| it.load(run)));
@@ -61,6 +62,15 @@ pub(crate) fn options(problem: &[String], saved: &Label, run: &Run) -> Option<Ve
         found = if fits(&others) { others } else { found };
     }
     Some(found)
+}
+
+/// The arguments that state a stored shard's problem today.
+pub(crate) fn restated(saved: &Label) -> Vec<String> {
+    // What came through a pipe is not there to be read.
+    if saved.arguments.iter().any(|argument| source::is_pipe(argument.as_ref())) {
+        return saved.arguments.clone();
+    }
+    with(&saved.arguments, &options(&saved.arguments, saved, &Run::new()).unwrap_or_default())
 }
 
 /// What to add to the refusal of a count that has this checkpoint.

@@ -1,4 +1,7 @@
+"""The manual's examples. `.ci/released` sets RELEASED to a copy of the last release."""
+
 import doctest
+import os
 import re
 import subprocess
 import sys
@@ -7,7 +10,7 @@ from pathlib import Path
 import backtrail as bt
 import pytest
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(os.environ.get("RELEASED", Path(__file__).parents[3]))
 
 
 @pytest.mark.parametrize(

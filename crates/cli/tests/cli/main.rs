@@ -10,6 +10,7 @@ mod every_verb;
 mod flatzinc;
 mod long_runs;
 mod model;
+mod orders;
 mod pack;
 mod packed;
 mod paths;

@@ -17,9 +17,13 @@ pub(crate) fn root() -> PathBuf {
 
 /// `arguments` are split as a shell would.
 pub(crate) fn start(arguments: &str) -> Child {
+    start_in(&root(), arguments)
+}
+
+pub(crate) fn start_in(folder: &Path, arguments: &str) -> Child {
     Command::new(env!("CARGO_BIN_EXE_backtrail"))
         .args(shlex::split(arguments).unwrap())
-        .current_dir(root())
+        .current_dir(folder)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

@@ -8,6 +8,7 @@
 mod circuit;
 mod compiled;
 pub mod descent;
+pub mod diagram;
 mod draws;
 pub mod levels;
 pub mod nodes;

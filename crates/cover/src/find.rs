@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use backtrail::{Decision, Memo, Meter, Outcome, Problem, Run};
 use backtrail_solver::oracle::{Asking, Oracle};
-use backtrail_solver::portfolio::{Finder, Finish, Turn};
+use backtrail_solver::portfolio::{Resumable, Turn};
 use backtrail_solver::{Resources, Solution, portfolio};
 
 use super::counter::MemoCounter;
@@ -38,9 +38,14 @@ pub fn find(matrix: &Matrix, wanted: usize, resources: Resources) -> Outcome<Vec
     // On the search's own tree the counter would find the same solutions, so it need only guide.
     if let Some(mut own) = counting.own()?.filter(|own| own.rule() == Rule::Sweep).cloned() {
         own.wanted = wanted;
-        let finish = portfolio::race((&mut search, &mut own), resources.threads, |_, _| true)?;
-        if let Some(Finish::Search(found) | Finish::Merging(found)) = finish {
-            return Ok(found);
+        let mut spent = 0;
+        loop {
+            let work = portfolio::round_after(spent);
+            match portfolio::round(&mut [(&mut search, work), (&mut own, work)], resources.threads)?
+            {
+                Some((_, found)) => return Ok(found),
+                None => spent += work,
+            }
         }
     }
     counting.guide(search.into_root()).first(wanted, resources)
@@ -68,7 +73,7 @@ impl Walk {
     }
 }
 
-impl Finder for Walk {
+impl Resumable for Walk {
     fn resume(&mut self, work: u64) -> Turn {
         let until = self.tree.policy.nodes + work.div_ceil(NODE);
         let mut going = true;
@@ -111,7 +116,7 @@ impl Finding {
     }
 }
 
-impl Finder for Finding {
+impl Resumable for Finding {
     fn resume(&mut self, work: u64) -> Turn {
         let mut meter = Meter::new(&self.run);
         meter.limit(work.div_ceil(NODE));

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use backtrail::{Decision, Outcome, Run};
 use backtrail_solver::oracle::Oracle;
-use backtrail_solver::portfolio::{Finder, Turn};
+use backtrail_solver::portfolio::{Resumable, Turn};
 use backtrail_solver::{Solution, portfolio};
 
 use super::count::{Objective, Optimiser};
@@ -45,7 +45,7 @@ impl<'a> Searching<'a> {
     }
 }
 
-impl Finder for Searching<'_> {
+impl Resumable for Searching<'_> {
     fn resume(&mut self, work: u64) -> Turn {
         let until = self.solver.work.saturating_add(work);
         while self.found.len() < self.wanted {
@@ -92,7 +92,7 @@ impl<'a> Restarting<'a> {
     }
 }
 
-impl Finder for Restarting<'_> {
+impl Resumable for Restarting<'_> {
     fn resume(&mut self, work: u64) -> Turn {
         let Self { solver, search, order, .. } = self;
         let (until, mut step) = (solver.work.saturating_add(work), Step::Paused);
@@ -140,7 +140,7 @@ impl<'a> Optimal<'a> {
     }
 }
 
-impl Finder for Optimal<'_> {
+impl Resumable for Optimal<'_> {
     fn resume(&mut self, work: u64) -> Turn {
         self.work += work;
         while let Some(improving) = &mut self.improving {
@@ -211,7 +211,7 @@ impl<'a> Merging<'a> {
     }
 }
 
-impl Finder for Merging<'_> {
+impl Resumable for Merging<'_> {
     fn resume(&mut self, work: u64) -> Turn {
         let optimum = self.task.optimum;
         let Some(optimiser) = self.own()? else { return Ok(None) };

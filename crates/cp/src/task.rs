@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use backtrail::{Count, Memo, Outcome, Run};
 use backtrail_solver::oracle::{Asking, Oracle};
-use backtrail_solver::portfolio::Finder;
+use backtrail_solver::portfolio::Resumable;
 use backtrail_solver::{Resources, Solution, Tuning, portfolio};
 
 use super::count::{ComponentCounter, CountOrder, CountOrders, Objective, Optimiser};
@@ -118,7 +118,7 @@ impl<'a> Task<'a> {
         let is_linear = merging.own()?.is_some_and(|own| own.is_linear());
         merging.ask([])?;
         let solver = self.search(run)?.solver;
-        let mut learning: Box<dyn Finder> = match self.optimum {
+        let mut learning: Box<dyn Resumable> = match self.optimum {
             None => Box::new(Solving::new(self.root(&solver), (wanted, Vec::new()), is_fixed, run)),
             Some(optimum) => Box::new(Optimal::new(self, optimum, wanted, run)?),
         };
@@ -128,7 +128,7 @@ impl<'a> Task<'a> {
             let (promise, work) =
                 (pace.after(search.work(), search.share_left()), portfolio::round_after(spent));
             let shares = Shares::new(promise, is_linear, merging.is_merging());
-            let mut round: [(&mut dyn Finder, _); 4] = [
+            let mut round: [(&mut dyn Resumable, _); 4] = [
                 (&mut merging, if has_merged { 0 } else { shares.merging }),
                 (&mut *learning, shares.learning),
                 (&mut search, shares.search),

@@ -1,4 +1,4 @@
-//! Methods taking turns, so that a wrong guess at the best costs a small factor.
+//! A portfolio: methods take turns, so that a wrong guess at the best costs a small factor.
 //!
 //! Turns are measured in counted work, never in time, and the first method wins a round in which
 //! several finish. So the answer is the same on every run, however many threads a round takes.
@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::Solution;
 use crate::Tuning;
 
-/// Work is in units of a few nanoseconds. Tests take such short turns that small problems need many.
+/// Tests take such short turns that small problems need many.
 pub const FIRST_TURN: Tuning<u64> = Tuning::new(1 << 18).in_tests(32);
 /// A turn this long is worth a thread.
 pub const LONG_TURN: Tuning<u64> = Tuning::new(1 << 20).in_tests(128);
@@ -19,10 +19,16 @@ const TOKEN_SHARE: u64 = 12;
 /// As many solutions as were wanted, or else all that there are; `None` if the turn ended first.
 pub type Turn = Outcome<Option<Vec<Solution>>>;
 
-/// A search for a few solutions that can pause.
-pub trait Finder: Send {
-    /// Goes on for about this much more work.
-    fn resume(&mut self, work: u64) -> Turn;
+/// A method that can pause. Most look for a few solutions.
+pub trait Resumable<A = Vec<Solution>>: Send {
+    /// Goes on for about this much more work, and gives its answer if it has one by then.
+    fn resume(&mut self, work: u64) -> Outcome<Option<A>>;
+}
+
+impl<A, F: FnMut(u64) -> Outcome<Option<A>> + Send> Resumable<A> for F {
+    fn resume(&mut self, work: u64) -> Outcome<Option<A>> {
+        self(work)
+    }
 }
 
 /// What a method that merges states gets for the search's `work`.
@@ -42,22 +48,16 @@ pub fn rounds(first: u64, growth: f64) -> impl Iterator<Item = u64> {
     })
 }
 
-/// What ended a race.
-pub enum Finish {
-    Search(Vec<Solution>),
-    Merging(Vec<Solution>),
-}
-
-/// The work of the next round of a race, for a method with a whole share.
+/// The work of the next round, for a method with a whole share.
 pub fn round_after(spent: u64) -> u64 {
     turn_after(spent).min(64 * LONG_TURN.get().max(spent / 1024))
 }
 
 /// A method, and its work in this round.
-type Share<'a> = (&'a mut dyn Finder, u64);
+type Share<'a, A> = (&'a mut dyn Resumable<A>, u64);
 
 /// Gives each method its work, and returns the answer of the first that has one, with its place.
-pub fn round(turns: &mut [Share], threads: usize) -> Outcome<Option<(usize, Vec<Solution>)>> {
+pub fn round<A: Send>(turns: &mut [Share<A>], threads: usize) -> Outcome<Option<(usize, A)>> {
     // The longest turns go first, each to the thread that has least.
     let mut loads: Vec<(u64, Vec<_>)> =
         (0..threads.clamp(1, turns.len())).map(|_| (0, Vec::new())).collect();
@@ -71,7 +71,7 @@ pub fn round(turns: &mut [Share], threads: usize) -> Outcome<Option<(usize, Vec<
             load.1.push((place, turn));
         }
     }
-    let first_of = |load: &Mutex<Vec<(usize, &mut Share)>>| {
+    let first_of = |load: &Mutex<Vec<(usize, &mut Share<A>)>>| {
         let mut load = std::mem::take(&mut *load.lock());
         load.sort_by_key(|turn| turn.0);
         let mut answers = load.into_iter().map(|(place, (it, work))| (place, it.resume(*work)));
@@ -90,22 +90,4 @@ pub fn round(turns: &mut [Share], threads: usize) -> Outcome<Option<(usize, Vec<
     });
     let first = answers.into_iter().min_by_key(|answer| answer.0);
     first.map(|(place, found)| Ok((place, found?))).transpose()
-}
-
-/// Gives both equal turns until one has an answer, or `goes_on` says no to the work that each has had.
-pub fn race<S: Finder, M: Finder>(
-    (search, merging): (&mut S, &mut M),
-    threads: usize,
-    goes_on: impl Fn(&S, u64) -> bool,
-) -> Outcome<Option<Finish>> {
-    let mut spent = 0;
-    while goes_on(search, spent) {
-        let work = round_after(spent);
-        match round(&mut [(search, work), (merging, work)], threads)? {
-            Some((0, found)) => return Ok(Some(Finish::Search(found))),
-            Some((_, found)) => return Ok(Some(Finish::Merging(found))),
-            None => spent += work,
-        }
-    }
-    Ok(None)
 }

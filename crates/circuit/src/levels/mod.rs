@@ -71,7 +71,7 @@ impl Arcs {
     }
 
     /// The two states of each arc.
-    fn ends(&self, bundle: &Bundle) -> impl Iterator<Item = [usize; 2]> {
+    pub(crate) fn ends(&self, bundle: &Bundle) -> impl Iterator<Item = [usize; 2]> {
         let (from, to) = (bundle.from as usize, bundle.to as usize);
         self.pairs_of(bundle).iter().map(move |&[a, b]| [from + a as usize, to + b as usize])
     }
@@ -82,7 +82,7 @@ impl Arcs {
         self.choices.iter().map(total).collect()
     }
 
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         size_of_val(&*self.bundles) + size_of_val(&*self.pairs)
     }
 }

@@ -1,7 +1,7 @@
 //! What is asked of the learning solver: a few solutions, the optimum, or a solution under assumptions.
 
 use backtrail::{Outcome, Run};
-use backtrail_solver::portfolio::{Finder, Turn};
+use backtrail_solver::portfolio::{Resumable, Turn};
 use backtrail_solver::{Solution, Tuning};
 
 use super::learner::{Learner, Root};
@@ -79,7 +79,7 @@ impl<'a> Solving<'a> {
     }
 }
 
-impl Finder for Solving<'_> {
+impl Resumable for Solving<'_> {
     fn resume(&mut self, work: u64) -> Turn {
         let until = self.learner.work().saturating_add(work);
         loop {

@@ -3,10 +3,9 @@
 //! The edges are decided one by one, in a [`Schedule`] with few vertices on the frontier. A
 //! [`Specification`] gives a root state and a step for each edge, as in Iwashita and Minato's TdZdd,
 //! and all the choices that lead to one state are merged. What is added up when they merge is a
-//! [`Sum`]. A [`Sweep`] keeps two levels of states; a [`Diagram`] keeps them all.
+//! [`Sum`]. A [`Sweep`] keeps two levels of states; a circuit has them all.
 
 mod count;
-mod diagram;
 mod forecast;
 mod level;
 mod pass;
@@ -20,7 +19,6 @@ mod sums;
 mod sweep;
 mod table;
 
-pub use self::diagram::{Diagram, DiagramBuilder, NO_NODE};
 pub use self::plan::{Plan, Subject};
 pub use self::saved::REVISION;
 pub use self::schedule::Schedule;

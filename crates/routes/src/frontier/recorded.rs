@@ -21,9 +21,9 @@ struct Keys {
 
 impl Plan {
     /// Its labels are the edges' numbers.
-    pub fn into_levels(self, run: &Run) -> Result<Levels, Reason> {
+    pub fn into_levels(self: Arc<Self>, run: &Run) -> Result<Levels, Reason> {
         let keys = Rows::copy_of(self.rules.root(), run)?;
-        Ok(Arc::new(Keys { plan: Arc::new(self), steps_done: 0, keys }))
+        Ok(Arc::new(Keys { plan: self, steps_done: 0, keys }))
     }
 }
 

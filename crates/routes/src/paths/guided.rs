@@ -14,7 +14,7 @@ use backtrail_solver::{Budget, Resources, StopCheck};
 use parking_lot::Mutex;
 
 use super::components::Onward;
-use super::diagram::{Builder, Built, Diagram, Follower};
+use super::diagram::{Builder, Built, RouteDiagram, RouteFollower};
 use super::pace::Pace;
 use super::problem::PathProblem;
 use super::search::{Stepping, Touring, move_work};
@@ -29,7 +29,7 @@ const QUESTION_WORK: u64 = 20;
 /// What is known beforehand of where the routes are.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Guides {
-    pub(super) diagram: Option<Arc<Diagram>>,
+    pub(super) diagram: Option<Arc<RouteDiagram>>,
     pub(super) onward: Option<Arc<Onward>>,
 }
 
@@ -37,7 +37,7 @@ pub(super) struct Guides {
 #[derive(Default)]
 struct Attempts {
     builder: Builder,
-    follower: Option<Follower>,
+    follower: Option<RouteFollower>,
     /// The work of all wandering so far, and that of the last attempt.
     wandered: u64,
     work: u64,
@@ -54,7 +54,7 @@ pub(super) struct Mistakes<'a> {
     pub(super) is_sought: bool,
     onward: Option<Arc<Onward>>,
     attempts: Arc<Mutex<Attempts>>,
-    follower: Option<Follower>,
+    follower: Option<RouteFollower>,
     /// Whether the follower checks every move.
     always_follows: bool,
     /// So many of the route's first vertices are known to begin a solution.
@@ -99,8 +99,9 @@ impl Guides {
         pace: Pace,
     ) -> Guided<S, Mistakes<'a>> {
         let stop = StopCheck::new(resources.run);
-        let follower =
-            self.diagram.and_then(|it| Follower::new(&it, problem, resources.threads, &stop));
+        let follower = self
+            .diagram
+            .and_then(|it| RouteFollower::new(it, problem, resources.threads, resources.run));
         let mistakes = Mistakes {
             problem,
             resources,
@@ -134,8 +135,12 @@ impl Mistakes<'_> {
             if let Built::Exact(Some(diagram)) =
                 attempts.builder.turn(problem, problem.least(), work, budget)?
             {
-                attempts.follower =
-                    Follower::new(&diagram.into(), problem, self.resources.threads + 1, &self.stop);
+                attempts.follower = RouteFollower::new(
+                    diagram.into(),
+                    problem,
+                    self.resources.threads + 1,
+                    budget.run(),
+                );
             }
         }
         self.follower.clone_from(&attempts.follower);
@@ -215,7 +220,7 @@ impl<S: Stepping> Guide<S> for Mistakes<'_> {
             self.work += budget.work;
         }
         if let Some(follower) = &mut self.follower {
-            let mut depths = follower.depth() + 1..=route.len();
+            let mut depths = follower.follower.depth() + 1..=route.len();
             let is_mistake =
                 |&depth: &_| !follower.advance(self.problem, &route[..depth], &mut self.stop);
             path.refuted = depths.find(is_mistake).unwrap_or(usize::MAX);
@@ -243,14 +248,14 @@ impl<S: Stepping> Guide<S> for Mistakes<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.work + NODE_WORK * self.follower.as_ref().map_or(0, |follower| follower.visits)
+        self.work + NODE_WORK * self.follower.as_ref().map_or(0, |it| it.follower.visits)
     }
 
     #[inline]
     fn retreat(&mut self, search: &S, depth: usize) {
         (self.sound, self.clock) = (self.sound.min(depth), self.moves_work + search.work());
         if let Some(follower) = &mut self.follower {
-            follower.retreat(depth);
+            follower.follower.retreat(depth);
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Each fast method against the plain search without pruning, on seeded random problems of every kind.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use backtrail::{Meter, Run, Search};
+use backtrail_circuit::diagram::Diagram;
 use backtrail_graph::Graph;
 use backtrail_solver::{Budget, Resources, Solution, StopCheck};
 use fastrand::Rng;
@@ -18,7 +20,7 @@ use super::pace::Pace;
 use super::problem::PathProblem;
 use super::query::{Ends, Query};
 use super::search::{Touring, Walking, solution};
-use super::sweep::SweepInTurns;
+use super::sweep::{Counted, Recorded, SweepInTurns};
 use super::tours::forcing::Forcing;
 use super::tours::patching::Patching;
 use super::tours::{Found, branching};
@@ -167,11 +169,7 @@ fn a_whole_diagram_counts_and_leads_the_search_and_a_narrow_one_gives_true_route
         assert_eq!(diagram.is_none(), routes.is_empty(), "seed {seed}");
         let Some(diagram) = diagram else { continue };
         assert_eq!(diagram.length, problem.least(), "seed {seed}");
-        assert_eq!(
-            diagram.count(&problem, &mut budget.stop).unwrap(),
-            routes.len() as u64,
-            "seed {seed}"
-        );
+        assert_eq!(diagram.count(&problem, &run).unwrap(), routes.len() as u64, "seed {seed}");
         assert!(routes.contains(&solution(&diagram.route(&problem))), "seed {seed}");
 
         let (guides, own) = (Guides { diagram: Some(Arc::new(diagram)), onward: None }, Run::new());
@@ -188,6 +186,36 @@ fn a_whole_diagram_counts_and_leads_the_search_and_a_narrow_one_gives_true_route
         assert_eq!(own.stats().nodes, prefixes.len() as u64, "seed {seed}");
     }
     assert!(narrow > 100, "{narrow}");
+}
+
+#[test]
+fn the_diagram_of_a_sweep_counts_and_lists_the_edges_of_every_route() {
+    let (run, mut listed) = (Run::new(), 0);
+    let sorted = |[a, b]: [u32; 2]| [a.min(b), a.max(b)];
+    for (seed, problem) in (0..600).map(|seed| (seed, random(seed, seed % 2 == 0))) {
+        if problem.is_directed() || !matches!(problem.query.ends, Ends::Between { .. }) {
+            continue;
+        }
+        let recorded = Recorded::new(&problem.graph, Counted::Routes(&problem.query), &run);
+        let Some(Recorded { levels, edges }) = recorded.unwrap() else { continue };
+        assert!(Diagram::of(levels.clone(), &Run::new().memory(16)).unwrap().is_none());
+        let (diagram, mut found) = (Diagram::of(levels, &run).unwrap().unwrap(), Vec::new());
+        let keep = |labels: &[u32]| {
+            found.push(BTreeSet::from_iter(labels.iter().map(|&it| sorted(edges[it as usize]))));
+            ControlFlow::Continue(())
+        };
+        diagram.for_each(&run, keep).unwrap();
+        let edges = |route: &Solution| {
+            route.windows(2).map(|it| sorted([it[0] as u32, it[1] as u32])).collect()
+        };
+        let mut expected: Vec<BTreeSet<_>> = plain(&problem).iter().map(edges).collect();
+        found.sort();
+        expected.sort();
+        assert_eq!(found, expected, "seed {seed}");
+        assert_eq!(diagram.count(&run).unwrap(), found.len() as u64, "seed {seed}");
+        listed += found.len();
+    }
+    assert!(listed > 500, "{listed}");
 }
 
 #[test]

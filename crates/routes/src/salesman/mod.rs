@@ -94,10 +94,10 @@ impl Salesman {
     pub fn optimum(
         &self,
         run: &Run,
-        on_tour: &dyn Fn(&[u32], i128),
+        on_solution: &dyn Fn(&[u32], i128),
         on_bound: &dyn Fn(i128),
     ) -> Result<Option<i128>, Reason> {
-        let mut optimiser = Optimiser::new(self, Listeners { on_tour, on_bound }, run)?;
+        let mut optimiser = Optimiser::new(self, Listeners { on_solution, on_bound }, run)?;
         let (mut rounds, budget) =
             (portfolio::rounds(optimiser.first_round(), 1.5), &mut Budget::new(run));
         rounds.find_map(|work| optimiser.turn(work, budget).transpose()).unwrap_or(Ok(None))

@@ -87,10 +87,10 @@ impl Root {
     }
 }
 
-/// What hears of better tours and bounds.
+/// What hears of better solutions and bounds.
 #[derive(Clone, Copy)]
 pub struct Listeners<'a> {
-    pub on_tour: &'a dyn Fn(&[u32], i128),
+    pub on_solution: &'a dyn Fn(&[u32], i128),
     pub on_bound: &'a dyn Fn(i128),
 }
 
@@ -143,7 +143,7 @@ impl<'a> Optimiser<'a> {
     fn improve(&mut self, (tour, weight): (Tour, i128)) -> bool {
         let is_better = self.best.as_ref().is_none_or(|best| weight < best.1);
         if is_better {
-            (self.listeners.on_tour)(
+            (self.listeners.on_solution)(
                 self.salesman.own_edges(&tour),
                 self.salesman.own_weight(weight),
             );

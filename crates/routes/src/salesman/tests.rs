@@ -65,14 +65,14 @@ fn every_question_agrees_with_brute_force() {
         narrow(&mut salesman, &mut all);
 
         let (least, heard) = (all.iter().map(|tour| weigh(tour)).min(), Cell::new(None));
-        let on_tour = |tour: &[u32], weight| {
+        let on_solution = |tour: &[u32], weight| {
             assert!(all.iter().any(|known| known == tour) && weigh(tour) == weight, "seed {seed}");
             heard.set(Some(weight));
         };
         let on_bound = |bound| assert!(Some(bound) <= least, "seed {seed}");
         // A count that resumes from a checkpoint has not looked for the optimum.
         if seed % 4 > 0 {
-            let optimum = salesman.optimum(&run, &on_tour, &on_bound).unwrap();
+            let optimum = salesman.optimum(&run, &on_solution, &on_bound).unwrap();
             assert_eq!((optimum, heard.get()), (least, least), "seed {seed}");
         }
         let Some(least) = least else { continue };

@@ -1,14 +1,14 @@
 //! One solution, or two: direct methods first, and then guesses, the plain search and the sweep in turn.
 
 use backtrail::Reason;
-use backtrail_solver::{Resources, StopCheck};
+use backtrail_solver::walk::{Pause, Walk};
+use backtrail_solver::{Budget, Resources, nanoseconds};
 
 use super::direct;
 use super::direct::{Relaxed, relax, tours};
-use super::rival::{Rival, budgets};
-use super::search::{Event, Walk};
+use super::portfolio::{FrontierInTurns, rounds};
+use super::search::EdgeSearch;
 use super::wanted::{Edges, Shape, Wanted};
-use crate::frontier::{Cheapest, Plan, Sum, Sweep, Witnesses, cheapest};
 
 /// Some solutions.
 #[derive(Clone, Debug, Default)]
@@ -43,33 +43,21 @@ pub fn find(
     resources: Resources,
 ) -> Result<Vec<Edges>, Reason> {
     if !known.is_enough(most) {
-        match &wanted.costs {
-            Some(costs) => {
-                let sum = Cheapest { costs: &costs.of, of_those: Witnesses(most) };
-                let sets = |value: &[u64], plan: &Plan| {
-                    let best = cheapest(value).filter(|(cost, _)| Some(*cost) == wanted.optimum);
-                    best.map_or(Vec::new(), |(_, sets)| Witnesses(most).sets(sets, &plan.schedule))
-                };
-                take_turns(wanted, (&mut known, most), (sum, sets), resources)?;
-            }
-            None => {
-                let sets = |value: &[u64], plan: &Plan| Witnesses(most).sets(value, &plan.schedule);
-                take_turns(wanted, (&mut known, most), (Witnesses(most), sets), resources)?;
-            }
-        }
+        take_turns(wanted, &mut known, most, resources)?;
     }
     known.solutions.truncate(most);
     Ok(known.solutions)
 }
 
-fn take_turns<S: Sum + Copy>(
+fn take_turns(
     wanted: &Wanted,
-    (known, most): (&mut Known, usize),
-    (sum, sets): (S, impl Fn(&[u64], &Plan) -> Vec<Edges>),
+    known: &mut Known,
+    most: usize,
     resources: Resources,
 ) -> Result<(), Reason> {
-    let (mut rival, mut stop) = (Rival::new(wanted, resources.run), StopCheck::new(resources.run));
-    let is_direct = wanted.costs.is_none() || direct::is_quicker(wanted, &mut rival)?;
+    let Resources { run, threads } = resources;
+    let (mut sweep, mut budget) = (FrontierInTurns::new(wanted, run), Budget::new(run));
+    let is_direct = wanted.costs.is_none() || direct::is_quicker(wanted, &mut sweep)?;
     if is_direct && let Some(tours) = tours::some(wanted, &wanted.fixed, most, resources)? {
         *known = Known::up_to(most, tours);
         return Ok(());
@@ -82,33 +70,31 @@ fn take_turns<S: Sum + Copy>(
         }
     }
     let (mut walk, mut others) = (None, Others::default());
-    for (seed, budget) in (0..).zip(budgets(wanted)) {
+    for (seed, work) in (0..).zip(rounds(wanted)) {
         if is_direct && !known.is_enough(most) {
-            others.resume(wanted, known, budget, resources)?;
+            others.resume(wanted, known, nanoseconds(work), resources)?;
         }
         if !known.is_enough(most)
-            && let Some(edges) = direct::guess(wanted, seed, budget / 2.0, &mut stop)?
+            && let Some(edges) =
+                direct::guess(wanted, seed, nanoseconds(work) / 2.0, &mut budget.stop)?
         {
             known.offer(edges, wanted);
         }
         while !known.is_enough(most) {
             let walk = match &mut walk {
                 Some(walk) => walk,
-                None => walk.insert(Walk::new(wanted, resources.run)?),
+                None => walk.insert(Walk::new(EdgeSearch::within(wanted, run)?, 0, run)),
             };
-            match walk.resume(budget)? {
-                Event::Solution => known.offer(walk.search.edges(), wanted),
-                Event::Paused => break,
-                Event::Finished => known.is_all = true,
+            match walk.advance(work, &mut budget)? {
+                Pause::Solution => known.offer(walk.search.edges(), wanted),
+                Pause::OutOfBudget => break,
+                Pause::Exhausted => known.is_all = true,
             }
         }
         if known.is_enough(most) {
             break;
         }
-        let resume = |sweep: &mut Sweep<S>, budget| {
-            Ok(sweep.resume(budget, resources.threads)?.map(|value| sets(&value, &sweep.plan)))
-        };
-        if let Some(found) = rival.turn(budget, |plan, run| Sweep::new(plan, sum, run), resume)? {
+        if let Some(found) = sweep.find(most, work, threads)? {
             found.into_iter().for_each(|edges| known.offer(edges, wanted));
             break;
         }
@@ -129,12 +115,12 @@ impl Others {
         &mut self,
         wanted: &Wanted,
         known: &mut Known,
-        budget: f64,
+        most_time: f64,
         resources: Resources,
     ) -> Result<(), Reason> {
         let (mut choices, time) = (wanted.fixed.clone(), direct::time(wanted));
         while let [first] = &known.solutions[..]
-            && self.tried as f64 * time <= budget
+            && self.tried as f64 * time <= most_time
         {
             let Some(&edge) = first.get(self.tried) else {
                 let may_grow = !matches!(wanted.shape, Shape::Cycle | Shape::Links(_))

@@ -2,7 +2,9 @@
 
 pub mod direct;
 pub mod finding;
-pub mod rival;
+pub mod listing;
+pub mod optimum;
+pub mod portfolio;
 pub mod search;
 mod swept;
 pub mod wanted;

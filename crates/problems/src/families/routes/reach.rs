@@ -1,12 +1,9 @@
 //! Counting under a bound in a dense graph. Neither the search by [reach](Bounded) nor the sweep can be
 //! predicted there, so they take turns.
 
-use std::time::Duration;
-
 use backtrail::{Checkpoint, Count, Outcome};
-use backtrail_routes::paths::bounded::Bounded;
-use backtrail_routes::paths::sweep::SweepInTurns;
-use backtrail_solver::{Budget, Estimate, Resources, nanoseconds};
+use backtrail_routes::paths::bounded::{Bounded, Finish};
+use backtrail_solver::Estimate;
 
 use super::methods::Routes;
 use crate::Job;
@@ -14,12 +11,6 @@ use crate::family::Counting;
 use crate::family::methods::TURNS;
 
 pub(super) const REACH: &str = "reach";
-
-/// The work of the first round and of the last. After that one of the two goes on alone.
-const BUDGETS: (u64, u64) = if cfg!(test) { (1 << 11, 1 << 21) } else { (1 << 23, 1 << 33) };
-/// Past this budget, the search gets only a part of it beside a sweep that may be done before long.
-const EVEN_ROUND: u64 = BUDGETS.1 >> 5;
-const PARTS: u64 = 4;
 
 pub(super) struct WithinReach<'a> {
     pub(super) routes: &'a Routes,
@@ -40,38 +31,20 @@ impl WithinReach<'_> {
         if self.is_alone {
             return self.bounded.count(problem, &memo, resources);
         }
-        let (mut sweep, mut budget) = (SweepInTurns::new(run), Budget::new(run));
-        let budgets = std::iter::successors(Some(BUDGETS.0), |work| Some(2 * work));
-        for work in budgets.take_while(|&work| work <= BUDGETS.1) {
-            let own = if work > EVEN_ROUND && sweep.is_promising() { work / PARTS } else { work };
-            let trial = run
-                .trial(Duration::MAX)
-                .max_nodes(nanoseconds(own) as u64 / self.bounded.node_time());
-            let counted =
-                self.bounded.count(problem, &memo, Resources { run: &trial, ..resources });
-            match (counted, run.charge(&trial)) {
-                (Ok(count), Ok(())) => {
-                    job.note("counted by", REACH);
-                    return Ok(count);
-                }
-                (Err(_), Ok(())) => {}
-                (counted, Err(reason)) => {
-                    let partial = counted.unwrap_or_else(|stopped| stopped.partial);
-                    return Err(backtrail::Stopped::<()>::from(reason).with(partial));
-                }
-            }
-            if let Some(count) = sweep.turn(problem, work, resources, &mut budget)? {
-                job.note("counted by", "sweep");
+        match self.bounded.beside_sweep(problem, &memo, resources)? {
+            Finish::Counted { count, is_swept } => {
+                job.note("counted by", if is_swept { "sweep" } else { REACH });
                 return Ok(count);
             }
-        }
-        // A sweep that goes on alone is worth a better order, and all the memory.
-        if std::mem::replace(&mut sweep, SweepInTurns::new(run)).is_promising()
-            && let Some(sweep) = self.sweep(job).map_err(|stopped| stopped.with(Count::ZERO))?
-        {
-            drop(memo);
-            job.note("counted by", "sweep");
-            return sweep.count(job, None);
+            // A sweep that goes on alone is worth a better order, and all the memory.
+            Finish::SweepIsNear => {
+                if let Some(sweep) = self.sweep(job).map_err(|stopped| stopped.with(Count::ZERO))? {
+                    drop(memo);
+                    job.note("counted by", "sweep");
+                    return sweep.count(job, None);
+                }
+            }
+            Finish::SweepIsFar => {}
         }
         job.note("counted by", REACH);
         self.bounded.count(problem, &memo, resources)

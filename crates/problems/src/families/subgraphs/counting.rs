@@ -15,10 +15,11 @@ use backtrail_routes::subgraphs::direct;
 use backtrail_routes::subgraphs::direct::subsets::Subsets;
 use backtrail_routes::subgraphs::direct::{spanning, tours};
 use backtrail_routes::subgraphs::finding::find;
-use backtrail_routes::subgraphs::rival::Rival;
-use backtrail_routes::subgraphs::search::{EdgeSearch, Event, Walk};
+use backtrail_routes::subgraphs::portfolio::FrontierInTurns;
+use backtrail_routes::subgraphs::search::EdgeSearch;
 use backtrail_routes::subgraphs::wanted::{Shape, Wanted};
-use backtrail_solver::Estimate;
+use backtrail_solver::walk::{Pause, Walk};
+use backtrail_solver::{Budget, Estimate, work_in};
 
 use super::methods::Subgraphs;
 use crate::Job;
@@ -99,7 +100,7 @@ impl Subgraphs {
             tours::salesman(wanted, &wanted.fixed).zip(wanted.optimum)
             && is_computed(SALESMAN)
             && (job.names(SALESMAN)
-                || direct::is_quicker(wanted, &mut Rival::<()>::new(wanted, run))?)
+                || direct::is_quicker(wanted, &mut FrontierInTurns::<()>::new(wanted, run))?)
         {
             let count =
                 move |run: &Run| salesman.count(optimum, run).map_err(|stopped| stopped.with(()));
@@ -149,10 +150,10 @@ pub(super) fn plan_if_faster(wanted: &Wanted, run: &Run) -> Result<Option<Plan>,
         run.trial(Duration::MAX),
         (SEARCH_HANDICAP * search).min(plan.time() / 16.0).min(LONGEST_TRIAL),
     );
-    let (mut walk, plan) = (Walk::new(wanted, &trial)?, Arc::new(plan));
-    let event =
-        std::iter::repeat_with(|| walk.resume(time)).find(|it| !matches!(it, Ok(Event::Solution)));
-    if let Some(Event::Finished) = event.transpose()? {
+    let mut walk = Walk::new(EdgeSearch::within(wanted, &trial)?, 0, &trial);
+    let (mut budget, plan) = (Budget::new(&trial), Arc::new(plan));
+    let mut pauses = std::iter::repeat_with(|| walk.advance(work_in(time), &mut budget));
+    if pauses.find(|it| !matches!(it, Ok(Pause::Solution))).transpose()? == Some(Pause::Exhausted) {
         return Ok(None);
     }
     let rest = Sweep::new(plan.clone(), Ways::default(), &trial).and_then(|mut sweep| {

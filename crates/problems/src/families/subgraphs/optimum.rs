@@ -1,19 +1,15 @@
-//! The cheapest and the dearest solutions: by a direct method, or else by branch and bound and the sweep
-//! in turn.
+//! The lightest and the heaviest solutions, as the verbs want them.
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use backtrail::{Outcome, Reason};
+use backtrail::Outcome;
 use backtrail_formats::graph::ExactWeights;
-use backtrail_routes::frontier::{Cheapest, Sweep, Witnesses, cheapest};
-use backtrail_routes::subgraphs::direct;
-use backtrail_routes::subgraphs::direct::{Relaxed, relax, spanning, tours};
+use backtrail_routes::salesman::Listeners;
+use backtrail_routes::subgraphs::direct::spanning;
 use backtrail_routes::subgraphs::finding::{Known, find};
-use backtrail_routes::subgraphs::rival::{Rival, budgets};
-use backtrail_routes::subgraphs::search::{Event, Walk};
-use backtrail_routes::subgraphs::wanted::{Costs, Edges, Wanted};
-use backtrail_solver::StopCheck;
+use backtrail_routes::subgraphs::optimum::cheapest;
+use backtrail_routes::subgraphs::wanted::{Costs, Wanted};
 
 use super::methods::Subgraphs;
 use super::solution;
@@ -27,7 +23,7 @@ pub(super) struct Objective<'a> {
     wanted: Wanted,
     sign: i128,
     places: u32,
-    /// The best so far.
+    /// Those that came with the optimum.
     known: RefCell<Known>,
 }
 
@@ -52,104 +48,25 @@ impl<'a> Objective<'a> {
             .is_some_and(|cost| cost == 0 || self.wanted.size.start() == self.wanted.size.end())
     }
 
-    fn best(&self) -> Option<i128> {
-        self.known.borrow().solutions.first().map(|edges| self.wanted.cost(edges))
-    }
-
-    /// Keeps a set if it is a solution and the best so far. Returns whether it is a solution.
-    fn offer(&self, edges: Edges, job: &Job) -> bool {
-        let (is_solution, cost) = (self.wanted.accepts(&edges), self.wanted.cost(&edges));
-        if is_solution && self.best().is_none_or(|best| cost < best) {
-            job.improve(&solution(&edges), self.sign * cost);
-            self.known.borrow_mut().solutions = vec![edges];
-        }
-        is_solution
-    }
-
-    /// Branch and bound, within a budget. Returns whether it has ended.
-    fn search(&self, walk: &mut Walk, budget: f64, job: &Job) -> Result<bool, Reason> {
-        loop {
-            let ceiling = self.best().map(|best| best - 1);
-            if std::mem::replace(&mut walk.search.ceiling, ceiling) != ceiling && !walk.has_hope() {
-                return Ok(true);
-            }
-            match walk.resume(budget)? {
-                Event::Solution => self.offer(walk.search.edges(), job),
-                Event::Paused => return Ok(false),
-                Event::Finished => return Ok(true),
-            };
-        }
-    }
-
-    /// Returns whether a direct method has settled it, and else a cost that cannot be beaten.
-    fn directly(&self, job: &Job) -> Result<(bool, Option<i128>), Reason> {
-        let (wanted, bound) = (&self.wanted, |cost| job.bound(self.sign * cost));
-        if let Some(salesman) = tours::salesman(wanted, &wanted.fixed) {
-            salesman.optimum(&job.run, &|edges, _| _ = self.offer(edges.into(), job), &bound)?;
-            return Ok((true, None));
-        }
-        Ok(match relax(wanted, &wanted.fixed, job.resources())? {
-            Relaxed::Impossible => (true, None),
-            Relaxed::Optimal(edges) => {
-                let cost = wanted.cost(&edges);
-                bound(cost);
-                (self.offer(edges, job), Some(cost))
-            }
-            Relaxed::Guess(edges) => {
-                self.offer(edges, job);
-                (false, None)
-            }
-            Relaxed::Unknown => (false, None),
-        })
-    }
-
-    fn take_turns(&self, costs: &Costs, job: &Job) -> Result<(), Reason> {
-        let (wanted, mut stop) = (&self.wanted, StopCheck::new(&job.run));
-        let mut rival = Rival::new(wanted, &job.run);
-        let is_direct = direct::is_quicker(wanted, &mut rival)?;
-        let (is_settled, bound) = if is_direct { self.directly(job)? } else { (false, None) };
-        if is_settled {
-            return Ok(());
-        }
-        let (mut walk, two) = (Walk::new(wanted, &job.run)?, Witnesses(2));
-        for (seed, budget) in (0..).zip(budgets(wanted)) {
-            if let Some(edges) = direct::guess(wanted, seed, budget / 8.0, &mut stop)? {
-                self.offer(edges, job);
-            }
-            if self.search(&mut walk, budget, job)? || bound.is_some() && self.best() == bound {
-                break;
-            }
-            let sum = Cheapest { costs: &costs.of, of_those: two };
-            let resume = |sweep: &mut Sweep<_>, budget| {
-                let value = sweep.resume(budget, job.threads)?;
-                Ok(value.map(|value| {
-                    cheapest(&value).map_or(Vec::new(), |it| two.sets(it.1, &sweep.plan.schedule))
-                }))
-            };
-            if let Some(best) =
-                rival.turn(budget, |plan, run| Sweep::new(plan, sum, run), resume)?
-            {
-                best.iter().take(1).for_each(|edges| _ = self.offer(edges.clone(), job));
-                self.known.replace(Known::up_to(2, best));
-                break;
-            }
-        }
-        Ok(())
-    }
-
     fn value(&self, job: &Job, plain: bool) -> Outcome<Option<i128>> {
-        // The plain search starts afresh, and leaves the fast one's solutions as they were.
-        let before = plain.then(|| self.known.take());
-        match &self.wanted.costs {
-            Some(costs) if !plain && !self.is_constant() => self.take_turns(costs, job)?,
-            _ if !plain => {
-                let found = find(&self.family.wanted, Known::default(), 1, job.resources())?;
-                found.into_iter().for_each(|edges| _ = self.offer(edges, job));
-            }
-            _ => _ = self.search(&mut Walk::new(&self.wanted, &job.run)?, f64::INFINITY, job)?,
+        let listeners = Listeners {
+            on_solution: &|edges, cost| job.improve(&solution(edges), self.sign * cost),
+            on_bound: &|cost| job.bound(self.sign * cost),
+        };
+        let known = if !plain && self.is_constant() {
+            let solutions = find(&self.family.wanted, Known::default(), 1, job.resources())?;
+            solutions
+                .iter()
+                .for_each(|edges| (listeners.on_solution)(edges, self.wanted.cost(edges)));
+            Known { solutions, is_all: false }
+        } else {
+            cheapest(&self.wanted, plain, listeners, job.resources())?
+        };
+        let value = known.solutions.first().map(|edges| self.sign * self.wanted.cost(edges));
+        // The plain search leaves the fast one's solutions as they were.
+        if !plain {
+            self.known.replace(known);
         }
-        let value = self.best().map(|cost| self.sign * cost);
-        before.into_iter().for_each(|known| _ = self.known.replace(known));
         Ok(value)
     }
 

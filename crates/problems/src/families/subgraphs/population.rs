@@ -35,7 +35,7 @@ impl Subgraphs {
         let Some(plan) = plan.transpose()?.filter(|plan| plan.time() < most) else {
             return Ok(None);
         };
-        let (mut all, edges) = (plan.into_levels(run)?, wanted.fixed.len());
+        let (mut all, edges) = (Arc::new(plan).into_levels(run)?, wanted.fixed.len());
         if let Some((costs, optimum)) = wanted.costs.as_ref().zip(wanted.optimum) {
             all = levels::cheapest(all, costs.of.clone(), optimum);
         }

@@ -6,6 +6,7 @@
 //! Kiesel and Hecher's TL;DC.
 
 mod counter;
+mod portfolio;
 mod set;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use backtrail_solver::Resources;
 use foldhash::HashMap;
 
 use self::counter::Growing;
+pub use self::portfolio::Finish;
 use self::set::Set;
 use self::twins::{Paths, Twins};
 use super::problem::PathProblem;
@@ -131,7 +133,7 @@ impl Bounded {
     }
 
     /// About the nanoseconds that a node takes.
-    pub fn node_time(&self) -> u64 {
+    fn node_time(&self) -> u64 {
         1000 + 20 * self.neighbours.len() as u64
     }
 

@@ -1,15 +1,19 @@
 //! Building a diagram, level by level, within a budget.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
+use std::time::Duration;
 
 use backtrail::{Reason, Reservation};
+use backtrail_circuit::diagram::Diagram;
+use backtrail_circuit::levels::Arcs;
 use backtrail_graph::breadth_first::NONE;
 use backtrail_solver::{Budget, nanoseconds};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use super::Diagram;
+use super::RouteDiagram;
 use super::state::State;
 use super::steps::{Step, steps};
 use crate::paths::problem::PathProblem;
@@ -22,8 +26,10 @@ const ORDER_WORK: u64 = 50;
 const REORDER: (u64, u64) = (8, 1 << 31);
 /// A state's share of two levels, of the table and of the arcs between them.
 const STATE_BYTES: usize = 160;
-/// A node, with room to grow and to be renumbered.
-const NODE_BYTES: usize = 20;
+/// Beyond this, the arcs could not be numbered.
+const MOST_BYTES: usize = (u32::MAX as usize).saturating_mul(4);
+/// What a level takes besides its arcs.
+const LEVEL_BYTES: usize = 256;
 /// What ordering and the steps take, for each vertex and arc.
 const STEP_BYTES: usize = 64;
 
@@ -33,7 +39,7 @@ pub(crate) enum Built {
     /// A route that is long enough, though there may be a longer.
     Route(Vec<u32>),
     /// All the longest routes, or the proof that none is long enough.
-    Exact(Option<Diagram>),
+    Exact(Option<RouteDiagram>),
 }
 
 /// Builds ever wider diagrams of one problem, whose start is no goal.
@@ -101,32 +107,35 @@ fn build(
     }
 
     let (until, mut memory) = (budget.after(work), Reservation::empty(budget.run()));
-    let most_bytes = (budget.run().memory_limit() / 2).min(NODE_BYTES << 30);
-    let (mut nodes, mut levels, mut is_exact) = (Vec::new(), vec![0], true);
+    let most_bytes = (budget.run().memory_limit() / 2).min(MOST_BYTES);
+    let (mut kept, mut kept_bytes, mut is_exact) = (Vec::new(), 0, true);
     let mut level = vec![(State::first(problem.is_directed()), 0)];
     for (done, step) in steps.iter().enumerate() {
-        let bytes = nodes.len() * NODE_BYTES + level.len() * STATE_BYTES;
+        let bytes = kept_bytes + level.len() * STATE_BYTES;
         if bytes > memory.bytes() && (bytes > most_bytes || !memory.try_resize(bytes)) {
             return Ok(None);
         }
-        let (mut next, arcs) = expand(&level, step, slack, problem.query.max_length, budget)?;
+        let (mut next, children) = expand(&level, step, slack, problem.query.max_length, budget)?;
         // The widest levels are seldom the first, so one may take more than its share.
         let share = until.saturating_sub(budget.work) / (steps.len() - done + 2) as u64;
         let width = (3 * share / STATE_WORK).max(2) as usize;
         is_exact &= next.len() <= width;
         let places = (next.len() > width).then(|| restrict(&mut next, width));
-        let first = (nodes.len() + level.len()) as u32;
         let child = |(at, loss): (u32, u32)| {
             let at = places.as_ref().map_or(Some(&at), |places| places.get(at as usize));
-            let at = *at.unwrap_or(&NONE);
-            let is_best = next.get(at as usize).is_some_and(|&(_, least)| least == loss);
-            if is_best { first + at } else { NONE }
+            at.copied().filter(|&at| next.get(at as usize).is_some_and(|it| it.1 == loss))
         };
-        for some in arcs.chunks(1 << 12) {
-            budget.stop.tick(4 * some.len())?;
-            nodes.extend(some.iter().map(|arcs| arcs.map(child)));
+        let choices = vec![Vec::new(), vec![done as u32]];
+        let pairs = Vec::with_capacity(2 * children.len());
+        let mut arcs = Arcs { choices, pairs, states: next.len(), ..Arcs::default() };
+        for choice in [1, 0] {
+            budget.stop.tick(2 * children.len())?;
+            let all = (0..).zip(&children).map(|(from, both)| Some([from, child(both[choice])?]));
+            arcs.add(choice as u32, all.flatten());
         }
-        levels.push(first);
+        arcs.pairs.shrink_to_fit();
+        kept_bytes += arcs.bytes() + LEVEL_BYTES;
+        kept.push(Arc::new(arcs));
         level = next;
         if level.is_empty() {
             return Ok(Some(if is_exact { Built::Exact(None) } else { Built::Nothing }));
@@ -135,11 +144,12 @@ fn build(
 
     // No fragment outlasts the last step, so only the closed state is left.
     let length = source - 1 - level[0].1;
-    nodes.push([NONE; 2]);
-    prune(&mut nodes, &mut levels, budget)?;
-    memory.resize(size_of_val(&nodes[..]) + 12 * steps.len())?;
+    let trial = budget.run().trial(Duration::MAX);
+    let Ok(diagram) = Diagram::trimmed(kept, &trial) else {
+        return budget.run().check().map(|()| None);
+    };
     let edges = steps.iter().map(|step| step.ends).collect();
-    let diagram = Diagram { length, edges, source, nodes, levels, _memory: memory };
+    let diagram = RouteDiagram { length, edges, source, diagram: diagram.into() };
     Ok(Some(if is_exact {
         Built::Exact(Some(diagram))
     } else {
@@ -148,7 +158,7 @@ fn build(
 }
 
 /// For a state, the place of each child in the next level, and its loss by this way.
-type Arcs = [(u32, u32); 2];
+type Children = [(u32, u32); 2];
 
 /// The level after `step`, without the states that lose more than `slack`.
 fn expand(
@@ -157,7 +167,7 @@ fn expand(
     slack: u32,
     most: Option<u32>,
     budget: &mut Budget,
-) -> Result<(Level, Vec<Arcs>), Reason> {
+) -> Result<(Level, Vec<Children>), Reason> {
     let hash = |state: &State| FixedState::default().hash_one(state);
     let (mut next, mut arcs) = (Level::with_capacity(level.len()), Vec::with_capacity(level.len()));
     let mut table = HashTable::<u32>::with_capacity(2 * level.len());
@@ -200,28 +210,4 @@ fn restrict(level: &mut Level, width: usize) -> Vec<u32> {
     }
     level.truncate(width);
     places
-}
-
-/// Removes the nodes from which the last cannot be reached.
-fn prune(nodes: &mut Vec<[u32; 2]>, levels: &mut [u32], budget: &mut Budget) -> Result<(), Reason> {
-    // How many nodes stay after each one that stays. Those gather at the back.
-    let (mut after, mut kept, all) = (vec![NONE; nodes.len()], 0, nodes.len());
-    let mut end = all;
-    for start in levels.iter_mut().rev() {
-        for at in (*start as usize..end).rev() {
-            budget.stop.tick(1)?;
-            let children = nodes[at].map(|child| *after.get(child as usize).unwrap_or(&NONE));
-            if children != [NONE; 2] || kept == 0 {
-                (after[at], nodes[all - 1 - kept as usize]) = (kept, children);
-                kept += 1;
-            }
-        }
-        (end, *start) = (*start as usize, kept);
-    }
-    nodes.drain(..all - kept as usize);
-    nodes.shrink_to_fit();
-    let children = nodes.iter_mut().flatten().filter(|child| **child != NONE);
-    children.for_each(|child| *child = kept - 1 - *child);
-    levels.iter_mut().for_each(|start| *start = kept - *start);
-    Ok(())
 }

@@ -12,41 +12,34 @@ mod follower;
 mod state;
 mod steps;
 
-use backtrail::{Count, Reason, Reservation};
-use backtrail_graph::breadth_first::NONE;
-use backtrail_solver::StopCheck;
+use std::sync::Arc;
+
+use backtrail::{Count, Reason, Run};
+use backtrail_circuit::diagram::Diagram;
 
 pub(super) use self::build::{Builder, Built};
-pub(super) use self::follower::Follower;
+pub(super) use self::follower::RouteFollower;
 use super::problem::PathProblem;
 
-/// Each path from the first node to the last is a route of one length.
+/// Each solution of its diagram is a route of one length.
 #[derive(Debug)]
-pub(crate) struct Diagram {
+pub(crate) struct RouteDiagram {
     pub(super) length: u32,
-    /// The edge that each level decides. The two vertices after the graph's are the source, from
-    /// which a route comes to its start, and the sink, to which it goes from its end.
+    /// The edge of each label. The two vertices after the graph's are the source, from which a route
+    /// comes to its start, and the sink, to which it goes from its end.
     edges: Vec<[u32; 2]>,
     source: u32,
-    /// The children without the level's edge and with it, or [`NONE`]. Each node has one.
-    nodes: Vec<[u32; 2]>,
-    /// Where each level's nodes start. The last node is a level of its own.
-    levels: Vec<u32>,
-    _memory: Reservation,
+    diagram: Arc<Diagram>,
 }
 
-impl Diagram {
+impl RouteDiagram {
     /// One of the routes.
     pub(super) fn route(&self, problem: &PathProblem) -> Vec<u32> {
         // Each vertex has two neighbours on the route, so their sum leads from one to the other.
-        let (mut sums, mut node) = (vec![0u32; self.source as usize + 2], 0);
-        for &[a, b] in &self.edges {
-            let [without, with] = self.nodes[node as usize];
-            node = if with == NONE { without } else { with };
-            if with != NONE {
-                sums[a as usize] += b;
-                sums[b as usize] += a;
-            }
+        let mut sums = vec![0u32; self.source as usize + 2];
+        for [a, b] in self.diagram.last().map(|label| self.edges[label as usize]) {
+            sums[a as usize] += b;
+            sums[b as usize] += a;
         }
         let first = (self.source, sums[self.source as usize]);
         let onward = |&(before, at): &(u32, u32)| {
@@ -55,23 +48,7 @@ impl Diagram {
         problem.oriented(std::iter::successors(Some(first), onward).map(|(_, at)| at).collect())
     }
 
-    pub(super) fn count(
-        &self,
-        problem: &PathProblem,
-        stop: &mut StopCheck,
-    ) -> Result<Count, Reason> {
-        let (mut below, mut memory) = (vec![Count::ONE], Reservation::empty(&stop.run));
-        for span in self.levels.windows(2).rev() {
-            let nodes = &self.nodes[span[0] as usize..span[1] as usize];
-            let bytes = size_of::<Count>() + 8 * below[0].to_words().len();
-            memory.resize((nodes.len() + below.len()) * bytes)?;
-            let paths = |children: &[u32; 2]| {
-                let children = children.iter().filter(|&&child| child != NONE);
-                stop.tick(bytes / 4)?;
-                Ok(children.map(|child| &below[(child - span[1]) as usize]).sum())
-            };
-            below = nodes.iter().map(paths).collect::<Result<_, Reason>>()?;
-        }
-        Ok(problem.undoubled(below.into_iter().sum()))
+    pub(super) fn count(&self, problem: &PathProblem, run: &Run) -> Result<Count, Reason> {
+        Ok(problem.undoubled(self.diagram.count(run)?))
     }
 }

@@ -48,8 +48,9 @@ pub(crate) fn count(
         if let Built::Exact(diagram) =
             builder.turn(problem, problem.least(), 2 * work, &mut budget)?
         {
-            return Ok(diagram
-                .map_or(Ok(Count::ZERO), |diagram| diagram.count(problem, &mut budget.stop))?);
+            return Ok(
+                diagram.map_or(Ok(Count::ZERO), |diagram| diagram.count(problem, budget.run()))?
+            );
         }
         if work >= TOUR_ROUND && components.is_hopeless() && std::mem::take(&mut are_tours) {
             let trial = run.trial(Duration::MAX);

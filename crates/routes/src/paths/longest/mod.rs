@@ -240,7 +240,7 @@ impl Legs {
     pub fn count(&self, resources: Resources) -> Outcome<Count, Count> {
         let count = |Leg { problem, known, .. }: &Leg| match (&known.count, &known.guides.diagram) {
             (Some(count), _) => Ok(count.clone()),
-            (_, Some(diagram)) => Ok(diagram.count(problem, &mut StopCheck::new(resources.run))?),
+            (_, Some(diagram)) => Ok(diagram.count(problem, resources.run)?),
             _ => count::count(problem, resources, self.pace),
         };
         self.legs.iter().map(count).product()

@@ -268,7 +268,7 @@ impl<'a> Tours<'a> {
             Built::Exact(None) => self.found.close(),
             Built::Exact(Some(diagram)) => {
                 self.found.offer(diagram.route(problem));
-                self.counted(diagram.count(problem, &mut budget.stop)?);
+                self.counted(diagram.count(problem, budget.run())?);
                 let guides = Guides { diagram: Some(Arc::new(diagram)), onward: None };
                 let guided =
                     guides.guide(Touring::new(problem, true), problem, self.resources, self.pace);

@@ -12,7 +12,7 @@ pub use backtrail_circuit::whole;
 use backtrail_graph::{DisjointSets, matching, steiner};
 use backtrail_solver::{Resources, StopCheck};
 
-use super::rival::Rival;
+use super::portfolio::FrontierInTurns;
 use super::wanted::{Costs, Edges, Shape, Wanted};
 
 /// The most nanoseconds for a Steiner tree by subsets.
@@ -45,7 +45,7 @@ pub fn time(wanted: &Wanted) -> f64 {
 }
 
 /// Whether the direct method is worth running before the sweep. One that is linear always is.
-pub fn is_quicker<T>(wanted: &Wanted, sweep: &mut Rival<T>) -> Result<bool, Reason> {
+pub fn is_quicker<A>(wanted: &Wanted, sweep: &mut FrontierInTurns<A>) -> Result<bool, Reason> {
     let (time, linear) = (time(wanted), 4.0 * EDGE_TIME * wanted.fixed.len() as f64);
     Ok(time < QUICK.max(linear) || time < sweep.time()?)
 }

@@ -4,19 +4,18 @@
 //! path grows at its end; if there is none, the first open one of all. A vertex that can take no more
 //! edges has the rest left out at once. A solution is a leaf.
 
-mod guides;
 mod pruning;
-mod walk;
 
-use backtrail::{Decision, Problem, Stop};
+use std::sync::Arc;
+
+use backtrail::{Decision, Problem, Reason, Reservation, Run, Stop};
 use backtrail_graph::DisjointSets;
 use backtrail_graph::breadth_first::NONE;
 use backtrail_graph::shortest::Shortest;
 use backtrail_solver::variables::Variable;
+use backtrail_solver::walk::Working;
 use backtrail_solver::{Solution, StopCheck};
 
-pub use self::guides::{ByDiagram, ByKnown, ByRelaxation, Guide};
-pub use self::walk::{Event, Walk};
 use super::wanted::{Edges, Shape, Wanted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,8 +73,6 @@ pub struct EdgeSearch<'a> {
     /// No solution may cost more.
     pub ceiling: Option<i128>,
     pub choices: Vec<Option<bool>>,
-    /// For each decided edge, how many moves had been made with the one that decided it.
-    depths: Vec<u32>,
     /// For each vertex, its taken edges and its open ones.
     degrees: Vec<u32>,
     open: Vec<u32>,
@@ -91,9 +88,10 @@ pub struct EdgeSearch<'a> {
     pub fault: Option<Fault>,
     shortest: Shortest,
     is_spanning: bool,
-    /// In units of a few nanoseconds.
-    pub work: u64,
+    /// In units of a step and a half.
+    pub(super) work: u64,
     stop: StopCheck,
+    _memory: Option<Arc<Reservation>>,
 }
 
 impl<'a> EdgeSearch<'a> {
@@ -106,7 +104,6 @@ impl<'a> EdgeSearch<'a> {
             prune,
             ceiling: wanted.optimum,
             choices: vec![None; edges],
-            depths: vec![0; edges],
             degrees: vec![0; vertices],
             open: (0..vertices as u32).map(|vertex| graph.edges(vertex).len() as u32).collect(),
             sets: DisjointSets::new(vertices),
@@ -126,9 +123,31 @@ impl<'a> EdgeSearch<'a> {
             is_spanning: wanted.is_spanning(),
             work: 0,
             stop: StopCheck::default(),
+            _memory: None,
         };
         search.obstacle = search.begin().err();
         search
+    }
+
+    /// One that prunes, and holds its memory.
+    pub fn within(wanted: &'a Wanted, run: &Run) -> Result<Self, Reason> {
+        let _memory = Some(Arc::new(run.reserve(Self::bytes(wanted))?));
+        Ok(Self { _memory, ..Self::new(wanted, true) })
+    }
+
+    /// Whether the root's own bound leaves room for a solution within the ceiling.
+    pub(super) fn has_hope(&mut self) -> bool {
+        let mut root = Self { ceiling: self.ceiling, ..Self::new(self.wanted, false) };
+        let has_hope = root.obstacle.is_none() && root.look_ahead(true).is_ok();
+        self.work += root.work + root.choices.len() as u64;
+        has_hope
+    }
+
+    /// The edges that a move of the path has decided, each with whether it is taken.
+    pub(super) fn decided_by(&self, depth: usize) -> impl Iterator<Item = (u32, bool)> {
+        let span =
+            self.before[depth].decided..self.before.get(depth + 1).unwrap_or(&self.now).decided;
+        self.trail[span].iter().map(|&(edge, _)| (edge, self.choices[edge as usize] == Some(true)))
     }
 
     /// About how many bytes one takes.
@@ -178,8 +197,7 @@ impl<'a> EdgeSearch<'a> {
         let joined = if is_taken { self.sets.join(ends) } else { None };
         let cost = wanted.costs.as_ref().map_or(0, |costs| costs.of[edge as usize]);
         self.trail.push((edge, joined));
-        (self.choices[edge as usize], self.depths[edge as usize]) =
-            (Some(is_taken), self.before.len() as u32);
+        self.choices[edge as usize] = Some(is_taken);
         (self.now.decided, self.now.rebate) = (self.now.decided + 1, self.now.rebate - cost.min(0));
         ends.iter().for_each(|&end| self.open[end as usize] -= 1);
         self.work += 8;
@@ -308,6 +326,7 @@ impl Problem for EdgeSearch<'_> {
             return false;
         }
         self.before.push(self.now);
+        self.work += 8;
         let decided = self.decide(m);
         let closed =
             decided.and_then(|()| ends.into_iter().try_for_each(|end| self.close_if_full(end)));
@@ -367,5 +386,11 @@ impl Problem for EdgeSearch<'_> {
 
     fn decision_of(&mut self, m: Move) -> Option<Decision> {
         Some(Variable::Copies(m.edge as usize).is(m.is_taken.into()))
+    }
+}
+
+impl Working for EdgeSearch<'_> {
+    fn work(&self) -> u64 {
+        self.work + self.work / 2
     }
 }

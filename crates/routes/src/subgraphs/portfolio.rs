@@ -1,0 +1,133 @@
+//! The general sweep as it takes turns with the plain search.
+//!
+//! It is planned only once the search has failed its first turn, and drops out if it is too wide or runs
+//! out of memory.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use backtrail::{Reason, Run};
+use backtrail_solver::portfolio::Resumable;
+use backtrail_solver::{nanoseconds, portfolio};
+
+use super::wanted::{Edges, Wanted};
+use crate::frontier::{Cheapest, Plan, Sum, Sweep, Witnesses, cheapest};
+
+/// The most nanoseconds for an order.
+const ORDER_TIME: f64 = 3e8;
+/// The sweep gets this many times the search's work if it is expected to end within the first time, and
+/// as many times less if it is expected to take more than the second.
+const FAVOUR: u64 = 8;
+const PROMISING: f64 = 1e10;
+const UNPROMISING: f64 = 1e13;
+
+/// The work that the search may have done by the end of each round.
+pub(super) fn rounds(wanted: &Wanted) -> impl Iterator<Item = u64> + use<> {
+    // Tests take such short turns that small problems need many.
+    let first = if backtrail_solver::is_small() { 50 } else { 50_000 + 200 * wanted.fixed.len() };
+    portfolio::rounds(first as u64, 1.5)
+}
+
+pub(super) type Method<'a, A> = Box<dyn Resumable<A> + 'a>;
+
+enum Stage<'a, A> {
+    Unplanned,
+    Planned(Arc<Plan>),
+    /// With the work that it has been given.
+    Running(Method<'a, A>, u64),
+    Dropped,
+}
+
+pub struct FrontierInTurns<'a, A> {
+    wanted: &'a Wanted,
+    stage: Stage<'a, A>,
+    time: f64,
+    run: &'a Run,
+    /// Its own run, so that its memory limit leaves the search going.
+    trial: Run,
+}
+
+impl<'a, A> FrontierInTurns<'a, A> {
+    pub fn new(wanted: &'a Wanted, run: &'a Run) -> Self {
+        let trial = run.trial(Duration::MAX);
+        Self { wanted, stage: Stage::Unplanned, time: f64::INFINITY, run, trial }
+    }
+
+    /// The nanoseconds that it is expected to take in all.
+    pub fn time(&mut self) -> Result<f64, Reason> {
+        if matches!(self.stage, Stage::Unplanned) {
+            let improve = |plan: Plan| plan.improved(self.wanted, ORDER_TIME, &self.trial).ok();
+            let plan = Plan::new(self.wanted, &self.trial).ok().flatten().and_then(improve);
+            self.time = plan.as_ref().map_or(f64::INFINITY, Plan::time);
+            self.stage = plan.map_or(Stage::Dropped, |plan| Stage::Planned(Arc::new(plan)));
+        }
+        self.run.check().map(|()| self.time)
+    }
+
+    /// Its turn when the search has had so much `work` in all. Once it gives an answer, it is over.
+    pub(super) fn turn(
+        &mut self,
+        work: u64,
+        start: impl FnOnce(Arc<Plan>, &Run) -> Result<Method<'a, A>, Reason>,
+    ) -> Result<Option<A>, Reason> {
+        let due = match self.time()? {
+            ..PROMISING => work * FAVOUR,
+            ..UNPROMISING => work,
+            _ => work / FAVOUR,
+        };
+        if let Stage::Planned(plan) = &self.stage {
+            let started = start(plan.clone(), &self.trial);
+            self.stage = started.map_or(Stage::Dropped, |method| Stage::Running(method, 0));
+        }
+        let Stage::Running(method, given) = &mut self.stage else {
+            return self.run.check().map(|()| None);
+        };
+        match method.resume(due - std::mem::replace(given, due)) {
+            Ok(None) => Ok(None),
+            ended => {
+                (self.stage, self.time) = (Stage::Dropped, f64::INFINITY);
+                self.run.charge(&self.trial).map(|()| ended.ok().flatten())
+            }
+        }
+    }
+}
+
+impl FrontierInTurns<'_, Vec<Edges>> {
+    /// A turn at finding so many sets, or fewer if there are no more. Where edges have costs they are among
+    /// the cheapest, whatever optimum is wanted.
+    pub(super) fn find(
+        &mut self,
+        most: usize,
+        work: u64,
+        threads: usize,
+    ) -> Result<Option<Vec<Edges>>, Reason> {
+        let (wanted, of_those) = (self.wanted, Witnesses(most));
+        self.turn(work, |plan, run| match &wanted.costs {
+            Some(costs) => {
+                let sweep = Sweep::new(plan, Cheapest { costs: &costs.of, of_those }, run)?;
+                Ok(witnessing(sweep, |total| cheapest(total).map(|it| it.1), of_those, threads))
+            }
+            None => Ok(witnessing(
+                Sweep::new(plan, of_those, run)?,
+                |total| Some(total),
+                of_those,
+                threads,
+            )),
+        })
+    }
+}
+
+/// `part` is what the witnesses have of the sweep's total.
+fn witnessing<'a, S: Sum + Send + 'a>(
+    mut sweep: Sweep<S>,
+    part: fn(&[u64]) -> Option<&[u64]>,
+    witnesses: Witnesses,
+    threads: usize,
+) -> Method<'a, Vec<Edges>> {
+    let mut time = 0.0;
+    Box::new(move |work| {
+        time += nanoseconds(work);
+        let Some(total) = sweep.resume(time, threads)? else { return Ok(None) };
+        Ok(Some(part(&total).map_or(Vec::new(), |it| witnesses.sets(it, &sweep.plan.schedule))))
+    })
+}

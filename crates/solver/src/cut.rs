@@ -2,7 +2,7 @@
 //!
 //! Write a solution as the values of the declared variables, in their order and in 64 bits each. Its
 //! shard is a hash of the first `depth` bits. A solver only chooses the depth, which every shard
-//! records, and finds the beginnings that may lead to a solution. What a depth means must not change.
+//! records, and finds the prefixes that may lead to a solution. What a depth means must not change.
 
 use std::collections::BTreeMap;
 
@@ -12,12 +12,12 @@ use fastrand::Rng;
 use super::variables::Variable;
 use crate::word::mix;
 
-const BEGINNINGS_PER_SHARD: u64 = 1024;
-const MOST_BEGINNINGS: u64 = 1 << 23;
+const PREFIXES_PER_SHARD: u64 = 1024;
+const MOST_PREFIXES: u64 = 1 << 23;
 /// How many decisions the probes that choose a depth may try, and how many probes there are at most.
 const PROBING: u64 = 1 << 16;
 const MOST_PROBES: u32 = 1024;
-/// A depth is given up if it takes more decisions than this for each beginning that was wanted.
+/// A depth is given up if it takes more decisions than this for each prefix that was wanted.
 const PATIENCE: u64 = 64;
 
 /// A solver that can decide the declared variables one by one.
@@ -31,7 +31,7 @@ pub trait Declared {
     fn pop(&mut self);
 }
 
-/// One shard: the beginnings that are dealt to it.
+/// One shard: the prefixes that are dealt to it.
 #[derive(Debug)]
 pub struct Cut {
     pub depth: u64,
@@ -39,25 +39,25 @@ pub struct Cut {
 }
 
 impl Cut {
-    /// Without a `depth`, it takes about the least that has a thousand beginnings for each shard.
+    /// Without a `depth`, it takes about the least that has a thousand prefixes for each shard.
     pub fn new(
         solver: &mut impl Declared,
         shard: Shard,
         depth: Option<u64>,
         run: &Run,
     ) -> Outcome<Self> {
-        Self::with_beginnings(BEGINNINGS_PER_SHARD, solver, shard, depth, run)
+        Self::with_prefixes(PREFIXES_PER_SHARD, solver, shard, depth, run)
     }
 
     /// The same with so many for each shard, for a method that loses much by each.
-    pub fn with_beginnings(
+    pub fn with_prefixes(
         per_shard: u64,
         solver: &mut impl Declared,
         shard: Shard,
         depth: Option<u64>,
         run: &Run,
     ) -> Outcome<Self> {
-        let wanted = (u64::from(shard.count()) * per_shard).min(MOST_BEGINNINGS);
+        let wanted = (u64::from(shard.count()) * per_shard).min(MOST_PREFIXES);
         let (mut depths, most) = match depth {
             Some(depth) => (vec![depth], u64::MAX),
             None if shard.count() == 1 => (Vec::new(), 0),
@@ -96,7 +96,7 @@ fn split(solver: &impl Declared, depth: u64, (place, hash): &mut (usize, u64)) -
     }
 }
 
-/// Depths with ever more beginnings, by Knuth's estimate, up to about as many as are `wanted`.
+/// Depths with ever more prefixes, by Knuth's estimate, up to about as many as are `wanted`.
 fn promising_depths(solver: &mut impl Declared, wanted: u64, run: &Run) -> Outcome<Vec<u64>> {
     // How the sum of the probes' weights changes with the depth.
     let mut changes = BTreeMap::<u64, f64>::new();
@@ -120,25 +120,25 @@ fn promising_depths(solver: &mut impl Declared, wanted: u64, run: &Run) -> Outco
         (0..made).for_each(|_| solver.pop());
         probes += 1;
     }
-    // One depth for each eightfold of beginnings, the last of which may fall short of it.
+    // One depth for each eightfold of prefixes, the last of which may fall short of it.
     let (mut depths, mut sum, mut widest, mut next) = (vec![0], f64::from(probes), 1.0, 8.0);
     for (depth, change) in changes {
         sum += change;
-        let beginnings = sum / f64::from(probes);
-        if beginnings > widest && widest < wanted as f64 {
+        let prefixes = sum / f64::from(probes);
+        if prefixes > widest && widest < wanted as f64 {
             if widest < next {
                 depths.pop();
             } else {
                 next = 8.0 * widest;
             }
             depths.push(depth);
-            widest = beginnings;
+            widest = prefixes;
         }
     }
     Ok(depths)
 }
 
-/// The decisions of each beginning of the shard; `None` if it takes over `most` to find them.
+/// The decisions of each prefix of the shard; `None` if it takes over `most` to find them.
 fn deal(
     solver: &mut impl Declared,
     (shard, depth): (Shard, u64),

@@ -53,11 +53,11 @@ impl<S: Sum> Sweep<S> {
         Ok(())
     }
 
-    /// Goes on while all its work stays within `budget` nanoseconds. At the end it gives the value of
+    /// Goes on while all its work stays within `most` nanoseconds. At the end it gives the value of
     /// all the sets that obey the rules.
-    pub fn resume(&mut self, budget: f64, threads: usize) -> Result<Option<Vec<u64>>, Reason> {
+    pub fn resume(&mut self, most: f64, threads: usize) -> Result<Option<Vec<u64>>, Reason> {
         while !self.is_finished() {
-            if self.spent + self.next_time() > budget {
+            if self.spent + self.next_time() > most {
                 return Ok(None);
             }
             self.advance(threads)?;

@@ -1,6 +1,6 @@
 //! What the arcs of a problem cost, and the least that the rest of a route can.
 //!
-//! The dearest routes are the cheapest by the negated weights.
+//! The heaviest routes are the cheapest by the negated weights.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -7,12 +7,12 @@ pub const MOVE_TIME: f64 = 30.0;
 /// Past this, some months, a search is no alternative to anything.
 pub const LONGEST_SEARCH: f64 = 1e16;
 
-/// Knuth's estimate of the search's time. It is infinite once it is far above `rival`.
-pub fn search_time<P: Problem>(problem: &mut P, rival: f64, run: &Run) -> Result<f64, Reason> {
+/// Knuth's estimate of the search's time. It is infinite once it is far above that of the `other` method.
+pub fn search_time<P: Problem>(problem: &mut P, other: f64, run: &Run) -> Result<f64, Reason> {
     const MOST_PROBES: f64 = 2000.0;
     problem.attach(run.stop_handle());
-    let budget = (rival / (32.0 * MOVE_TIME)).min(200_000.0);
-    let enough = (16.0 * rival).min(LONGEST_SEARCH) / MOVE_TIME * MOST_PROBES;
+    let budget = (other / (32.0 * MOVE_TIME)).min(200_000.0);
+    let enough = (16.0 * other).min(LONGEST_SEARCH) / MOVE_TIME * MOST_PROBES;
     let (mut prober, mut probes, mut tried, mut moves) = (Prober::new(0), 0.0, 0.0, 0.0);
     while probes < MOST_PROBES && (probes == 0.0 || tried < budget) && moves < enough {
         probes += 1.0;

@@ -24,7 +24,7 @@ pub(super) fn marginal_costs(trees: &OneTrees, gap: i64) -> Vec<(bool, i64)> {
     }
 
     // Joining the tree's links from the cheapest up, by size, makes a shallow forest in which the
-    // dearest link between two paths is the last on the way up from both.
+    // heaviest link between two paths is the last on the way up from both.
     let inner = || trees.tree.iter().map(|&link| link as usize).filter(|&link| link < trees.inner);
     let mut sorted: Vec<_> = inner().map(|link| (trees.cost(link), link)).collect();
     sorted.sort_unstable();
@@ -57,15 +57,15 @@ pub(super) fn marginal_costs(trees: &OneTrees, gap: i64) -> Vec<(bool, i64)> {
     }
 
     // From the cheapest up, each other link replaces those on its cycle that have no replacement yet.
-    let hung = hang(trees, inner());
+    let tree = rooted(trees, inner());
     let mut open = UnionFind::new(trees.paths);
     replacements.sort_unstable();
     for (cost, link) in replacements {
         let [mut one, mut other] = trees.links[link].paths.map(|end| open.root(end));
         while one != other {
-            let is_deeper = hung[one as usize].depth > hung[other as usize].depth;
+            let is_deeper = tree[one as usize].depth > tree[other as usize].depth;
             let deeper = if is_deeper { &mut one } else { &mut other };
-            let Hung { parent, link, .. } = hung[*deeper as usize];
+            let RootedVertex { parent, link, .. } = tree[*deeper as usize];
             costs[link].1 = cost - trees.cost(link);
             open.set_parent(*deeper, parent);
             *deeper = open.root(parent);
@@ -75,35 +75,36 @@ pub(super) fn marginal_costs(trees: &OneTrees, gap: i64) -> Vec<(bool, i64)> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Hung {
+struct RootedVertex {
     parent: u32,
     link: usize,
     depth: u32,
 }
 
 /// Roots a tree by peeling off its leaves.
-fn hang(trees: &OneTrees, links: impl Iterator<Item = usize>) -> Vec<Hung> {
-    let (mut hung, mut degrees) = (vec![Hung::default(); trees.paths], vec![0u32; trees.paths]);
+fn rooted(trees: &OneTrees, links: impl Iterator<Item = usize>) -> Vec<RootedVertex> {
+    let (mut tree, mut degrees) =
+        (vec![RootedVertex::default(); trees.paths], vec![0u32; trees.paths]);
     for link in links {
         let [one, other] = trees.links[link].paths;
         for (from, to) in [(one as usize, other), (other as usize, one)] {
-            (hung[from].parent, hung[from].link) = (hung[from].parent ^ to, hung[from].link ^ link);
+            (tree[from].parent, tree[from].link) = (tree[from].parent ^ to, tree[from].link ^ link);
             degrees[from] += 1;
         }
     }
     let mut peeled = Vec::with_capacity(trees.paths);
     for mut leaf in 0..trees.paths {
         while degrees[leaf] == 1 {
-            let (parent, link) = (hung[leaf].parent as usize, hung[leaf].link);
+            let (parent, link) = (tree[leaf].parent as usize, tree[leaf].link);
             (degrees[leaf], degrees[parent]) = (0, degrees[parent] - 1);
-            hung[parent].parent ^= leaf as u32;
-            hung[parent].link ^= link;
+            tree[parent].parent ^= leaf as u32;
+            tree[parent].link ^= link;
             peeled.push(leaf);
             leaf = parent;
         }
     }
     for &leaf in peeled.iter().rev() {
-        hung[leaf].depth = hung[hung[leaf].parent as usize].depth + 1;
+        tree[leaf].depth = tree[tree[leaf].parent as usize].depth + 1;
     }
-    hung
+    tree
 }

@@ -1,7 +1,7 @@
 //! The cheapest Hamiltonian cycles of a graph with exact weights, directed or not.
 //!
 //! A tour is the places of its edges in the caller's list, ascending. An undirected cycle has three
-//! vertices or more, and counts once. For the dearest tours, negate the weights.
+//! vertices or more, and counts once. For the heaviest tours, negate the weights.
 
 mod any_tour;
 mod cycle;

@@ -24,7 +24,7 @@ pub enum Shape {
     Partition(PartSizes),
 }
 
-/// What each edge costs. The dearest sets are the cheapest by the negated weights.
+/// What each edge costs. The heaviest sets are the cheapest by the negated weights.
 #[derive(Debug)]
 pub struct Costs {
     pub of: Vec<i128>,

@@ -40,8 +40,8 @@ use crate::{Job, Style, show};
 
 const MOST_VARIABLES: usize = 1 << 22;
 const MOST_LITERALS: usize = 1 << 26;
-/// Each beginning of a shard spoils the decomposition a little, so there are few.
-const BEGINNINGS_PER_SHARD: u64 = 16;
+/// Each prefix of a shard spoils the decomposition a little, so there are few.
+const PREFIXES_PER_SHARD: u64 = 16;
 
 struct Clauses {
     formula: Formula,
@@ -178,7 +178,7 @@ impl Solver for Clauses {
     fn cut(&self, shard: Shard, job: &Job) -> Outcome<Option<Cut>> {
         let order = Backtracking::false_first(&self.formula);
         let search = &mut Backtracking::ordered(&self.formula, order, false, &job.run)?;
-        Cut::with_beginnings(BEGINNINGS_PER_SHARD, search, shard, job.cut, &job.run).map(Some)
+        Cut::with_prefixes(PREFIXES_PER_SHARD, search, shard, job.cut, &job.run).map(Some)
     }
 
     fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {

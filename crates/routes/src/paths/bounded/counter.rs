@@ -14,7 +14,7 @@ use super::walks::{MOST_SPARE, Walks};
 pub(super) struct Growing<const W: usize> {
     graph: Arc<Twins<W>>,
     memo: Memo,
-    /// For each node down to the current one, and the number of beginnings that it stands for. The
+    /// For each node down to the current one, and the number of prefixes that it stands for. The
     /// root's children are the questions.
     stack: Vec<(Paths<W>, u128)>,
     questions: Arc<[Paths<W>]>,

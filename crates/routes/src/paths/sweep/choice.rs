@@ -151,10 +151,10 @@ pub(super) fn choose<P: Problem>(
         return Ok(Some(sweep));
     }
     let search = search_time(&mut search(), sweep.time(), run)?;
-    // Without a rival, a sweep at least stops and says why.
-    let is_rival = search < LONGEST_SEARCH;
+    // Without an alternative, a sweep at least stops and says why.
+    let can_search = search < LONGEST_SEARCH;
     // A bound, or a rule to visit all, may leave far fewer states than there is room for.
-    let is_close = is_rival && search < sweep.time();
+    let is_close = can_search && search < sweep.time();
     let mut correction = 1.0;
     if !sweep.cost.is_too_wide && (is_close || sweep.is_bounded()) {
         let time = (search / 4.0).min(if is_close { LONGEST_TRIAL } else { 4.0 * QUICK });
@@ -165,5 +165,5 @@ pub(super) fn choose<P: Problem>(
     let Size { nanoseconds, bytes, .. } = sweep.cost.total();
     let handicap = if bytes * correction > COMMON_MEMORY { OVERSIZE_HANDICAP } else { 1.0 };
     // Probes tend to miss the largest subtrees, so a near tie goes to the sweep.
-    Ok((!is_rival || nanoseconds * correction * handicap <= 2.0 * search).then_some(sweep))
+    Ok((!can_search || nanoseconds * correction * handicap <= 2.0 * search).then_some(sweep))
 }

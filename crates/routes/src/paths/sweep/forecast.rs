@@ -19,7 +19,7 @@ const STEP_TIME: f64 = 2000.0;
 const PATTERN_TIME: f64 = 50.0;
 const BOUNDED_PATTERN_TIME: f64 = 150.0;
 const PLANAR_STATE_TIME: f64 = 4.0;
-const TANGLED_STATE_TIME: f64 = 16.0;
+const NONPLANAR_STATE_TIME: f64 = 16.0;
 /// A block, and its share of the lists that cut a level into batches.
 const PATTERN_BYTES: f64 = 56.0;
 
@@ -67,7 +67,7 @@ impl CostEstimate {
                 };
                 crossings.watch(&step);
             }
-            let mut model = Model::new(part, crossings.tangle(), slack);
+            let mut model = Model::new(part, crossings.planarity(), slack);
             for step in Steps::new(part).map_while(Result::ok) {
                 stop.tick(SLOTS)?;
                 let frontier = model.enter(&step);
@@ -120,11 +120,11 @@ fn width(part: &Part) -> usize {
 
 /// How freely fragments can cross.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-enum Tangle {
+enum Planarity {
     #[default]
     Planar,
-    Some,
-    Free,
+    Partial,
+    None,
 }
 
 /// Counts the arms that pass over a seat.
@@ -152,11 +152,11 @@ impl Crossings {
         self.seen = (self.seen | step.touched) & !step.leaving;
     }
 
-    fn tangle(&self) -> Tangle {
+    fn planarity(&self) -> Planarity {
         match 100 * self.crossing / self.arms.max(1) {
-            0..15 => Tangle::Planar,
-            15..40 => Tangle::Some,
-            _ => Tangle::Free,
+            0..15 => Planarity::Planar,
+            15..40 => Planarity::Partial,
+            _ => Planarity::None,
         }
     }
 }
@@ -166,7 +166,7 @@ impl Crossings {
 struct Frontier {
     /// How many have no other state, one, and two.
     vertices: [u32; 3],
-    tangle: Tangle,
+    planarity: Planarity,
     slack: Option<u32>,
 }
 
@@ -191,10 +191,10 @@ impl Frontier {
             let these = by_ends[2 * pairs as usize] * f64::from(spare.min(SLOTS as u32) + 1);
             patterns += these;
             states += these
-                * match self.tangle {
-                    Tangle::Planar => planar,
-                    Tangle::Some => f64::sqrt(planar * free),
-                    Tangle::Free => free,
+                * match self.planarity {
+                    Planarity::Planar => planar,
+                    Planarity::Partial => f64::sqrt(planar * free),
+                    Planarity::None => free,
                 };
             planar *= f64::from(4 * pairs + 2) / f64::from(pairs + 2);
             free *= f64::from(2 * pairs + 1);
@@ -206,7 +206,7 @@ impl Frontier {
 /// Follows one part from step to step.
 #[derive(Default)]
 struct Model {
-    tangle: Tangle,
+    planarity: Planarity,
     slack: Option<u32>,
     /// The slots with one decided edge or more, with two or more, and with at most one undecided.
     once: u64,
@@ -223,9 +223,9 @@ struct Model {
 }
 
 impl Model {
-    fn new(part: &Part, tangle: Tangle, slack: u32) -> Self {
+    fn new(part: &Part, planarity: Planarity, slack: u32) -> Self {
         Self {
-            tangle,
+            planarity,
             slack: (part.multigraph.shortest > 0 || slack > 0).then_some(slack),
             tied: if part.multigraph.tied.is_some() { 0b11 } else { 0 },
             patterns: 1.0,
@@ -255,7 +255,7 @@ impl Model {
                 _ => 1 + has(self.twice),
             }] += 1;
         }
-        Frontier { vertices, tangle: self.tangle, slack: self.slack }
+        Frontier { vertices, planarity: self.planarity, slack: self.slack }
     }
 
     fn size(&mut self, step: &Step, (patterns, states): (f64, f64)) -> Size {
@@ -264,25 +264,29 @@ impl Model {
         let is_optional = step.hub.bit & step.required == 0;
         let moves = ((arms * (arms + 1.0) / 2.0 + f64::from(u8::from(is_optional))) / 2.0).max(1.0);
         let growth = f64::sqrt(2.0 * moves).max(1.5);
-        // Fitted to boards. Few of a tour's patterns balance their colours, and its tangles take rows
+        // Fitted to boards. Few of a tour's patterns balance their colours, and its crossings take rows
         // to develop. Fragments that end at an apex cross the others.
         self.age = (self.age + self.ageing).min(1.0);
-        let (balanced, ripe) = match (is_optional, self.tangle) {
+        let (balanced, ripe) = match (is_optional, self.planarity) {
             (true, _) => (1.0, 1.0),
-            (false, Tangle::Planar) => (0.4, 1.0),
+            (false, Planarity::Planar) => (0.4, 1.0),
             (false, _) => (0.4, (self.age * self.age).max(0.1)),
         };
-        let crossed = if step.apexes != 0 && self.tangle == Tangle::Planar { 2.0 } else { 1.0 };
+        let crossed =
+            if step.apexes != 0 && self.planarity == Planarity::Planar { 2.0 } else { 1.0 };
         self.states =
             (self.states * growth).min(states * balanced * ripe * ripe * crossed).max(1.0);
         self.patterns =
             (self.patterns * growth).min(patterns * balanced * ripe).clamp(1.0, self.states);
         self.bits += if is_optional { 0.8 } else { 0.5 * (arms - 1.0).min(2.0) };
         let limbs = (self.bits / 64.0).floor() + 1.0;
-        let state_time =
-            if self.tangle == Tangle::Planar { PLANAR_STATE_TIME } else { TANGLED_STATE_TIME };
-        // Tangled patterns seldom share their matings.
-        let words = if self.tangle == Tangle::Free { limbs + 1.0 } else { limbs };
+        let state_time = if self.planarity == Planarity::Planar {
+            PLANAR_STATE_TIME
+        } else {
+            NONPLANAR_STATE_TIME
+        };
+        // Patterns that cross freely seldom share their matings.
+        let words = if self.planarity == Planarity::None { limbs + 1.0 } else { limbs };
         let pattern_time = if self.slack.is_some() { BOUNDED_PATTERN_TIME } else { PATTERN_TIME };
         let bytes =
             |words: f64| LEVELS_HELD * (self.patterns * PATTERN_BYTES + self.states * words * 8.0);

@@ -37,6 +37,7 @@ fn run(solver: &mut Command) -> io::Result<i32> {
 /// Ctrl-C reaches both processes. This one outlasts it, to pass on the solver's exit code.
 #[cfg(not(unix))]
 fn run(solver: &mut Command) -> io::Result<i32> {
-    signal_hook::flag::register(signal_hook::consts::SIGINT, Default::default())?;
+    let heard = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+    signal_hook::flag::register(signal_hook::consts::SIGINT, heard)?;
     Ok(solver.status()?.code().unwrap_or(3))
 }

@@ -8,17 +8,12 @@ pub trait Recorded: Problem {
     /// Writes words that fix the labels of the solutions below this node, or none.
     fn key(&self, key: &mut Vec<u64>);
 
-    /// The label of a move, which is child `number` of this node, if it has one.
-    fn label(&mut self, number: u32, m: Self::Move) -> Option<u32>;
-
-    /// The label of stopping here, at a solution, if that has one.
-    fn last_label(&self) -> Option<u32> {
-        None
-    }
+    /// The label of a move, if it has one.
+    fn label(&mut self, m: Self::Move) -> Option<u32>;
 }
 
 struct Frame<P: Problem> {
-    rest: std::iter::Zip<std::ops::RangeFrom<u32>, <P::Moves as IntoIterator>::IntoIter>,
+    rest: <P::Moves as IntoIterator>::IntoIter,
     opened: usize,
     /// Where its key starts.
     key: usize,
@@ -38,17 +33,17 @@ pub fn record<P: Recorded>(problem: &mut P, run: &Run) -> Result<Option<Nodes>, 
         keys.extend_from_slice(&key);
         nodes.hold_stack(8 * keys.capacity());
         if problem.is_solution() {
-            nodes.add(problem.last_label(), [Part::UNIT; 2]);
+            nodes.add(None, [Part::UNIT; 2]);
         }
-        Ok(Frame::<P> { rest: (0..).zip(problem.moves()), opened, key: start })
+        Ok(Frame::<P> { rest: problem.moves().into_iter(), opened, key: start })
     };
     problem.attach(run.stop_handle());
     let Ok(mut frame) = enter(problem, &mut nodes, &mut keys) else { return Ok(None) };
     let mut ancestors = Vec::new();
     loop {
         let goes_on = !meter.is_interrupted() && !nodes.is_full();
-        let (below, m, label) = if let Some((number, m)) = frame.rest.next().filter(|_| goes_on) {
-            let label = problem.label(number, m);
+        let (below, m, label) = if let Some(m) = frame.rest.next().filter(|_| goes_on) {
+            let label = problem.label(m);
             if !problem.make(m) {
                 let _ = meter.refuse();
                 continue;

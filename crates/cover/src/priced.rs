@@ -211,7 +211,7 @@ impl Recorded for Priced<'_, Sparse> {
         Keyed::key(self, key);
     }
 
-    fn label(&mut self, number: u32, child: u32) -> Option<u32> {
-        self.search.label(number, child)
+    fn label(&mut self, child: u32) -> Option<u32> {
+        self.search.label(child)
     }
 }

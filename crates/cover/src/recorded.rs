@@ -70,7 +70,7 @@ impl Recorded for Sparse {
         }
     }
 
-    fn label(&mut self, _: u32, child: u32) -> Option<u32> {
+    fn label(&mut self, child: u32) -> Option<u32> {
         self.option_of(child).filter(|&(_, takes)| takes).map(|(option, _)| option)
     }
 }

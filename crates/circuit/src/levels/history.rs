@@ -11,7 +11,7 @@ use backtrail::{Count, Reason, Reservation, Run};
 use super::{Arcs, Counts, Levels};
 
 /// One step, with the paths into each state before and after it.
-pub(super) struct Stage {
+pub(super) struct Kept {
     number: usize,
     pub(super) before: Rc<Counts>,
     pub(super) arcs: Arc<Arcs>,
@@ -20,7 +20,7 @@ pub(super) struct Stage {
     memory: Reservation,
 }
 
-impl Stage {
+impl Kept {
     fn bytes(&self) -> usize {
         self.memory.bytes() + self.before.memory.bytes() + self.after.memory.bytes()
     }
@@ -28,7 +28,7 @@ impl Stage {
 
 pub(super) struct History<'a> {
     /// In order. The first only stands for the first level.
-    kept: Vec<Stage>,
+    kept: Vec<Kept>,
     bytes: usize,
     /// The number of the step that is wanted next.
     wanted: usize,
@@ -40,14 +40,14 @@ impl<'a> History<'a> {
     pub(super) fn new(levels: &Levels, run: &'a Run) -> Result<Self, Reason> {
         let (unit, memory) = (Rc::new(Counts::unit(1, 1, run)?), Reservation::empty(run));
         let (before, level, arcs) = (unit.clone(), levels.clone(), Arc::default());
-        let kept = vec![Stage { number: 0, before, arcs, after: unit, level, memory }];
+        let kept = vec![Kept { number: 0, before, arcs, after: unit, level, memory }];
         let mut history = Self { kept, bytes: 0, wanted: usize::MAX, run };
         history.catch_up()?;
         history.wanted = history.last().number;
         Ok(history)
     }
 
-    fn last(&self) -> &Stage {
+    fn last(&self) -> &Kept {
         &self.kept[self.kept.len() - 1]
     }
 
@@ -56,7 +56,7 @@ impl<'a> History<'a> {
         (Count::from_words(self.last().after.of(0)), self.last().after.states())
     }
 
-    pub(super) fn pop(&mut self) -> Result<Option<Stage>, Reason> {
+    pub(super) fn pop(&mut self) -> Result<Option<Kept>, Reason> {
         if self.wanted == 0 {
             return Ok(None);
         }
@@ -72,7 +72,7 @@ impl<'a> History<'a> {
         {
             let memory = self.run.reserve(arcs.bytes() + level.bytes())?;
             let (before, after) = (last.after.clone(), Rc::new(last.after.after(&arcs, self.run)?));
-            let stage = Stage { number: last.number + 1, before, arcs, after, level, memory };
+            let stage = Kept { number: last.number + 1, before, arcs, after, level, memory };
             // The next step needs room to work in.
             let room = self.run.memory_limit().saturating_sub(4 * stage.bytes()) / 8 * 7;
             self.bytes += stage.bytes();

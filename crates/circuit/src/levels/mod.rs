@@ -6,6 +6,7 @@
 
 mod cheapest;
 mod history;
+mod keyed;
 mod lengths;
 pub mod limbs;
 mod stored;
@@ -17,7 +18,8 @@ use backtrail::{Count, Reason, Reservation, Run};
 use backtrail_solver::StopCheck;
 
 pub use self::cheapest::cheapest;
-use self::history::{History, Stage};
+use self::history::{History, Kept};
+pub use self::keyed::{Stage, keyed};
 pub(crate) use self::lengths::histogram;
 pub(crate) use self::stored::stored;
 use crate::Draws;
@@ -187,7 +189,7 @@ pub(crate) fn marginals(
     // No result exceeds the total, so arithmetic may wrap at its width.
     let limbs = total.to_words().len().max(1);
     let (mut onward, mut marginals) = (Counts::unit(states, limbs, run)?, vec![Count::ZERO; edges]);
-    while let Some(Stage { before, arcs, .. }) = history.pop()?.filter(|_| !total.is_zero()) {
+    while let Some(Kept { before, arcs, .. }) = history.pop()?.filter(|_| !total.is_zero()) {
         let mut earlier = Counts::new(before.states(), limbs, run)?;
         let mut sums = vec![0; arcs.choices.len() * limbs];
         for bundle in &arcs.bundles {
@@ -228,7 +230,7 @@ pub(crate) fn sample(
     let (mut states, mut taken) = (vec![0; samples], vec![Vec::<u32>::new(); samples]);
     // The samples that wait at each state, as linked lists.
     let (mut first, mut next) = (Vec::new(), vec![NONE; samples]);
-    while let Some(Stage { before, arcs, .. }) = history.pop()? {
+    while let Some(Kept { before, arcs, .. }) = history.pop()? {
         first.resize(first.len().max(arcs.states), NONE);
         for (sample, &state) in states.iter().enumerate() {
             next[sample] = std::mem::replace(&mut first[state], sample as u32);

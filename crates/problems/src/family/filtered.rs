@@ -8,8 +8,8 @@ use backtrail_solver::{Estimate, Solution, Tuning};
 
 use super::methods::Formula;
 use super::{
-    Counting, Finding, Instance, Keeps, Listing, Need, Offered, Reader, Scope, Solver, Symmetric,
-    Tree,
+    Counting, Finding, Instance, Keeps, Listing, Need, Offered, Population, Reader, Scope, Solver,
+    Symmetric, Tree,
 };
 use crate::Job;
 
@@ -55,8 +55,7 @@ impl Instance {
         if let Some(solver) = self.exact_solver() {
             return solver.counting(job);
         } else if job.shard.is_none()
-            && let Some(all) =
-                self.population(Scope { need: Need::Decisions, are_many: true }, job)?
+            && let Some(all) = self.counted_at_once(job)?
             && job.allows(all.name())
             && let Some(count) = all.count(&job.run)?
         {
@@ -67,6 +66,16 @@ impl Instance {
             None => job.shard.is_none() && job.allows(it.name()),
         });
         Ok(listing.map(|listing| Box::new(Filtered { listing, by: self }) as _))
+    }
+
+    /// For a count, formulas come before a circuit.
+    fn counted_at_once(&self, job: &Job) -> Offered<Box<dyn Population + '_>> {
+        let scope = Scope { need: Need::Decisions, are_many: true };
+        let formulas = self
+            .solver
+            .population(&self.query.rest, scope)
+            .filter(|_| self.query.classes.is_none());
+        formulas.map_or_else(|| self.population(scope, job), |formulas| Ok(Some(formulas)))
     }
 
     pub(crate) fn shortcut(&self) -> Option<&dyn Finding> {

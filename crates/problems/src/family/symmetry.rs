@@ -121,7 +121,7 @@ impl Symmetries {
     }
 
     /// The decision that the image of a solution makes exactly if the solution makes this one.
-    fn decision(&self, element: &Element, decision: Decision) -> Option<Decision> {
+    pub(crate) fn decision(&self, element: &Element, decision: Decision) -> Option<Decision> {
         let (Decision { low, high, .. }, moved) = (decision, |at: usize| element.to[at] as usize);
         Some(match (&self.points, Variable::of(decision)) {
             (Points::Members, Variable::Copies(at)) => {

@@ -33,6 +33,16 @@ impl Instance {
                     keep_to(&mut open, &other);
                 }
             }
+            // Where each question would be a pass over all the solutions, one pass answers them all.
+            let is_filtered = |&it: &Decision| {
+                [true, false].iter().all(|&holds| self.solver.narrowed(it, holds).is_none())
+            };
+            if !job.is_plain()
+                && self.decisions().next().is_some()
+                && open.first().is_some_and(is_filtered)
+            {
+                return Ok(self.bare().marginals(job)?.forced());
+            }
             while let Some(decision) = open.pop() {
                 job.run.check()?;
                 match self.lacking(decision, job)? {

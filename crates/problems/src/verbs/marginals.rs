@@ -11,6 +11,8 @@ use crate::{Error, Instance, Job};
 /// What a tally takes for each decision, in its table and in the answer.
 const BYTES_PER_DECISION: usize = size_of::<(Decision, u64)>() + size_of::<(Decision, Count)>();
 
+const SMALL: usize = 64;
+
 /// The answer of [`Instance::marginals`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -107,8 +109,17 @@ impl Instance {
 
     fn tally(&self, most: u64, job: &Job) -> Result<Option<Tally>, Error> {
         let (made, mut counts) = (Made::by(&*self.presentation), HashMap::<_, u64>::default());
+        // Small values of entries are tallied without a hash.
+        let mut small = Vec::<[u64; SMALL]>::new();
         let (mut memory, mut fits) = (Reservation::empty(&job.run), Ok(()));
         let listed = self.list_up_to(most, job, |solution| {
+            if made.decisions.is_empty()
+                && solution.len() <= SMALL
+                && solution.iter().all(|&it| (it as u64) < SMALL as u64)
+            {
+                small.resize(small.len().max(solution.len()), [0; SMALL]);
+                return small.iter_mut().zip(solution).for_each(|(row, &it)| row[it as usize] += 1);
+            }
             made.of(solution)
                 .into_iter()
                 .for_each(|decision| *counts.entry(decision).or_default() += 1);
@@ -119,9 +130,11 @@ impl Instance {
             }
         })?;
         fits?;
-        Ok(listed.map(|total| {
-            (total.into(), counts.into_iter().map(|it| (it.0, it.1.into())).collect())
-        }))
+        let row = |(at, row): (usize, [u64; SMALL])| {
+            (0..).map(move |it| Variable::Entry(at).is(it)).zip(row)
+        };
+        let all = small.into_iter().enumerate().flat_map(row).chain(counts).filter(|it| it.1 > 0);
+        Ok(listed.map(|total| (total.into(), all.map(|it| (it.0, it.1.into())).collect())))
     }
 
     fn tally_many(&self, job: &Job) -> Result<Tally, Error> {
@@ -132,6 +145,8 @@ impl Instance {
         }
         // The values of one entry share the solutions between them.
         let (mut counts, mut left) = (Vec::<(Decision, Count)>::new(), Count::ZERO);
+        // Decisions that a symmetry maps to each other have one count.
+        let (symmetries, mut known) = (self.symmetries(job)?, HashMap::default());
         for decision in self.decisions() {
             if decision.variable < 0
                 || counts.last().is_none_or(|last| last.0.variable != decision.variable)
@@ -139,7 +154,14 @@ impl Instance {
                 left.clone_from(&total);
             }
             if !left.is_zero() {
-                let count = self.part(decision, true).count(job)?;
+                let count = known
+                    .remove(&decision)
+                    .map_or_else(|| self.part(decision, true).count(job), Ok)?;
+                if let Some(all) = &symmetries {
+                    let images =
+                        all.group.elements().iter().filter_map(|it| all.decision(it, decision));
+                    known.extend(images.map(|image| (image, count.clone())));
+                }
                 left = minus(&left, &count);
                 counts.push((decision, count));
             }

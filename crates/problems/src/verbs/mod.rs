@@ -76,7 +76,7 @@ impl Instance {
     }
 
     fn counts_one_by_one(&self) -> bool {
-        self.query.classes.is_some() || self.solver.counts_one_by_one()
+        self.query.is_filtered() || self.solver.counts_one_by_one()
     }
 
     /// Hands `reader` every solution, and returns their number, unless they are more than `most`.

@@ -33,10 +33,11 @@ use self::join::{JOIN, Joined, Routines, Splits};
 use self::kernel::Kernel;
 use self::masks::Masked;
 use self::search::Placing;
+use super::isometry;
 use crate::family::methods::{Tuned, Walked};
 use crate::family::{
-    Counting, Decisions, Family, Finding, Listing, Offered, Premise, Premises, Presentation,
-    Solver, Symmetric, Tree,
+    Counting, Decisions, Family, Finding, Listing, Offered, Points, Premise, Premises,
+    Presentation, Solver, Symmetric, Symmetries, Tree,
 };
 use crate::{Instance, Job, Style, show};
 
@@ -273,8 +274,9 @@ impl Solver for Queens {
         crate::family::methods::one_bar(self, self.n as i128, job)
     }
 
+    /// The kernel is so much faster than a listing that a count for each square beats one.
     fn counts_one_by_one(&self) -> bool {
-        true
+        self.distinct || self.n > kernel::WIDEST
     }
 
     fn varied(&self, seed: u64, job: &Job) -> Offered<Solution> {
@@ -338,6 +340,19 @@ impl Solver for Queens {
 }
 
 impl Symmetric for Queens {
+    fn symmetries(&self, _: &Job) -> Offered<Symmetries> {
+        let size = Size { rows: self.n, columns: self.n };
+        let squares =
+            || (0..self.n * self.n).map(|it| (it / self.n, (it % self.n) as i64)).collect();
+        let all = || {
+            Symmetries::new(
+                Points::Values(Arc::new(squares())),
+                isometry::of_squares(size, 0..self.n * self.n),
+            )
+        };
+        Ok((self.is_blank() && !self.distinct && self.n <= MOST_OPEN_ROWS).then(all))
+    }
+
     fn folded(&self, decisions: &[(Decision, bool)]) -> Option<Arc<dyn Family>> {
         let squares = decisions.iter().map(|&(decision, holds)| (square(decision), holds));
         Some(self.clone().distinct(true).settling(squares))

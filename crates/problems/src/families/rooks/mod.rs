@@ -4,6 +4,7 @@
 //! unusable squares too. A solution is its squares in reading order, and solutions are listed in
 //! lexicographic order.
 
+mod circuit;
 mod matching;
 mod polynomial;
 mod population;
@@ -16,6 +17,7 @@ mod tests;
 use std::sync::Arc;
 
 use backtrail::{Count, Decision, Outcome};
+use backtrail_circuit::Compiled;
 use backtrail_formats::read::Size;
 use backtrail_solver::symmetry::Element;
 use backtrail_solver::variables::Variable;
@@ -26,8 +28,8 @@ pub use self::reader::{batch, board};
 use self::search::Placing;
 use crate::family::methods::{Formula, Walked};
 use crate::family::{
-    Counting, Decisions, Listing, Offered, Points, Population, Presentation, Restriction, Scope,
-    Solver, Symmetric, Symmetries, Tree,
+    Counting, Decisions, Listing, Need, Offered, Points, Population, Presentation, Restriction,
+    Scope, Solver, Symmetric, Symmetries, Tree,
 };
 use crate::{Job, Style, show};
 
@@ -112,6 +114,11 @@ impl Presentation for Rooks {
 }
 
 impl Solver for Rooks {
+    /// The one bar of a histogram is left to the formulas.
+    fn circuit(&self, scope: Scope, _: &Job) -> Offered<Compiled> {
+        Ok((scope.are_many && scope.need != Need::Values).then(|| self.compiled()).flatten())
+    }
+
     fn population(&self, within: &[Restriction], scope: Scope) -> Option<Box<dyn Population + '_>> {
         let within = Restriction::decisions(within).filter(|_| scope.are_many)?;
         Some(Box::new(population::Placed::new(self, &within)))

@@ -107,6 +107,13 @@ fn kinds(rows: &[u128]) -> Vec<u128> {
     kinds
 }
 
+/// About the work of a count: on the board or on its holes, by rows or by columns.
+pub(super) fn least_work(Rooks { usable, size, .. }: &Rooks) -> f64 {
+    let width = usable.iter().fold(0, |all, row| all | row);
+    let holes = Vec::from_iter(usable.iter().map(|row| !row & width));
+    work(usable).min(work(&holes)).min(work(&transposed(usable, size.columns)))
+}
+
 /// A bound on the number of states, summed over the rows.
 fn work(rows: &[u128]) -> f64 {
     let states = |at: usize| {

@@ -1,17 +1,20 @@
 //! The circuit of some routes: from the sweep, or from a search whose states are few.
 
+use arrayvec::ArrayVec;
 use backtrail::Run;
-use backtrail_circuit::{Circuit, Compiled, Draws, Says, tree};
+use backtrail_circuit::{Circuit, Compiled, Draws, Says};
 use backtrail_routes::paths::problem::PathProblem;
 use backtrail_routes::paths::query::Ends;
-use backtrail_routes::paths::sweep::{APEX, Counted, Recorded};
-use backtrail_routes::paths::walks::Walks;
+use backtrail_routes::paths::sweep::{APEX, Counted, Recorded, Sweep};
+use backtrail_routes::paths::walks;
 use backtrail_solver::Solution;
 use backtrail_solver::variables::Variable;
-use foldhash::HashMap;
 
 use super::methods::Routes;
 use crate::family::{Offered, Scope};
+
+/// A sweep takes so many times longer with its arcs kept.
+const RECORDED_SWEEP: f64 = 8.0;
 
 impl Routes {
     /// What the arc at this place of the graph's list adds to a route's value.
@@ -35,22 +38,24 @@ impl Routes {
 
     pub(super) fn compiled(&self, scope: Scope, run: &Run) -> Offered<Compiled> {
         let problem = &self.problem;
-        let walks = Walks::new(problem, run)?;
-        let is_acyclic = walks.as_ref().is_some_and(Walks::is_acyclic);
-        if !scope.are_many && !is_acyclic {
+        if walks::is_acyclic(problem, run)? {
+            return Ok(walks::by_last_vertex(problem, run)?.map(|circuit| self.walked(circuit)));
+        } else if !scope.are_many {
             return Ok(None);
         }
-        let is_small_tour = problem.query.visit_all && walks.is_some();
-        let can_sweep = !problem.is_directed() && !is_acyclic && !is_small_tour;
-        let recorded =
-            can_sweep.then(|| Recorded::new(&problem.graph, Counted::Routes(&problem.query), run));
-        match (recorded.transpose()?.flatten(), walks) {
-            (Some(recorded), _) => match problem.min_length {
-                0 => Ok(Some(self.swept(recorded))),
-                longest => self.swept(recorded).kept_to(longest.into(), true, run),
-            },
-            (None, Some(walks)) => self.walked(walks, run),
-            (None, None) => Ok(None),
+        let (graph, query, subsets) = (&problem.graph, &problem.query, walks::by_subsets(problem));
+        let can_sweep = !problem.is_directed()
+            && match subsets {
+                Some((time, _)) => {
+                    !query.visit_all && Sweep::beats(graph, query, time / RECORDED_SWEEP, run)?
+                }
+                None => true,
+            };
+        let recorded = can_sweep.then(|| Recorded::new(graph, Counted::Routes(query), run));
+        match (recorded.transpose()?.flatten(), problem.min_length) {
+            (Some(recorded), 0) => Ok(Some(self.swept(recorded))),
+            (Some(recorded), longest) => self.swept(recorded).kept_to(longest.into(), true, run),
+            (None, _) => Ok(subsets.map(|(_, circuit)| self.walked(circuit))),
         }
     }
 
@@ -81,9 +86,8 @@ impl Routes {
     }
 
     /// Its labels are moves.
-    fn walked(&self, mut walks: Walks, run: &Run) -> Offered<Compiled> {
-        let Some(nodes) = tree::record(&mut walks, run)? else { return Ok(None) };
-        let (labels, query) = (walks.labels(), &self.problem.query);
+    fn walked(&self, circuit: Circuit) -> Compiled {
+        let (labels, query) = (walks::labels(&self.problem), &self.problem.query);
         let decision = |&(step, vertex, _): &(usize, u32, _)| match query.visit_all {
             true => Variable::Entry(step).is(vertex.into()),
             false => Variable::Copies(vertex as usize).is(1),
@@ -93,14 +97,15 @@ impl Routes {
             labels[label].2.map_or((query.ends == Ends::Closed).into(), |it| self.weight(it))
         };
         let vertices: Vec<i64> = labels.iter().map(|it| it.1.into()).collect();
-        let decode =
-            move |own: &[u32], _: &mut Draws| own.iter().map(|&it| vertices[it as usize]).collect();
+        let is_reversed = matches!(circuit, Circuit::Levels(_));
+        let decode = move |own: &[u32], _: &mut Draws| {
+            let all = own.iter().map(|&it| vertices[it as usize]);
+            if is_reversed { all.rev().collect() } else { all.collect() }
+        };
         let says = labels.iter().map(decision).enumerate().map(|it| Says::new(it.0, it.1));
-        Ok(Some(
-            Compiled::new("recorded walks", (nodes.into(), labels.len()), decode)
-                .saying(says)
-                .valued(weight, 0),
-        ))
+        Compiled::new("recorded walks", (circuit, labels.len()), decode)
+            .saying(says)
+            .valued(weight, 0)
     }
 }
 
@@ -110,19 +115,23 @@ fn route(
     edges: impl Iterator<Item = [u32; 2]>,
     direction: usize,
 ) -> Solution {
-    let mut around = HashMap::<u32, smallvec::SmallVec<[u32; 2]>>::default();
-    for [a, b] in edges {
-        around.entry(a).or_default().push(b);
-        around.entry(b).or_default().push(a);
+    // The sum of a vertex's two neighbours leads from one to the other. The apex comes after the vertices.
+    let apex = problem.graph.vertices() as u32;
+    let (mut sums, start) = (vec![0; apex as usize + 1], problem.start().unwrap_or(apex));
+    let (mut seconds, mut moves) = (ArrayVec::<u32, 2>::new(), 0);
+    for [a, b] in edges.map(|ends| ends.map(|end| end.min(apex))) {
+        sums[a as usize] += b;
+        sums[b as usize] += a;
+        seconds.extend((a == start || b == start).then_some(a + b - start));
+        moves += 1;
     }
-    around.values_mut().for_each(|next| next.sort_unstable());
-    let (mut before, mut at) = (APEX, problem.start().unwrap_or_else(|| around[&APEX][direction]));
-    let mut route = vec![i64::from(at)];
-    while let Some(&next) =
-        around[&at].iter().find(|&&it| it != before && it != APEX && i64::from(it) != route[0])
-    {
-        route.push(next.into());
-        (before, at) = (at, next);
+    seconds.sort_unstable();
+    let (mut route, mut before, mut at) =
+        (Vec::with_capacity(moves + 1), start, seconds[direction]);
+    route.extend(problem.start().map(i64::from));
+    for _ in 0..moves {
+        route.extend((at != apex && at != start).then_some(i64::from(at)));
+        (before, at) = (at, sums[at as usize] - before);
     }
     route
 }

@@ -82,7 +82,8 @@ impl<'a> Session<'a> {
         let answers = batch.entries().try_fold(Answer::Yes, |so_far, (place, instance)| {
             (self.place, self.optimum) = (place, None);
             instance.remarks().iter().for_each(|text| self.remark(text));
-            let answer = self.narrow(instance).and_then(|kept| ask(self, &kept));
+            // Its circuit goes with the answer.
+            let answer = self.narrow(&instance.unshelved()).and_then(|kept| ask(self, &kept));
             let answer = answer.inspect_err(|failure| {
                 let best = self.show_best_so_far(instance, failure);
                 self.report_stop(failure, best);

@@ -93,3 +93,15 @@ def test_the_example_makes_a_minimal_sudoku():
     clues = [at for at, symbol in enumerate(text) if symbol.isdigit()]
     assert bt.sudoku(text).unique()
     assert not any(bt.sudoku(f"{text[:at]}.{text[at + 1 :]}").unique() for at in clues)
+
+
+def test_a_model_keeps_its_circuit_until_it_is_added_to():
+    m = bt.Model()
+    bits = [m.bool() for _ in range(60)]
+    m.add([a | b for a, b in zip(bits, bits[1:], strict=False)])
+    whole = m.marginals()
+    assert m.given(bits[7] == 1).marginals(max_nodes=1).total == whole[bits[7]]
+    assert "x8=true" in m.given(~bits[7]).forced(max_nodes=1)
+    assert pickle.loads(pickle.dumps(m)).count() == whole.total
+    m.add(bits[7])
+    assert m.marginals().total == whole[bits[7]]

@@ -3,21 +3,20 @@
 //! An instance shares its shelf with all that are made from it. Every restriction is a filter, so a circuit
 //! serves each query that has at least its restrictions.
 
-use std::sync::LazyLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use backtrail::{Reservation, Run};
+use backtrail::Run;
 use backtrail_circuit::Compiled;
 use parking_lot::Mutex;
 
 use super::{Instance, Need, Offered, Population, Restriction, Scope, Solver};
 use crate::{Job, Method};
 
-/// A circuit is kept if it takes at most this share of its run's memory. All the shelves together take at most
-/// that share of the default.
+/// A circuit is kept if all that are kept then take at most this share of its run's memory.
 const SHARE: usize = 8;
-static ALL_SHELVES: LazyLock<Run> =
-    LazyLock::new(|| Run::new().memory(Run::new().memory_limit() / SHARE));
+static KEPT_BYTES: AtomicUsize = AtomicUsize::new(0);
 /// The nodes that any attempt at the whole problem's circuit may take.
 const SPARE_NODES: u64 = 1 << 14;
 
@@ -25,7 +24,13 @@ struct Kept {
     /// What the solver had taken in.
     restrictions: Vec<Restriction>,
     compiled: Compiled,
-    _memory: Reservation,
+    bytes: usize,
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        KEPT_BYTES.fetch_sub(self.bytes, Relaxed);
+    }
 }
 
 #[derive(Default)]
@@ -66,13 +71,15 @@ impl Shelf {
             }
             Need::Values => false,
         };
-        let (most, mut _memory) =
-            (job.run.memory_limit() / SHARE, Reservation::empty(&ALL_SHELVES));
-        if is_wanted
-            && compiled.circuit.store(most, &job.run)?.is_some_and(|it| _memory.try_resize(it))
-        {
-            let kept = Kept { restrictions, compiled: compiled.clone(), _memory };
-            self.kept.lock()[usize::from(scope.need == Need::Samples)] = Some(kept);
+        if is_wanted {
+            let slot = usize::from(scope.need == Need::Samples);
+            self.kept.lock()[slot] = None;
+            let room = (job.run.memory_limit() / SHARE).saturating_sub(KEPT_BYTES.load(Relaxed));
+            if let Some(bytes) = compiled.circuit.store(room, &job.run)? {
+                KEPT_BYTES.fetch_add(bytes, Relaxed);
+                self.kept.lock()[slot] =
+                    Some(Kept { restrictions, compiled: compiled.clone(), bytes });
+            }
         }
         Ok(Some(compiled))
     }
@@ -96,8 +103,10 @@ fn restricted(
 }
 
 impl Instance {
-    #[cfg(test)]
-    pub(crate) fn unshelved(&self) -> Self {
+    /// The same with a shelf of its own, which is empty.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn unshelved(&self) -> Self {
         let mut other = self.clone();
         other.shelf = Default::default();
         other

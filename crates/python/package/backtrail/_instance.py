@@ -224,11 +224,10 @@ class _Derived(Instance[S]):
     """An instance that a native method makes of another."""
 
     def __init__(self, whole: Instance[S], method: str, *arguments: object) -> None:
+        self._native: _native.Instance | None = getattr(whole._compiled(), method)(*arguments)
         # A model may be added to later.
         self._whole = copy.copy(whole) if whole._grows else whole
         self._method, self._arguments = method, arguments
-        self._native: _native.Instance | None = None
-        self._compiled()
 
     def _compiled(self, *, saving: bool = False) -> _native.Instance:
         if self._native is None or saving:

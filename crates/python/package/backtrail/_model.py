@@ -55,6 +55,10 @@ _CONDITIONS = frozenset(
 )
 
 
+# The steps that change a model. Any other only makes an expression.
+_STATEMENTS = frozenset([*VARIABLES, "names", "require", "minimize", "maximize", "outputs"])
+
+
 class _Line(str):
     """The place in the caller's source that stands for the name of a constraint."""
 
@@ -70,6 +74,8 @@ class Model(Instance[SolutionDict]):
     """
 
     _grows = True
+    # The last native instance, with its circuit, and how many steps it was made of.
+    _built: tuple[_native.Instance, builtins.int] | None = None
 
     def __init__(self) -> None:
         self._steps = Steps()
@@ -170,6 +176,10 @@ class Model(Instance[SolutionDict]):
 
     def _compiled(self, *, saving: builtins.bool = False) -> _native.Instance:
         check_mentions(self._steps)
+        if self._built is not None and not saving:
+            built, steps = self._built
+            if not any(step[0] in _STATEMENTS for step in self._steps[steps:]):
+                return built
         functions: dict[builtins.int, tuple[str, object]] = {}
         lines = Counter(detail for *_, detail in self._steps if isinstance(detail, _Line))
         seen = Counter[str]()
@@ -190,11 +200,17 @@ class Model(Instance[SolutionDict]):
             return operation, earlier, functions[id(function)]
 
         try:
-            return _native.model([named(step) for step in self._steps])
+            built = _native.model([named(step) for step in self._steps])
         except OverflowError:
             raise ValueError(
                 "a number is too large: domains and tables must fit in 64 bits"
             ) from None
+        # A predicate may answer otherwise the next time.
+        self._built = None if functions else (built, len(self._steps))
+        return built
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**self.__dict__, "_built": None}
 
     def _value(self, found: _native.Found) -> SolutionDict:
         solution = _Solution(found)

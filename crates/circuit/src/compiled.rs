@@ -3,11 +3,13 @@
 //! Every restriction is the same operation: the labels get costs, and the cheapest solutions stay. To require
 //! a decision, its labels cost -1; to rule it out, 1; and for an optimum they cost their values.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use backtrail::{Count, Decision, Outcome, Run};
 use backtrail_solver::{Solution, StopCheck};
 
+use crate::diagram::Diagram;
 use crate::{Circuit, Draws, Histogram, big, counted};
 
 /// The memory that a decision's marginal takes, roughly.
@@ -50,9 +52,9 @@ pub struct Compiled {
     /// The name of the method that made it.
     pub name: &'static str,
     pub circuit: Circuit,
-    labels: usize,
-    /// How many solutions each of the circuit's stands for.
-    pub times: u64,
+    pub labels: usize,
+    /// Whether each of the circuit's solutions also stands for its reverse.
+    pub is_reversible: bool,
     pub says: Option<Arc<[Says]>>,
     /// What each label adds to a solution's value, and the value with none.
     pub values: Option<(Arc<[i128]>, i128)>,
@@ -65,7 +67,15 @@ impl Compiled {
         (circuit, labels): (Circuit, usize),
         decode: impl Decode + 'static,
     ) -> Self {
-        Self { name, circuit, labels, times: 1, says: None, values: None, decode: Arc::new(decode) }
+        Self {
+            name,
+            circuit,
+            labels,
+            is_reversible: false,
+            says: None,
+            values: None,
+            decode: Arc::new(decode),
+        }
     }
 
     pub fn saying(self, says: impl IntoIterator<Item = Says>) -> Self {
@@ -76,8 +86,12 @@ impl Compiled {
         Self { values: Some(((0..self.labels).map(value).collect(), constant)), ..self }
     }
 
+    fn times(&self) -> u64 {
+        1 + u64::from(self.is_reversible)
+    }
+
     pub fn count(&self, run: &Run) -> Outcome<Count> {
-        Ok(self.circuit.count(run)? * Count::from(self.times))
+        Ok(self.circuit.count(run)? * self.times())
     }
 
     pub fn marginals(&self, run: &Run) -> Outcome<Option<Tally>> {
@@ -92,23 +106,19 @@ impl Compiled {
         for own in says.chunk_by(|a, b| a.decision == b.decision) {
             let (Says { decision, of, .. }, sum) =
                 (own[0], own.iter().map(|it| &counts[it.label as usize]).sum());
-            let count =
-                if of == 1 { sum } else { counted(&(big(&sum) / of)) } * Count::from(self.times);
+            let count = if of == 1 { sum } else { counted(&(big(&sum) / of)) } * self.times();
             for value in decision.low..=decision.high {
                 stop.tick(16)?;
                 tally.push((Decision::new(decision.variable, value..=value), count.clone()));
             }
         }
-        Ok(Some((total * Count::from(self.times), tally)))
+        Ok(Some((total * self.times(), tally)))
     }
 
     pub fn histogram(&self, run: &Run) -> Outcome<Option<Histogram>> {
         let Some((values, constant)) = &self.values else { return Ok(None) };
         let bars = self.circuit.histogram(values, run)?.0.into_iter();
-        Ok(Some(
-            bars.map(|(value, count)| (value + constant, count * Count::from(self.times)))
-                .collect(),
-        ))
+        Ok(Some(bars.map(|(value, count)| (value + constant, count * self.times())).collect()))
     }
 
     /// The labels' values as costs, and what makes a cost a value again.
@@ -125,7 +135,34 @@ impl Compiled {
 
     /// So many independent, uniform solutions, or none if there is none.
     pub fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Outcome<Vec<Solution>> {
-        self.circuit.sample(samples, self.decode.decoder(run)?, draws, run)
+        let mut all = self.circuit.sample(samples, self.decode.decoder(run)?, draws, run)?;
+        all.iter_mut()
+            .filter(|_| self.is_reversible && draws.index(2) == 1)
+            .for_each(|it| it.reverse());
+        Ok(all)
+    }
+
+    /// Hands `reader` each solution, in no special order, until it breaks. It is for levels that fit in memory.
+    pub fn for_each(
+        &self,
+        run: &Run,
+        mut reader: impl FnMut(&[i64]) -> ControlFlow<()>,
+    ) -> Outcome<Option<()>> {
+        let Circuit::Levels(levels) = &self.circuit else { return Ok(None) };
+        let Some(diagram) = Diagram::of(levels.clone(), run)? else { return Ok(None) };
+        let (mut decode, mut draws, mut decoded) =
+            (self.decode.decoder(run)?, Draws::new(0), Ok(()));
+        diagram.for_each(run, |labels| {
+            let Ok(mut solution) =
+                decode(labels, &mut draws).map_err(|stopped| decoded = Err(stopped))
+            else {
+                return ControlFlow::Break(());
+            };
+            reader(&solution)?;
+            solution.reverse();
+            if self.is_reversible { reader(&solution) } else { ControlFlow::Continue(()) }
+        })?;
+        decoded.map(Some)
     }
 
     /// With only the solutions that have this value, which none beats.

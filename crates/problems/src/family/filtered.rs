@@ -26,7 +26,7 @@ impl Instance {
         self.exact_solver()?.symmetric()
     }
 
-    fn allows(&self, solution: &[i64]) -> bool {
+    pub(super) fn allows(&self, solution: &[i64]) -> bool {
         self.query.allows(&*self.presentation, solution)
     }
 
@@ -107,7 +107,8 @@ impl Instance {
         if let Some(found) = self.first_allowed(wanted, GLANCE.get(), job)? {
             return Ok(found);
         }
-        if let Some(all) = self.population(Scope { need: Need::Samples, are_many: true }, job)?
+        let all = self.population(Scope { need: Need::Samples, are_many: true }, job)?;
+        if let Some(all) = &all
             && let Some(count) = all.count(&job.run)?
         {
             let mut draws = Draws::new(0);

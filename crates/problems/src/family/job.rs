@@ -32,7 +32,7 @@ pub enum Method {
 pub enum Goal {
     /// The shortest routes, the cheapest by weight, or the best by a model's objective.
     Best,
-    /// The longest routes, or the dearest by weight.
+    /// The longest routes, or the heaviest by weight.
     Longest,
 }
 

@@ -7,10 +7,11 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use backtrail::Run;
+use backtrail::{Outcome, Run};
 use backtrail_circuit::Compiled;
 use parking_lot::Mutex;
 
+use super::population::Sifted;
 use super::{Instance, Need, Offered, Population, Restriction, Scope, Solver};
 use crate::{Job, Method};
 
@@ -23,6 +24,8 @@ const SPARE_NODES: u64 = 1 << 14;
 struct Kept {
     /// What the solver had taken in.
     restrictions: Vec<Restriction>,
+    /// Whether the solver would have made it only for many solutions.
+    are_many: bool,
     compiled: Compiled,
     bytes: usize,
 }
@@ -45,12 +48,10 @@ impl Shelf {
     fn get(
         &self,
         need: Need,
-        fits: impl Fn(&[Restriction]) -> bool,
+        fits: impl Fn(&Kept) -> bool,
     ) -> Option<(Vec<Restriction>, Compiled)> {
         let kept = self.kept.lock();
-        let kept = kept[usize::from(need == Need::Samples)]
-            .as_ref()
-            .filter(|it| fits(&it.restrictions))?;
+        let kept = kept[usize::from(need == Need::Samples)].as_ref().filter(|it| fits(it))?;
         Some((kept.restrictions.clone(), kept.compiled.clone()))
     }
 
@@ -63,12 +64,10 @@ impl Shelf {
         job: &Job,
     ) -> Offered<Compiled> {
         let Some(mut compiled) = solver.circuit(scope, job)? else { return Ok(None) };
-        let is_general = |own: &[Restriction]| own.iter().all(|it| restrictions.contains(it));
+        let is_general = |own: &Kept| own.restrictions.iter().all(|it| restrictions.contains(it));
         let is_wanted = match scope.need {
             Need::Samples => true,
-            Need::Decisions => {
-                compiled.says.is_some() && self.get(scope.need, is_general).is_none()
-            }
+            Need::Decisions => self.get(scope.need, is_general).is_none(),
             Need::Values => false,
         };
         if is_wanted {
@@ -77,12 +76,20 @@ impl Shelf {
             let room = (job.run.memory_limit() / SHARE).saturating_sub(KEPT_BYTES.load(Relaxed));
             if let Some(bytes) = compiled.circuit.store(room, &job.run)? {
                 KEPT_BYTES.fetch_add(bytes, Relaxed);
-                self.kept.lock()[slot] =
-                    Some(Kept { restrictions, compiled: compiled.clone(), bytes });
+                self.kept.lock()[slot] = Some(Kept {
+                    restrictions,
+                    are_many: scope.are_many,
+                    compiled: compiled.clone(),
+                    bytes,
+                });
             }
         }
         Ok(Some(compiled))
     }
+}
+
+fn is_usual(job: &Job) -> bool {
+    job.method == Method::Auto && job.method_id.is_none() && job.shard.is_none()
 }
 
 /// `None` if the labels do not tell.
@@ -116,15 +123,16 @@ impl Instance {
         self.query.restrictions.iter().copied().filter(|it| !others.contains(it)).collect()
     }
 
+    fn is_within(&self, kept: &Kept) -> bool {
+        kept.restrictions.iter().all(|it| self.query.restrictions.contains(it))
+    }
+
     /// Its circuit, if that takes no search. It must not be sampled, since one seed gives the same samples
     /// whatever was asked before.
     pub(crate) fn circuit_at_hand(&self, job: &Job) -> Offered<Compiled> {
-        let is_usual = job.method == Method::Auto && job.method_id.is_none() && job.shard.is_none();
-        let is_general =
-            |own: &[Restriction]| own.iter().all(|it| self.query.restrictions.contains(it));
-        match self.shelf.get(Need::Decisions, is_general) {
+        match self.shelf.get(Need::Decisions, |own| self.is_within(own)) {
             Some((own, compiled))
-                if is_usual && self.query.classes.is_none() && !self.is_hopeless() =>
+                if is_usual(job) && self.query.classes.is_none() && !self.is_hopeless() =>
             {
                 restricted(compiled, &self.restrictions_without(&own), &job.run)
             }
@@ -132,42 +140,46 @@ impl Instance {
         }
     }
 
-    pub(crate) fn circuit(&self, mut scope: Scope, job: &Job) -> Offered<Compiled> {
+    /// The circuit of what its solver has taken in.
+    fn solvers_circuit(&self, mut scope: Scope, job: &Job) -> Offered<Compiled> {
         let (rest, before) = (&self.query.rest, job.run.stats().nodes);
         let taken = self.restrictions_without(rest);
-        if scope.need == Need::Decisions && !taken.is_empty() && self.try_whole(scope, job)? {
-            return self
-                .circuit_at_hand(job)?
-                .map_or_else(|| self.circuit(scope, job), |it| Ok(Some(it)));
-        } else if scope.need == Need::Samples && rest.iter().any(|it| it.decision().is_some()) {
+        if scope.need == Need::Samples && rest.iter().any(|it| it.decision().is_some()) {
             scope.need = Need::Decisions;
         }
-        let compiled =
-            match self.shelf.get(scope.need, |own| own == taken && scope.need != Need::Values) {
-                Some((_, compiled)) => Some(compiled),
-                None => self.shelf.compile(&*self.solver, taken.clone(), scope, job)?,
-            };
-        if scope.need == Need::Decisions && !taken.is_empty() {
-            self.shelf.spent.lock().0 += job.run.stats().nodes - before;
+        let is_same = |own: &Kept| own.restrictions == taken && own.are_many <= scope.are_many;
+        if let Some((_, kept)) =
+            self.shelf.get(scope.need, is_same).filter(|_| scope.need != Need::Values)
+        {
+            return Ok(Some(kept));
         }
-        compiled.map_or(Ok(None), |compiled| restricted(compiled, rest, &job.run))
+        let is_part = scope.need == Need::Decisions && !taken.is_empty();
+        let compiled = self.shelf.compile(&*self.solver, taken, scope, job)?;
+        self.shelf.spent.lock().0 += u64::from(is_part) * (job.run.stats().nodes - before);
+        Ok(compiled)
     }
 
-    /// The whole problem may be far harder than its parts. So it gets a few times what they have taken, each
-    /// time that this has doubled. Returns whether that was enough.
-    fn try_whole(&self, scope: Scope, job: &Job) -> backtrail::Outcome<bool> {
-        let mut spent = self.shelf.spent.lock();
-        if spent.0 <= 2 * spent.1 || self.shelf.get(scope.need, <[_]>::is_empty).is_some() {
-            return Ok(false);
+    pub(crate) fn circuit(&self, scope: Scope, job: &Job) -> Offered<Compiled> {
+        self.solvers_circuit(scope, job)?
+            .map_or(Ok(None), |it| restricted(it, &self.query.rest, &job.run))
+    }
+
+    /// Where parts of the problem have been compiled one after another, tries to compile the whole. That may be far
+    /// harder, so it gets a few times what they have taken, each time that this has doubled.
+    pub(crate) fn try_whole(&self, job: &Job) -> Outcome<()> {
+        let (mut spent, scope) =
+            (self.shelf.spent.lock(), Scope { need: Need::Decisions, are_many: true });
+        if spent.0 <= 2 * spent.1
+            || !is_usual(job)
+            || self.shelf.get(scope.need, |own| self.is_within(own)).is_some()
+        {
+            return Ok(());
         }
-        let mut own = job.aside();
-        (own.run, spent.1) =
-            (job.run.trial(Duration::MAX).max_nodes(4 * spent.0 + SPARE_NODES), spent.0);
+        let (mut own, nodes) = (job.aside(), 4 * spent.0 + SPARE_NODES);
+        (own.run, spent.1) = (job.run.trial(Duration::MAX).max_nodes(nodes), spent.0);
         drop(spent);
-        let is_made =
-            matches!(self.shelf.compile(&*self.original, Vec::new(), scope, &own), Ok(Some(_)));
-        job.run.charge(&own.run)?;
-        Ok(is_made)
+        drop(self.shelf.compile(&*self.original, Vec::new(), scope, &own));
+        Ok(job.run.charge(&own.run)?)
     }
 
     /// Answers for all its solutions at once.
@@ -175,7 +187,12 @@ impl Instance {
         if self.query.classes.is_some() {
             return Ok(None);
         }
-        let compiled = self.circuit(scope, job)?.map(|compiled| Box::new(compiled) as _);
-        Ok(compiled.or_else(|| self.solver.population(&self.query.rest, scope)))
+        let Some(whole) = self.solvers_circuit(scope, job)? else {
+            return Ok(self.solver.population(&self.query.rest, scope));
+        };
+        Ok(Some(match restricted(whole.clone(), &self.query.rest, &job.run)? {
+            Some(compiled) => Box::new(compiled),
+            None => Box::new(Sifted(whole, self)),
+        }))
     }
 }

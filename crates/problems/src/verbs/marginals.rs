@@ -1,11 +1,13 @@
 //! How many solutions make each decision.
 
-use backtrail::{Count, Decision, Reservation};
+use std::ops::ControlFlow;
+
+use backtrail::{Count, Decision, Reason, Reservation};
 use backtrail_circuit::{Tally, minus};
 use backtrail_solver::variables::Variable;
 use foldhash::HashMap;
 
-use crate::family::{Need, Presentation};
+use crate::family::{Need, Population, Presentation, Reader};
 use crate::{Error, Instance, Job};
 
 /// What a tally takes for each decision, in its table and in the answer.
@@ -88,8 +90,13 @@ impl Instance {
             return factor.marginals(self.bare().marginals(job)?, job);
         }
         Self::twice(job, "marginals", |job| {
-            let (listed, need) = (|most| self.tally(most, job), Need::Decisions);
-            let quick = self.at_once((need, job), |all| all.marginals(&job.run), listed)?;
+            self.try_whole(job)?;
+            let ask = |all: &dyn Population| match all.marginals(&job.run)? {
+                None => self.tally(job, |reader| all.for_each(&job.run, reader)),
+                found => Ok(found),
+            };
+            let quick =
+                self.at_once((Need::Decisions, job), ask, |most| self.tally_listed(most, job))?;
             Ok(self.sorted(quick.map_or_else(|| self.tally_many(job), Ok)?))
         })
     }
@@ -107,18 +114,30 @@ impl Instance {
         Marginals { total, counts }
     }
 
-    fn tally(&self, most: u64, job: &Job) -> Result<Option<Tally>, Error> {
+    fn tally_listed(&self, most: u64, job: &Job) -> Result<Option<Tally>, Error> {
+        self.tally(job, |reader| Ok(self.list_up_to(most, job, |it| _ = reader(it))?.map(drop)))
+    }
+
+    /// The tally of what `list` hands over, unless that declines.
+    fn tally<E: From<Reason>>(
+        &self,
+        job: &Job,
+        list: impl FnOnce(Reader) -> Result<Option<()>, E>,
+    ) -> Result<Option<Tally>, E> {
         let (made, mut counts) = (Made::by(&*self.presentation), HashMap::<_, u64>::default());
         // Small values of entries are tallied without a hash.
         let mut small = Vec::<[u64; SMALL]>::new();
         let (mut memory, mut fits) = (Reservation::empty(&job.run), Ok(()));
-        let listed = self.list_up_to(most, job, |solution| {
+        let mut total = 0u64;
+        let listed = list(&mut |solution| {
+            total += 1;
             if made.decisions.is_empty()
                 && solution.len() <= SMALL
                 && solution.iter().all(|&it| (it as u64) < SMALL as u64)
             {
                 small.resize(small.len().max(solution.len()), [0; SMALL]);
-                return small.iter_mut().zip(solution).for_each(|(row, &it)| row[it as usize] += 1);
+                small.iter_mut().zip(solution).for_each(|(row, &it)| row[it as usize] += 1);
+                return ControlFlow::Continue(());
             }
             made.of(solution)
                 .into_iter()
@@ -128,20 +147,21 @@ impl Instance {
             if bytes > memory.bytes() {
                 fits = memory.resize(bytes);
             }
+            ControlFlow::Continue(())
         })?;
         fits?;
         let row = |(at, row): (usize, [u64; SMALL])| {
             (0..).map(move |it| Variable::Entry(at).is(it)).zip(row)
         };
         let all = small.into_iter().enumerate().flat_map(row).chain(counts).filter(|it| it.1 > 0);
-        Ok(listed.map(|total| (total.into(), all.map(|it| (it.0, it.1.into())).collect())))
+        Ok(listed.map(|()| (total.into(), all.map(|it| (it.0, it.1.into())).collect())))
     }
 
     fn tally_many(&self, job: &Job) -> Result<Tally, Error> {
         let is_listed = job.is_plain() || self.counts_one_by_one();
         let total = if is_listed { Count::ZERO } else { self.count(job)? };
         if !self.merges(&total, job) {
-            return Ok(self.tally(u64::MAX, job)?.unwrap_or_default());
+            return Ok(self.tally_listed(u64::MAX, job)?.unwrap_or_default());
         }
         // The values of one entry share the solutions between them.
         let (mut counts, mut left) = (Vec::<(Decision, Count)>::new(), Count::ZERO);

@@ -62,7 +62,6 @@ impl Routes {
     /// Its labels are edges, which do not tell at which step a tour comes to a vertex.
     fn swept(&self, Recorded { levels, edges }: Recorded) -> Compiled {
         let problem = &self.problem;
-        let directions = 1 + u64::from(problem.query.ends == Ends::Anywhere { both_ways: true });
         // A vertex that is used has so many edges, with any to the apex.
         let says = |label, vertex: u32| {
             let is_start = problem.start() == Some(vertex) && problem.query.ends != Ends::Closed;
@@ -72,13 +71,13 @@ impl Routes {
         let ends = edges.iter().enumerate().flat_map(|(label, ends)| ends.map(|end| (label, end)));
         let weight = |[a, b]: [u32; 2]| if b == APEX { 0 } else { self.weight_between(a, b) };
         let (own, all) = (problem.clone(), edges.clone());
-        let decode = move |labels: &[u32], draws: &mut Draws| {
-            route(&own, labels.iter().map(|&it| all[it as usize]), draws.index(directions as usize))
+        let decode = move |labels: &[u32], _: &mut Draws| {
+            route(&own, labels.iter().map(|&it| all[it as usize]))
         };
         let mut compiled =
             Compiled::new("recorded sweep", (Circuit::Levels(levels), edges.len()), decode)
                 .valued(|label| weight(edges[label]), 0);
-        compiled.times = directions;
+        compiled.is_reversible = problem.query.ends == Ends::Anywhere { both_ways: true };
         match problem.query.visit_all {
             true => compiled,
             false => compiled.saying(ends.filter(|it| it.1 != APEX).map(|it| says(it.0, it.1))),
@@ -109,12 +108,8 @@ impl Routes {
     }
 }
 
-/// The route along some edges. If it has no start, it goes from its lower end, or from the other in `direction` 1.
-fn route(
-    problem: &PathProblem,
-    edges: impl Iterator<Item = [u32; 2]>,
-    direction: usize,
-) -> Solution {
+/// The route along some edges. If it has no start, it goes from its lower end.
+fn route(problem: &PathProblem, edges: impl Iterator<Item = [u32; 2]>) -> Solution {
     // The sum of a vertex's two neighbours leads from one to the other. The apex comes after the vertices.
     let apex = problem.graph.vertices() as u32;
     let (mut sums, start) = (vec![0; apex as usize + 1], problem.start().unwrap_or(apex));
@@ -126,8 +121,7 @@ fn route(
         moves += 1;
     }
     seconds.sort_unstable();
-    let (mut route, mut before, mut at) =
-        (Vec::with_capacity(moves + 1), start, seconds[direction]);
+    let (mut route, mut before, mut at) = (Vec::with_capacity(moves + 1), start, seconds[0]);
     route.extend(problem.start().map(i64::from));
     for _ in 0..moves {
         route.extend((at != apex && at != start).then_some(i64::from(at)));

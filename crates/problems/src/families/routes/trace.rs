@@ -31,7 +31,7 @@ impl<S: Stepping> Narrator<S> for Moves<'_> {
             Fault::TooShort => {
                 format!("the route would be shorter than {}", self.problem.min_length)
             }
-            Fault::TooDear => "the optimum would be out of reach".into(),
+            Fault::TooCostly => "the optimum would be out of reach".into(),
             Fault::Stranded(vertex) => format!("{noun} {} could never be reached", name(vertex)),
             Fault::DeadEnd(vertex) => {
                 format!(

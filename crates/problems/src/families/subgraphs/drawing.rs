@@ -107,7 +107,7 @@ impl Drawing {
             }
             Fault::PartTooLarge => "a part would be too large".into(),
             Fault::Parts => "the vertices could not make that many parts of those sizes".into(),
-            Fault::TooDear => "the optimum would be out of reach".into(),
+            Fault::TooCostly => "the optimum would be out of reach".into(),
         }
     }
 

@@ -33,7 +33,7 @@ pub enum Fault {
     TooLong,
     TooShort,
     /// The optimum is out of reach.
-    TooDear,
+    TooCostly,
     /// This vertex could never be entered.
     Stranded(u32),
     /// This vertex could be entered but not left, and a tour may not end there.

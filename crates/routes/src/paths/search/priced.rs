@@ -110,7 +110,7 @@ impl<S: Stepping> Stepping for Priced<'_, S> {
     }
 
     fn fault(&self) -> Fault {
-        if self.is_too_dear { Fault::TooDear } else { self.search.fault() }
+        if self.is_too_dear { Fault::TooCostly } else { self.search.fault() }
     }
 }
 

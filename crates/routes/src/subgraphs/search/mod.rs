@@ -40,7 +40,7 @@ pub enum Fault {
     Inside(u32),
     PartTooLarge,
     Parts,
-    TooDear,
+    TooCostly,
 }
 
 /// All that a move changes but the arrays.
@@ -274,7 +274,7 @@ impl<'a> EdgeSearch<'a> {
         } else if now.taken + ((self.choices.len() - now.decided) as u32) < *size.start() {
             return Err(Fault::TooFew);
         } else if self.ceiling.is_some_and(|ceiling| now.cost + now.rebate > ceiling) {
-            return Err(Fault::TooDear);
+            return Err(Fault::TooCostly);
         }
         if self.prune { self.look_ahead(is_root) } else { Ok(()) }
     }

@@ -39,7 +39,7 @@ impl EdgeSearch<'_> {
             _ => {}
         }
         match (self.ceiling, &wanted.costs) {
-            (Some(ceiling), Some(costs)) if self.bound(costs) > ceiling => Err(Fault::TooDear),
+            (Some(ceiling), Some(costs)) if self.bound(costs) > ceiling => Err(Fault::TooCostly),
             _ => Ok(()),
         }
     }
@@ -84,7 +84,7 @@ impl EdgeSearch<'_> {
         for &pair in pairs {
             let cost = shortest.dijkstra(&wanted.graph, (pair, left), cost);
             *work += 4 * shortest.work() as u64;
-            left -= cost.ok_or(Fault::TooDear)?;
+            left -= cost.ok_or(Fault::TooCostly)?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The cheapest and the dearest routes by weight.
+//! The cheapest and the heaviest routes by weight.
 //!
 //! | Where | The optimum is found by |
 //! | --- | --- |

@@ -64,7 +64,7 @@ impl Counter {
         let mut budget = Budget::new(run);
         let frozen: Vec<_> = standing.cubes.iter().flatten().map(|lit| lit.variable()).collect();
         let simplified =
-            simplify(formula, Kept { frozen: &frozen, is_labelled: false }, &mut budget)?;
+            simplify(formula, Kept { frozen: &frozen, ..Kept::default() }, &mut budget)?;
         Self::of(simplified, standing, threads, budget)
     }
 

@@ -19,4 +19,6 @@ mod simplify;
 #[cfg(test)]
 mod tests;
 
+pub use self::simplify::Purpose;
+
 backtrail_solver::small_in_tests!();

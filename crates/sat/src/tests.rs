@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use backtrail::{Count, Run};
-use backtrail_circuit::Circuit;
 use backtrail_circuit::nodes::Part;
+use backtrail_circuit::{Circuit, Draws};
 use backtrail_solver::Budget;
 use fastrand::Rng;
 
+use super::Purpose;
 use super::cdcl::Solver;
-use super::compile::{Recorded, compile};
+use super::compile::{Compiler, compile};
 use super::count::{Counter, Standing};
 use super::decomposition::preferences;
 use super::formula::{Formula, Lit};
@@ -62,28 +63,26 @@ fn assert_circuits(formula: &Formula, expected: &Count, seed: u64) {
     let (run, labels) = (Run::new(), 2 * formula.variables());
     let own =
         || formula.counted().map(|it| [false, true].map(|value| Lit::new(it, value).0)).collect();
-    let mut all = Vec::from_iter(compile(formula, &run).unwrap());
+    let mut compiler = Compiler::new(formula, Purpose::Marginals, &run).unwrap();
+    assert!(compiler.resume(u64::MAX).unwrap());
+    let mut all = vec![(compiler.shown.clone(), compiler.finish())];
     for kernel_size in [0, 20] {
         let mut search = search(formula, kernel_size, &run);
         search.recorder = Some(Recorder::new(&run));
         let root = Part::of(by_search(&mut search, &[]).to_u64().unwrap() as u32);
         let mut nodes = search.recorder.unwrap().nodes;
         nodes.root = root;
-        all.push(Recorded { circuit: nodes.into(), labels, shown: own() });
+        all.push((own(), (nodes.into(), labels)));
     }
     let mut layers = Layers::new(formula.graph(&mut budget()).unwrap(), budget());
     if !formula.has_hidden() && layers.resume(formula, u64::MAX).is_ok() {
-        all.push(Recorded {
-            circuit: Circuit::Levels(layers.into_levels().unwrap()),
-            labels,
-            shown: own(),
-        });
+        all.push((own(), (Circuit::Levels(layers.into_levels().unwrap()), labels)));
     }
     let mut counter = search(formula, 64, &run);
     let some = formula.counted().enumerate().step_by(1 + formula.variables() / 6);
     let some =
         Vec::from_iter(some.map(|(at, it)| (at, by_search(&mut counter, &[Lit::new(it, true)]))));
-    for (method, Recorded { circuit, labels, shown }) in all.into_iter().enumerate() {
+    for (method, (shown, (circuit, labels))) in all.into_iter().enumerate() {
         let (total, counts) = circuit.marginals(labels, &run).unwrap();
         assert_eq!(&total, expected, "seed {seed}, circuit {method}");
         let of = |at: usize, value: usize| counts[shown[at][value] as usize].clone();
@@ -264,4 +263,29 @@ fn gates_that_nothing_constrains_all_go() {
     }
     let simplified = simplify(&formula, Default::default(), &mut budget()).unwrap();
     assert_eq!((simplified.formula.variables(), simplified.free), (0, 40));
+}
+
+/// No order makes the gates narrow, though a count needs none of them.
+#[test]
+fn a_sample_works_out_the_gates_that_its_circuit_lacks() {
+    let (rng, run, inputs) = (&mut Rng::with_seed(1), Run::new().max_nodes(1 << 22), 60);
+    let mut formula = Formula::new(vec![true; 400]);
+    for gate in inputs..formula.variables() {
+        let (y, [a, b]) =
+            (Lit::new(gate, true), [(); 2].map(|()| Lit::new(rng.usize(..gate), rng.bool())));
+        [vec![!y, a], vec![!y, b], vec![y, !a, !b]]
+            .into_iter()
+            .for_each(|clause| formula.add(clause));
+    }
+    formula.add([Lit::new(0, true), Lit::new(1, true)]);
+    let compiled = compile(&formula, Purpose::Samples, &run).unwrap().unwrap();
+    assert!(compiled.says.is_none());
+    assert_eq!(compiled.count(&run).unwrap(), 3u64 << (inputs - 2));
+    let samples = compiled.sample(900, &mut Draws::new(1), &run).unwrap();
+    let holds = |own: &Vec<i64>, clause: &[Lit]| {
+        clause.iter().any(|it| (own[it.variable()] == 1) == it.value())
+    };
+    assert!(samples.iter().all(|own| formula.clauses.iter().all(|clause| holds(own, clause))));
+    let trues = |variable: usize| samples.iter().map(|own| own[variable]).sum::<i64>();
+    assert!((540..660).contains(&trues(0)) && (390..510).contains(&trues(2)));
 }

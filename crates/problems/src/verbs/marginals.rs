@@ -167,13 +167,17 @@ impl Instance {
         let (mut counts, mut left) = (Vec::<(Decision, Count)>::new(), Count::ZERO);
         // Decisions that a symmetry maps to each other have one count.
         let (symmetries, mut known) = (self.symmetries(job)?, HashMap::default());
-        for decision in self.decisions() {
-            if decision.variable < 0
-                || counts.last().is_none_or(|last| last.0.variable != decision.variable)
-            {
+        let mut decisions = self.decisions().peekable();
+        while let Some(decision) = decisions.next() {
+            let is_same =
+                |other: &Decision| decision.variable >= 0 && other.variable == decision.variable;
+            let is_later = counts.last().is_some_and(|last| is_same(&last.0));
+            if !is_later {
                 left.clone_from(&total);
             }
-            if !left.is_zero() {
+            if is_later && !decisions.peek().is_some_and(is_same) {
+                counts.push((decision, left.clone()));
+            } else if !left.is_zero() {
                 let count = known
                     .remove(&decision)
                     .map_or_else(|| self.part(decision, true).count(job), Ok)?;

@@ -77,7 +77,7 @@ impl Instance {
             let (mut rest, mut excluded) = (part, Vec::new());
             let mut decisions = self.decisions().skip(done).filter(|_| can_split).peekable();
             while !ranks.is_empty()
-                && (total.to_u64().is_none_or(|total| total > FEW / 8) || !excluded.is_empty())
+                && (total.to_u64().is_none_or(|total| total > FEW / 64) || !excluded.is_empty())
                 && let Some(decision) = decisions.next()
             {
                 let (with, before) = (rest.part(decision, true), ranks.len());

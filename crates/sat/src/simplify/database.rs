@@ -4,7 +4,7 @@ use backtrail::Reason;
 use backtrail_solver::Budget;
 use smallvec::SmallVec;
 
-use super::{Kept, Simplified};
+use super::{Kept, Purpose, Simplified};
 use crate::cdcl::{FALSE, OPEN, TRUE};
 use crate::formula::{Formula, Lit};
 use crate::held::Held;
@@ -32,7 +32,7 @@ pub(super) struct Database {
     /// An eliminated variable is not.
     pub(super) is_counted: Vec<bool>,
     pub(super) is_frozen: Vec<bool>,
-    pub(super) is_labelled: bool,
+    pub(super) purpose: Purpose,
     pub(super) equivalences: Vec<(usize, Lit)>,
     pub(super) is_refuted: bool,
     bytes: usize,
@@ -42,7 +42,7 @@ pub(super) struct Database {
 impl Database {
     pub(super) fn new(
         formula: &Formula,
-        Kept { frozen, is_labelled }: Kept,
+        Kept { frozen, purpose }: Kept,
         budget: &mut Budget,
     ) -> Result<Self, Reason> {
         let variables = formula.variables();
@@ -59,7 +59,7 @@ impl Database {
             is_touched: vec![false; variables],
             is_counted: formula.is_counted.clone(),
             is_frozen: vec![false; variables],
-            is_labelled,
+            purpose,
             equivalences: Vec::new(),
             is_refuted: false,
             bytes: 64 * variables,
@@ -188,7 +188,8 @@ impl Database {
         let mut numbers = vec![0; self.is_counted.len()];
         for (variable, number) in numbers.iter_mut().enumerate() {
             *number = originals.len();
-            let is_kept = self.is_frozen[variable] || self.is_labelled && self.is_counted[variable];
+            let is_kept = self.is_frozen[variable]
+                || self.purpose != Purpose::Count && self.is_counted[variable];
             if is_kept || (self.degree(variable) > 0 && !self.is_refuted) {
                 originals.push(variable as u32);
             } else if self.is_counted[variable] && self.values[2 * variable] == OPEN {

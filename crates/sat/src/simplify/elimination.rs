@@ -128,7 +128,7 @@ impl<'a> Elimination<'a> {
             return Ok(());
         }
         let sides = self.clauses_of(variable);
-        let (gate, equal) = if is_counted && self.database.is_labelled {
+        let (gate, equal) = if is_counted && self.database.purpose.is_labelled() {
             self.budget.tick(8 * (sides[0].len() + sides[1].len()))?;
             let Some((lit, gate)) = gates::equivalence(self.database, variable, &sides) else {
                 return Ok(());

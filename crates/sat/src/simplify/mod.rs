@@ -36,8 +36,26 @@ pub(super) struct Simplified {
 pub(super) struct Kept<'a> {
     /// These are counted too; the counted ones must define them.
     pub(super) frozen: &'a [usize],
-    /// Whether each counted one must, unless it equals another or its negation.
-    pub(super) is_labelled: bool,
+    pub(super) purpose: Purpose,
+}
+
+/// What a formula is simplified or compiled for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Count,
+    /// A counted variable goes only if those that remain define it.
+    Samples,
+    /// It goes only if it equals another or its negation.
+    Marginals,
+    /// The same, where nothing else can give the answer.
+    Histogram,
+}
+
+impl Purpose {
+    fn is_labelled(self) -> bool {
+        matches!(self, Self::Marginals | Self::Histogram)
+    }
 }
 
 pub(super) fn simplify(

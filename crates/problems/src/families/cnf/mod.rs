@@ -17,9 +17,10 @@ mod trace;
 use std::sync::{Arc, OnceLock};
 
 use backtrail::{Decision, Outcome, Run, Shard};
-use backtrail_circuit::{Compiled, Draws, Says};
+use backtrail_circuit::{Compiled, Draws};
 use backtrail_formats::read::counted;
-use backtrail_sat::compile::{Recorded, compile};
+use backtrail_sat::Purpose;
+use backtrail_sat::compile::compile;
 use backtrail_sat::formula::{Formula, Lit};
 use backtrail_sat::listing::order;
 use backtrail_sat::oracle::Oracle;
@@ -34,7 +35,8 @@ pub use self::builder::Cnf;
 pub use self::reader::{read, read_unweighted};
 use crate::family::methods::TURNS;
 use crate::family::{
-    Counting, Decisions, Finding, Listing, Offered, Premises, Presentation, Scope, Solver, Tree,
+    Counting, Decisions, Finding, Listing, Need, Offered, Premises, Presentation, Scope, Solver,
+    Tree,
 };
 use crate::{Job, Style, show};
 
@@ -133,23 +135,13 @@ impl Presentation for Clauses {
 }
 
 impl Solver for Clauses {
-    fn circuit(&self, _: Scope, job: &Job) -> Offered<Compiled> {
-        let Some(Recorded { circuit, labels, shown }) = compile(&self.formula, &job.run)? else {
-            return Ok(None);
+    fn circuit(&self, scope: Scope, job: &Job) -> Offered<Compiled> {
+        let purpose = match scope.need {
+            Need::Samples => Purpose::Samples,
+            Need::Decisions => Purpose::Marginals,
+            Need::Values => Purpose::Histogram,
         };
-        let says = |(place, own): (usize, &[u32; 2])| {
-            [0, 1].map(|it| Says::new(own[it] as usize, Variable::Entry(place).is(it as i64)))
-        };
-        let (says, mut trues) =
-            (Vec::from_iter(shown.iter().enumerate().flat_map(says)), vec![0; labels]);
-        shown.iter().for_each(|own| trues[own[1] as usize] += 1);
-        let decode = move |own: &[u32], _: &mut Draws| {
-            let mut has = vec![false; labels];
-            own.iter().for_each(|&label| has[label as usize] = true);
-            shown.iter().map(|own| has[own[1] as usize].into()).collect()
-        };
-        let compiled = Compiled::new("recorded count", (circuit, labels), decode);
-        Ok(Some(compiled.saying(says).valued(|label| trues[label], 0)))
+        Ok(compile(&self.formula, purpose, &job.run)?)
     }
 
     /// The solver's first guesses are turned round at random.

@@ -4,8 +4,6 @@
 //! have used and a later one may still use, and what is left to do depends on their states alone. So
 //! the narrower the frontier, the fewer subproblems there are. It is measured in the bits that
 //! those states take, roughly.
-//!
-//! Checkpoints and shards of revision 1 name nodes of the tree that this order gives, so it must stay.
 
 use backtrail::{Outcome, Run};
 use backtrail_graph::order::greedy;

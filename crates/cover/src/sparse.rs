@@ -3,8 +3,7 @@
 //! A move costs time in proportion to the options that it rules out, never to the number of items.
 //!
 //! The children of a node are those of the plain search, numbered from 0, without the options that
-//! are not live. A move is refused if it leaves some item too few options. Checkpoints of
-//! format 1 rely on both.
+//! are not live. A move is refused if it leaves some item too few options.
 
 use std::sync::Arc;
 

@@ -2,7 +2,7 @@
 //!
 //! Write a solution as the values of the declared variables, in their order and in 64 bits each. Its
 //! shard is a hash of the first `depth` bits. A solver only chooses the depth, which every shard
-//! records, and finds the prefixes that may lead to a solution. What a depth means must not change.
+//! records, and finds the prefixes that may lead to a solution.
 
 use std::collections::BTreeMap;
 

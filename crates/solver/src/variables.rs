@@ -1,4 +1,4 @@
-//! The variables that decisions are about. Checkpoints hold their numbers, which must not change.
+//! The variables that decisions are about. Checkpoints hold their numbers.
 //!
 //! | Number   | The variable                                   |
 //! | -------- | ---------------------------------------------- |

@@ -10,7 +10,7 @@ pub fn positions(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-/// Folds a word into a hash. Shards are dealt by it, so it must not change.
+/// Folds a word into a hash. Shards are dealt by it.
 #[inline(always)]
 pub fn mix(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;

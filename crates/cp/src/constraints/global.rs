@@ -22,7 +22,7 @@ use crate::propagators::{Locality, Posted, Propagated, Propagator, Scratch, Stat
 pub(crate) trait Definition: Debug + Send + Sync {
     fn kind(&self) -> Kind;
 
-    /// Numbers that tell it from any other of its kind. They are part of digests, and may never change.
+    /// Numbers that tell it from any other of its kind. They are part of digests.
     fn parameters(&self) -> Vec<i64> {
         Vec::new()
     }

@@ -25,7 +25,7 @@ pub use self::predicate::Predicate;
 pub use self::regular::automaton::Automaton;
 pub use self::table::Table;
 
-/// The global constraints. Their numbers are part of digests, and may never change.
+/// The global constraints. Their numbers are part of digests.
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     DistinctExceptZero = 0,

@@ -1,7 +1,4 @@
 //! Which variable is settled next, and how its domain is cut.
-//!
-//! This file and the strength of the propagators fix the plain search's tree, and with it the order of
-//! solutions and the meaning of checkpoints of format 1. Anything stronger goes beside them.
 
 use arrayvec::ArrayVec;
 

@@ -1,7 +1,5 @@
 //! King's greedy ordering of a sparse matrix: next comes the candidate that reaches the fewest new
 //! vertices, and of those the one that has waited longest.
-//!
-//! Checkpoints of format 1 name the nodes of a cover's tree in this order, so it must not change.
 
 use backtrail::{Outcome, Run};
 

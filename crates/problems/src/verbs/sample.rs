@@ -20,7 +20,7 @@ impl Instance {
     /// So many solutions, each drawn from all with exactly equal chance and independently of the others,
     /// or none if there is none. One seed gives one answer at any number of threads.
     ///
-    /// It takes about as long as a count. Where that is too long, use [`solve_varied`](Self::solve_varied).
+    /// It takes a few times as long as a count. Where that is too long, use [`solve_varied`](Self::solve_varied).
     pub fn sample(&self, samples: usize, seed: u64, job: &Job) -> Result<Vec<Vec<i64>>, Error> {
         self.refuse_for_all(job, "sample")?;
         if job.method == Method::Verify {

@@ -1,4 +1,4 @@
-//! A sweep's state in a checkpoint, revision 1. Released files must resume for ever.
+//! A sweep's state in a checkpoint, revision 1.
 //!
 //! The state holds its own order, so the search for one is free to change.
 //!

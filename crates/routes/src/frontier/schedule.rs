@@ -1,4 +1,4 @@
-//! The edges as a sequence of steps. Checkpoints depend on this file: it must not change what it means.
+//! The edges as a sequence of steps.
 //!
 //! Each vertex in turn is the *hub*, whose edges to later vertices are decided. The frontier is the
 //! vertices with some edges decided and some not. Each keeps one *slot* while it is there: the lowest

@@ -4,7 +4,7 @@ use super::schedule::{OUTCOMES, Step};
 
 /// A rule for sets of edges. Its state is all that the decided edges mean for the undecided ones.
 ///
-/// Checkpoints hold the words of states, so their meaning must not change within a revision.
+/// Checkpoints hold the words of states.
 pub trait Specification: Send + Sync {
     type State: Copy;
 

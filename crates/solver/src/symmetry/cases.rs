@@ -4,9 +4,6 @@
 //! piece. If a group maps it to itself, all the points of an orbit are in equally many solutions, so
 //! one can stand for the rest. Those with the same stabiliser make one case, in which that stabiliser
 //! goes on to another anchor.
-//!
-//! Checkpoints and shards of the method `orbits` name cases by number, so within a revision the cases
-//! must not change.
 
 use indexmap::IndexMap;
 

@@ -3,7 +3,7 @@
 //! MiniZinc flattens each inner expression into a helper variable and a call that defines it. This puts
 //! the expressions back together, so that the solver sees `q + 3` or `abs(a - b) > 1` whole. A helper
 //! gives way to its definition only where that is sure to lie in its domain, so no solution is gained
-//! or lost. Checkpoints of format 1 recognise a file by its model, so the result must stay.
+//! or lost.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;

@@ -1,4 +1,4 @@
-//! Recognising a model's source text, whatever its spacing and comments. It must never change.
+//! Recognising a model's source text, whatever its spacing and comments.
 
 use sha2::{Digest, Sha256};
 

@@ -1,6 +1,4 @@
 //! A board with its pieces, and every way to lay one.
-//!
-//! Checkpoints name placements by their numbers, so the order here must not change.
 
 use std::ops::RangeInclusive;
 

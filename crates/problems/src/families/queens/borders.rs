@@ -1,8 +1,7 @@
 //! The queens on the four borders, up to symmetry.
 //!
 //! A symmetry of the board maps the completions of one border onto those of its image, so one border
-//! of each class is searched and weighted by the class's size. This is how the count is cut, so the
-//! choice of that border and the order of the classes must not change.
+//! of each class is searched and weighted by the class's size. This is how the count is cut.
 
 use backtrail_formats::read::Cell;
 

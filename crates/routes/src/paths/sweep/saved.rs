@@ -1,4 +1,4 @@
-//! A sweep's state in a checkpoint, revision 1. Released files must resume for ever.
+//! A sweep's state in a checkpoint, revision 1.
 //!
 //! The state holds its own plan, so neither the reduction nor the search for an order is ever
 //! repeated, and both are free to change.

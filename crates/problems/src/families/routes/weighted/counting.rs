@@ -1,7 +1,7 @@
 //! Counting the cheapest routes as cycles.
 //!
 //! A checkpoint of the sweep or the search of those cycles holds that method's state, so each has a name
-//! of its own, and the numbering of the vertices and edges in [`Closed`] must not change.
+//! of its own.
 
 use backtrail::{Checkpoint, Count, Outcome};
 use backtrail_solver::Estimate;

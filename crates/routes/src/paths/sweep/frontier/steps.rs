@@ -1,4 +1,4 @@
-//! A part as a sequence of steps. Checkpoints depend on this file: it must not change what it means.
+//! A part as a sequence of steps.
 //!
 //! A step takes the next vertex, the *hub*, and decides all its edges to later vertices. The
 //! frontier is the vertices with some edges decided and some not, and the tied ones from the start.

@@ -136,13 +136,7 @@ impl Instance {
         };
         let mut is_open = true;
         if let Some(shortcut) = all.shortcut() {
-            let two = if wanted > 1 { shortcut.find_two(job)? } else { None };
-            let both =
-                |it: Solution| [Some(it.clone()), shortcut.another(&it)].into_iter().flatten();
-            let some = two.map_or_else(
-                || shortcut.find(job).map(|it| it.into_iter().flat_map(both).collect()),
-                Ok,
-            )?;
+            let some = shortcut.find(wanted, job)?;
             is_open = !some.is_empty() && some.iter().try_for_each(|it| add(it)).is_continue();
         }
         if is_open {
@@ -160,12 +154,8 @@ impl Finding for Instance {
         }
     }
 
-    fn find(&self, job: &Job) -> Offered<Solution> {
-        Ok(self.some(1, job)?.pop())
-    }
-
-    fn find_two(&self, job: &Job) -> Offered<Vec<Solution>> {
-        self.some(2, job).map(Some)
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        self.some(wanted, job)
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

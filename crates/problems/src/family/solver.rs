@@ -190,21 +190,16 @@ pub(crate) trait Tree: Counting + Listing {
     }
 }
 
-/// A way to one solution, the same on every run.
+/// A way to a solution or two, the same on every run.
 pub(crate) trait Finding {
     fn name(&self) -> &'static str;
 
-    /// `None` means that there is no solution.
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>>;
+    /// One solution or two, as `wanted`, and none only if there is none.
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>>;
 
-    /// Two solutions, or fewer if there are no more. `None` leaves that to the listing.
-    fn find_two(&self, _job: &Job) -> Outcome<Option<Vec<Solution>>> {
-        Ok(None)
-    }
-
-    /// A different solution, if `first` gives one for nothing, as by a mirror.
-    fn another(&self, _first: &[i64]) -> Option<Solution> {
-        None
+    /// Whether it finds a second solution whenever there is one. Otherwise that may be left to the listing.
+    fn is_exhaustive(&self) -> bool {
+        true
     }
 
     /// Checks a solution against the rules, sharing nothing with `find`.

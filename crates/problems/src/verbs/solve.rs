@@ -49,10 +49,7 @@ impl Instance {
     }
 
     pub(super) fn any_solution(&self, job: &Job) -> Result<Option<Solution>, Error> {
-        match self.finding(job) {
-            Some(finding) => self.find(finding, job),
-            None => Ok(self.first(1, job)?.pop()),
-        }
+        Ok(self.first(1, job)?.pop())
     }
 
     /// Whether there is exactly one solution.
@@ -61,9 +58,7 @@ impl Instance {
         if self.factor.is_some() {
             return self.bare().unique(job).map(super::Factor::verdict);
         }
-        let finding = self.finding(job);
-        let two = finding.map(|finding| self.find_two(finding, job)).transpose()?.flatten();
-        let mut found = two.map_or_else(|| self.first(2, job), Ok)?.into_iter();
+        let mut found = self.first(2, job)?.into_iter();
         Ok(match (found.next(), found.next()) {
             (None, _) => Verdict::None,
             (Some(only), None) => Verdict::Unique(only),
@@ -71,28 +66,24 @@ impl Instance {
         })
     }
 
-    fn finding(&self, job: &Job) -> Option<&dyn Finding> {
-        let is_wanted = |finding: &&dyn Finding| !job.is_plain() && job.allows(finding.name());
-        self.shortcut().filter(is_wanted).filter(|_| !self.is_hopeless())
-    }
-
-    fn find(&self, finding: &dyn Finding, job: &Job) -> Result<Option<Solution>, Error> {
-        job.run.check()?;
-        job.note("method", finding.name());
-        let found = Vec::from_iter(finding.find(job)?);
-        Ok(self.verified(finding, found, 1, job)?.pop())
-    }
-
-    /// Up to two solutions; `None` if it takes the listing to tell whether there is a second.
-    fn find_two(&self, finding: &dyn Finding, job: &Job) -> Result<Option<Vec<Solution>>, Error> {
-        job.run.check()?;
-        job.note("method", finding.name());
-        if let Some(found) = finding.find_two(job)? {
-            return self.verified(finding, found, 2, job).map(Some);
+    /// So many solutions, or fewer if there are no more: by the shortcut if that settles it, or else by the listing.
+    fn first(&self, wanted: usize, job: &Job) -> Result<Vec<Solution>, Error> {
+        let is_wanted =
+            |it: &&dyn Finding| !job.is_plain() && job.allows(it.name()) && !self.is_hopeless();
+        if let Some(finding) = self.shortcut().filter(is_wanted) {
+            job.run.check()?;
+            job.note("method", finding.name());
+            let found = finding.find(wanted, job)?;
+            if found.is_empty() || found.len() == wanted || finding.is_exhaustive() {
+                return self.verified(finding, found, wanted, job);
+            }
         }
-        let Some(first) = self.find(finding, job)? else { return Ok(Some(Vec::new())) };
-        let second = finding.another(&first).filter(|second| *second != first);
-        second.map(|second| self.verified(finding, vec![first, second], 2, job)).transpose()
+        let mut found = Vec::new();
+        self.bare().list(job, |solution| {
+            found.push(solution.to_vec());
+            if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(found)
     }
 
     /// Solutions are verified against the rules and, if fewer than `wanted`, by the plain search.
@@ -126,15 +117,6 @@ impl Instance {
                 )));
             }
         }
-        Ok(found)
-    }
-
-    fn first(&self, wanted: usize, job: &Job) -> Result<Vec<Solution>, Error> {
-        let mut found = Vec::new();
-        self.bare().list(job, |solution| {
-            found.push(solution.to_vec());
-            if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
         Ok(found)
     }
 }

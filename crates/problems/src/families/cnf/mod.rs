@@ -208,12 +208,8 @@ impl Finding for Clauses {
         TURNS
     }
 
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        Ok(Oracle::new(&self.formula, &job.run)?.find(1)?.pop())
-    }
-
-    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
-        Ok(Some(Oracle::new(&self.formula, &job.run)?.find(2)?))
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        Ok(Oracle::new(&self.formula, &job.run)?.find(wanted)?)
     }
 
     /// Hidden variables are not in a solution. The oracle checks its whole model before it drops them.

@@ -45,7 +45,7 @@ impl Colouring {
             let is_ordered = model.value_precedence(&ordered, &spare);
             model.require(is_ordered);
         }
-        Modelled::named(model).map_err(Reason::failed)?.find(job)
+        Ok(Modelled::named(model).map_err(Reason::failed)?.find(1, job)?.pop())
     }
 }
 
@@ -54,13 +54,16 @@ impl Finding for Colouring {
         TURNS
     }
 
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
         self.refusal().map_or(Ok(()), |refusal| Err(Reason::failed(refusal)))?;
-        self.find_within(self.colours, job)
+        let Some(first) = self.find_within(self.colours, job)? else { return Ok(Vec::new()) };
+        let renamed =
+            Vec::from_iter(first.iter().map(|colour| colour % i64::from(self.colours) + 1));
+        Ok(if wanted > 1 && renamed != first { vec![first, renamed] } else { vec![first] })
     }
 
-    fn another(&self, first: &[i64]) -> Option<Solution> {
-        Some(first.iter().map(|colour| colour % i64::from(self.colours) + 1).collect())
+    fn is_exhaustive(&self) -> bool {
+        false
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {
@@ -99,7 +102,7 @@ impl Optimising for Fewest<'_> {
             let found = if plain {
                 job.search(self.with(most).search(&job.run)?.rooted()?).first()?
             } else if self.family.is_restricted() {
-                self.with(most).find(job)?
+                self.with(most).find(1, job)?.pop()
             } else {
                 self.colouring.find_within(most as u32, job)?
             };

@@ -188,15 +188,11 @@ impl Finding for Cheapest {
         PRICED
     }
 
-    fn find(&self, job: &Job) -> Offered<Solution> {
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
         match &self.found {
-            Some(found) => Ok(Some(found.clone())),
-            None => Ok(cheapest::some(self.root(job)?, 1, job.resources())?.pop()),
+            Some(found) if wanted == 1 => Ok(vec![found.clone()]),
+            _ => cheapest::some(self.root(job)?, wanted, job.resources()),
         }
-    }
-
-    fn find_two(&self, job: &Job) -> Offered<Vec<Solution>> {
-        cheapest::some(self.root(job)?, 2, job.resources()).map(Some)
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

@@ -299,12 +299,8 @@ impl Finding for Cover {
         TURNS
     }
 
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        Ok(find::find(&self.matrix, 1, job.resources())?.pop())
-    }
-
-    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
-        find::find(&self.matrix, 2, job.resources()).map(Some)
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        find::find(&self.matrix, wanted, job.resources())
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

@@ -115,16 +115,7 @@ impl Front for Knight {
     }
 }
 
-impl Finding for Knight {
-    fn name(&self) -> &'static str {
-        "splicing"
-    }
-
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        let tour = splice::tour(self.size, self.from.unwrap_or(self.size.cell(0)), &job.run)?;
-        Ok(tour.map(|tour| if self.closed { self.as_listed(tour) } else { tour }))
-    }
-
+impl Knight {
     fn another(&self, first: &[i64]) -> Option<Solution> {
         if self.closed {
             let (last, columns) = (first.len() as i64 - 1, self.size.columns as i64);
@@ -145,6 +136,23 @@ impl Finding for Knight {
         let mut other = first.to_vec();
         other[turn + 1..].reverse();
         Some(other)
+    }
+}
+
+impl Finding for Knight {
+    fn name(&self) -> &'static str {
+        "splicing"
+    }
+
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        let tour = splice::tour(self.size, self.from.unwrap_or(self.size.cell(0)), &job.run)?;
+        let first = tour.map(|tour| if self.closed { self.as_listed(tour) } else { tour });
+        let second = first.as_deref().filter(|_| wanted > 1).and_then(|first| self.another(first));
+        Ok(first.into_iter().chain(second).collect())
+    }
+
+    fn is_exhaustive(&self) -> bool {
+        false
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

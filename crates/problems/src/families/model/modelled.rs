@@ -351,12 +351,8 @@ impl Finding for Modelled {
         TURNS
     }
 
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        Ok(self.task(&job.run)?.find(1, job.resources())?.pop())
-    }
-
-    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
-        self.task(&job.run)?.find(2, job.resources()).map(Some)
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        self.task(&job.run)?.find(wanted, job.resources())
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

@@ -159,7 +159,7 @@ impl Modelled {
             let (is_linked, is_solution) = (both.implies(is_assignment, links), both.all(&wanted));
             let is_none = both.not(is_solution);
             guard(&mut both, [is_linked, is_none]);
-            self.with_model(both)?.find(job)?.map(|solution| {
+            self.with_model(both)?.find(1, job)?.pop().map(|solution| {
                 let mut line = Vec::new();
                 self.line(&solution, &mut line);
                 format!(

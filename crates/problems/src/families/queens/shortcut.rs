@@ -26,12 +26,8 @@ impl Queens {
     }
 }
 
-impl Finding for Queens {
-    fn name(&self) -> &'static str {
-        if self.givens.is_empty() { "pattern" } else { "repair" }
-    }
-
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
+impl Queens {
+    fn one(&self, job: &Job) -> Outcome<Option<Solution>> {
         let mut found = self.givens.is_empty().then(|| pattern(self.n as i64));
         let mut meter = Meter::new(&job.run);
         for seed in 0..RESTARTS {
@@ -45,19 +41,29 @@ impl Finding for Queens {
             None => job.search(Placing::new(self)).first(),
         }
     }
+}
 
-    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
-        let Some(first) = self.find(job)? else { return Ok(Some(Vec::new())) };
-        let other = self
-            .another(&first)
-            .or_else(|| repair(self, &mut Rng::with_seed(RESTARTS), &mut Meter::new(&job.run)));
-        job.run.check()?;
-        let other = other.map(|it| if self.distinct { self.first_of_its_kind(&it) } else { it });
-        Ok(other.filter(|other| *other != first).map(|other| vec![first, other]))
+impl Finding for Queens {
+    fn name(&self) -> &'static str {
+        if self.givens.is_empty() { "pattern" } else { "repair" }
     }
 
-    fn another(&self, first: &[i64]) -> Option<Solution> {
-        (self.givens.is_empty() && !self.distinct).then(|| symmetry::mirrored(first))
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        let Some(first) = self.one(job)? else { return Ok(Vec::new()) };
+        let other = match wanted {
+            1 => None,
+            _ if self.givens.is_empty() && !self.distinct => Some(symmetry::mirrored(&first)),
+            _ => repair(self, &mut Rng::with_seed(RESTARTS), &mut Meter::new(&job.run)),
+        };
+        job.run.check()?;
+        let other = other
+            .map(|it| if self.distinct { self.first_of_its_kind(&it) } else { it })
+            .filter(|other| *other != first);
+        Ok([first].into_iter().chain(other).collect())
+    }
+
+    fn is_exhaustive(&self) -> bool {
+        false
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

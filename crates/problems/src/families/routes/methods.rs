@@ -344,30 +344,19 @@ impl Listing for &Routes {
     }
 }
 
-impl Routes {
-    /// So many tours or longest routes, or fewer if there are no more.
-    fn some(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
-        if self.problem.query.visit_all {
-            self.prepare(job)?;
-            Ok(tours::find(&self.problem, wanted, job.resources(), Pace::USUAL)?)
-        } else {
-            self.legs(job)?.some(wanted, self.front.solves_in_order(), job.resources())
-        }
-    }
-}
-
 /// A tour, or a longest route.
 impl Finding for Routes {
     fn name(&self) -> &'static str {
         if self.problem.query.visit_all { TURNS } else { LEGS }
     }
 
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        Ok(self.some(1, job)?.pop())
-    }
-
-    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
-        self.some(2, job).map(Some)
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        if self.problem.query.visit_all {
+            self.prepare(job)?;
+            Ok(tours::find(&self.problem, wanted, job.resources(), Pace::USUAL)?)
+        } else {
+            self.legs(job)?.some(wanted, self.front.solves_in_order(), job.resources())
+        }
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {
@@ -381,8 +370,13 @@ impl Finding for PathProblem {
         "depth-first"
     }
 
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        Search::within(Walking::new(self, true).within(&job.run, 1)?, &job.run).first()
+    fn find(&self, _: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        let search = Walking::new(self, true).within(&job.run, 1)?;
+        Ok(Vec::from_iter(Search::within(search, &job.run).first()?))
+    }
+
+    fn is_exhaustive(&self) -> bool {
+        false
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {
@@ -404,7 +398,7 @@ impl Length<'_> {
             0..problem.query.max_length.map_or(problem.graph.vertices() as u32, |most| most + 1);
         while !open.is_empty() {
             let most = open.start.midpoint(open.end - 1);
-            match problem.at_most(most).find(job)? {
+            match problem.at_most(most).find(1, job)?.pop() {
                 Some(route) => {
                     (open.end, shortest) = (route.len() as u32 - 1, Some(route.len() as u32 - 1))
                 }

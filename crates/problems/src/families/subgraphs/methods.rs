@@ -237,24 +237,14 @@ impl Symmetric for Subgraphs {
     }
 }
 
-impl Subgraphs {
-    fn some(&self, most: usize, job: &Job) -> Outcome<Vec<Solution>> {
-        let found = find(&self.wanted, self.known.clone(), most, job.resources())?;
-        Ok(found.iter().map(|edges| solution(edges)).collect())
-    }
-}
-
 impl Finding for Subgraphs {
     fn name(&self) -> &'static str {
         TURNS
     }
 
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        Ok(self.some(1, job)?.pop())
-    }
-
-    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
-        self.some(2, job).map(Some)
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        let found = find(&self.wanted, self.known.clone(), wanted, job.resources())?;
+        Ok(found.iter().map(|edges| solution(edges)).collect())
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

@@ -192,18 +192,9 @@ impl Finding for Sudoku {
         LANES
     }
 
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        match self.search(false, job)? {
-            Some(mut found) => Ok(found.pop()),
-            None => Modelled::new(self.clone()).find(job),
-        }
-    }
-
-    fn find_two(&self, job: &Job) -> Offered<Vec<Solution>> {
-        match self.search(true, job)? {
-            None => Modelled::new(self.clone()).find_two(job),
-            found => Ok(found),
-        }
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        self.search(wanted > 1, job)?
+            .map_or_else(|| Modelled::new(self.clone()).find(wanted, job), Ok)
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

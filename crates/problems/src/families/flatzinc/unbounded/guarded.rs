@@ -155,19 +155,9 @@ impl Finding for Guarded {
         self.inner_finding().name()
     }
 
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        match self.inner_finding().find(job)? {
-            None => self.confirm(&job.run).map(|()| None),
-            found => Ok(found),
-        }
-    }
-
-    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
-        let found = self.inner_finding().find_two(job)?;
-        if found.as_ref().is_some_and(|found| found.len() < 2) {
-            self.confirm(&job.run)?;
-        }
-        Ok(found)
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        let found = self.inner_finding().find(wanted, job)?;
+        if found.len() < wanted { self.confirm(&job.run).map(|()| found) } else { Ok(found) }
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

@@ -53,10 +53,6 @@ impl Cheapest {
             Walked::plain(1, self.priced(Walking::new(problem, true).within(run, *threads)?, known))
         })
     }
-
-    fn some(&self, most: usize, job: &Job) -> Outcome<Vec<Solution>> {
-        self.closed.get().map_or(Ok(Vec::new()), |closed| closed.some(most, job))
-    }
 }
 
 impl Solver for Cheapest {
@@ -107,7 +103,7 @@ impl Listing for &Cheapest {
 
     fn list(self: Box<Self>, job: &Job, reader: Reader) -> Outcome<()> {
         let most = 3 + MOST_KNOWN / self.routes.problem.graph.vertices();
-        let mut known = self.some(most, job)?;
+        let mut known = self.find(most, job)?;
         known.sort_unstable();
         self.search((known.len() < most).then_some(&known), job)?.list(job, reader)
     }
@@ -118,12 +114,8 @@ impl Finding for Cheapest {
         CYCLES
     }
 
-    fn find(&self, job: &Job) -> Outcome<Option<Solution>> {
-        Ok(self.some(1, job)?.pop())
-    }
-
-    fn find_two(&self, job: &Job) -> Outcome<Option<Vec<Solution>>> {
-        self.some(2, job).map(Some)
+    fn find(&self, wanted: usize, job: &Job) -> Outcome<Vec<Solution>> {
+        self.closed.get().map_or(Ok(Vec::new()), |closed| closed.some(wanted, job))
     }
 
     fn accepts(&self, solution: &[i64]) -> bool {

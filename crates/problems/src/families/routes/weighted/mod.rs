@@ -68,7 +68,7 @@ impl<'a> Weight<'a> {
         job.bound(self.sign * least);
         if !plain && costs.is_exact {
             let found = match self.tight(costs) {
-                Some(tight) => tight.problem.find(job)?,
+                Some(tight) => tight.problem.find(1, job)?.pop(),
                 None => {
                     let search = Walking::new(problem, true).within(run, 1)?;
                     Search::within(Priced::new(search, costs, Some(least)), run).first()?

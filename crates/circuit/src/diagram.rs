@@ -136,11 +136,14 @@ impl Diagram {
         self.root().is_none()
     }
 
+    fn last_arcs(&self) -> impl Iterator<Item = [u32; 2]> {
+        let onward = |node: u32| self.arcs.row(node).last().copied();
+        std::iter::successors(self.root().and_then(onward), move |arc| onward(arc[0]))
+    }
+
     /// The labels of the solution that takes each node's last arc.
     pub fn last(&self) -> impl Iterator<Item = u32> {
-        let onward = |node: u32| self.arcs.row(node).last();
-        let arcs = std::iter::successors(self.root().and_then(onward), move |arc| onward(arc[0]));
-        arcs.flat_map(|arc| self.choices.row(arc[1])).copied()
+        self.last_arcs().flat_map(|arc| self.choices.row(arc[1])).copied()
     }
 
     pub fn count(&self, run: &Run) -> Result<Count, Reason> {
@@ -184,7 +187,7 @@ impl Diagram {
 
 /// Follows a search through a diagram, in which each label must belong to one step.
 ///
-/// It keeps one solution that agrees with the moves, and looks for another only when a move departs from that.
+/// It keeps one solution that agrees with the moves, and mends it around the steps where a move departs from it.
 /// A node that leads to none is barred by the latest move that is to blame, for as long as that move stands.
 #[derive(Clone, Debug)]
 pub struct Follower {
@@ -195,8 +198,8 @@ pub struct Follower {
     bars: Vec<[u32; 2]>,
     /// For each move, the first that it bars.
     barred: Vec<u32>,
-    /// The choice of the kept solution at each step. It is empty at first.
-    witness: Vec<u32>,
+    /// The arc of the kept solution at each step.
+    witness: Vec<[u32; 2]>,
     /// The nodes of a path, each with its untried arcs and the move to blame for the others.
     path: Vec<(u32, Range<usize>, u32)>,
     /// How many arcs and nodes it has looked at.
@@ -219,11 +222,11 @@ impl Follower {
             labels.for_each(|&label| steps[label as usize] = step);
         }
         Some(Self {
+            witness: diagram.last_arcs().collect(),
             diagram,
             steps: steps.into(),
             bars: vec![[NONE; 2]; bars],
             barred: Vec::new(),
-            witness: Vec::new(),
             path: Vec::new(),
             visits: 0,
             _memory: Arc::new(memory),
@@ -242,7 +245,7 @@ impl Follower {
         stop: &mut StopCheck,
     ) -> bool {
         let (depth, nodes) = (self.depth(), self.diagram.arcs.len() as u32);
-        let (mut is_possible, mut agrees) = (true, !self.witness.is_empty());
+        let (mut is_possible, mut first, mut last) = (!self.diagram.is_empty(), usize::MAX, 0);
         self.barred.push(NONE);
         for (label, is_taken) in said {
             let step = self.steps.get(label as usize).map_or(usize::MAX, |&step| step as usize);
@@ -252,12 +255,14 @@ impl Follower {
             };
             for choice in choices.clone() {
                 if self.diagram.choices.row(choice).contains(&label) != is_taken {
-                    agrees &= self.witness.get(step) != Some(&choice);
+                    if self.witness[step][1] == choice {
+                        (first, last) = (first.min(step), last.max(step));
+                    }
                     self.bar(nodes + choice, depth as u32);
                 }
             }
         }
-        let is_sound = is_possible && (agrees || self.find_witness(stop));
+        let is_sound = is_possible && (first > last || self.mend(first, last, stop));
         if !is_sound {
             self.retreat(depth);
         }
@@ -281,17 +286,30 @@ impl Follower {
         }
     }
 
-    fn find_witness(&mut self, stop: &mut StopCheck) -> bool {
+    /// Looks for a way that leaves the witness at the step `first`, or else as little earlier as can be, and
+    /// meets it again after the step `last`.
+    fn mend(&mut self, mut first: usize, last: usize, stop: &mut StopCheck) -> bool {
         self.path.clear();
-        self.path.extend(self.diagram.root().map(|root| (root, self.diagram.arcs.span(root), 0)));
-        while let Some((node, untried, blame)) =
-            self.path.last_mut().filter(|_| !stop.must_give_up())
-        {
-            let arcs = &self.diagram.arcs;
+        while !stop.must_give_up() {
+            let (arcs, step) = (&self.diagram.arcs, first + self.path.len());
             self.visits += 1;
+            let Some((node, untried, blame)) = self.path.last_mut() else {
+                let root = arcs.len() as u32 - 1;
+                let node = first.checked_sub(1).map_or(root, |before| self.witness[before][0]);
+                self.path.push((node, arcs.span(node), 0));
+                continue;
+            };
             if let Some(at) = untried.next() {
                 let [child, choice] = arcs.cells[at];
                 match self.bars[child as usize][0].min(self.bars[arcs.len() + choice as usize][0]) {
+                    NONE if step > last && child == self.witness[step - 1][0] => {
+                        for (own, (_, untried, _)) in
+                            self.witness[first..].iter_mut().zip(&self.path)
+                        {
+                            *own = arcs.cells[untried.start - 1];
+                        }
+                        return true;
+                    }
                     NONE => self.path.push((child, arcs.span(child), 0)),
                     by => *blame = by.max(*blame),
                 }
@@ -299,15 +317,12 @@ impl Follower {
             }
             let (node, blame) = (*node, *blame);
             self.path.pop();
-            if node == 0 {
-                self.witness.clear();
-                self.witness.extend(
-                    self.path.iter().map(|(_, untried, _)| arcs.cells[untried.start - 1][1]),
-                );
-                return true;
-            }
-            self.path.last_mut().into_iter().for_each(|above| above.2 = above.2.max(blame));
             self.bar(node, blame);
+            match self.path.last_mut() {
+                Some(above) => above.2 = above.2.max(blame),
+                None if first == 0 => break,
+                None => first -= 1,
+            }
         }
         false
     }

@@ -312,12 +312,12 @@ impl<'a> EdgeSearch<'a> {
 
 impl Problem for EdgeSearch<'_> {
     type Move = Move;
-    type Moves = std::iter::Flatten<std::option::IntoIter<[Move; 2]>>;
+    type Moves = std::iter::Take<std::array::IntoIter<Move, 2>>;
     type Solution = Solution;
 
     fn moves(&mut self) -> Self::Moves {
-        let both = |edge| [true, false].map(|is_taken| Move { edge, is_taken });
-        self.next_edge().map(both).into_iter().flatten()
+        let (edge, moves) = self.next_edge().map_or((0, 0), |edge| (edge, 2));
+        [Move { edge, is_taken: true }, Move { edge, is_taken: false }].into_iter().take(moves)
     }
 
     fn make(&mut self, m: Move) -> bool {

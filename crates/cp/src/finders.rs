@@ -14,7 +14,7 @@ use super::propagation::solver::Solver;
 use super::propagation::store::{Mark, Var};
 use super::search::branching::{Branch, Order, Rule};
 use super::search::depth_first;
-use super::search::depth_first::{DepthFirst, Halt as Step};
+use super::search::depth_first::{DepthFirst, Halt};
 use super::search::heuristics::{Heuristics, Pick, ValueHeuristic, VariableHeuristic};
 use super::search::plain::ModelSearch;
 use super::task::{Learnt, Task};
@@ -39,7 +39,7 @@ impl<'a> Searching<'a> {
 
     pub(super) fn new(mut solver: Solver<'a>, order: &'a Order, wanted: usize) -> Self {
         let mut search = DepthFirst::default();
-        let is_solved = search.begin(&mut solver, order, 0) == Step::Found;
+        let is_solved = search.begin(&mut solver, order, 0) == Halt::Found;
         let found = is_solved.then(|| depth_first::outputs(&solver)).into_iter().collect();
         Self { solver, search, order, wanted, found }
     }
@@ -52,9 +52,9 @@ impl Resumable for Searching<'_> {
             let step = self.search.resume(&mut self.solver, self.order, None, until);
             self.solver.confirm()?;
             match step {
-                Step::Paused => return Ok(None),
-                Step::Exhausted => break,
-                Step::Found => {
+                Halt::Paused => return Ok(None),
+                Halt::Exhausted => break,
+                Halt::Found => {
                     self.found.push(depth_first::outputs(&self.solver));
                     self.search.commit(self.solver.network.cut);
                 }
@@ -95,8 +95,8 @@ impl<'a> Restarting<'a> {
 impl Resumable for Restarting<'_> {
     fn resume(&mut self, work: u64) -> Turn {
         let Self { solver, search, order, .. } = self;
-        let (until, mut step) = (solver.work.saturating_add(work), Step::Paused);
-        while step == Step::Paused && solver.work < until {
+        let (until, mut step) = (solver.work.saturating_add(work), Halt::Paused);
+        while step == Halt::Paused && solver.work < until {
             if search.nodes >= self.limit {
                 self.allowance += self.allowance / 8;
                 self.limit = search.nodes + order.variables.len() as u64 + self.allowance;
@@ -112,8 +112,8 @@ impl Resumable for Restarting<'_> {
                 solver.confirm()?;
             }
         }
-        let found = (step == Step::Found).then(|| depth_first::outputs(solver));
-        Ok((step != Step::Paused).then(|| Vec::from_iter(found)))
+        let found = (step == Halt::Found).then(|| depth_first::outputs(solver));
+        Ok((step != Halt::Paused).then(|| Vec::from_iter(found)))
     }
 }
 

@@ -5,7 +5,7 @@
 
 /// How soon the depth-first search should end, at its recent pace.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Promise {
+pub(super) enum Outlook {
     /// After a few times its work so far.
     Near,
     /// After some hundred times, or it is too early to say.
@@ -19,22 +19,22 @@ pub(super) enum Promise {
 pub(super) struct Pace {
     /// The search's work, and the share that was left, when it was last judged.
     last: Option<(u64, f64)>,
-    promise: Promise,
+    outlook: Outlook,
 }
 
 impl Pace {
-    pub(super) fn after(&mut self, work: u64, share_left: f64) -> Promise {
+    pub(super) fn after(&mut self, work: u64, share_left: f64) -> Outlook {
         let (then, share_then) = *self.last.get_or_insert((work, share_left));
         if work > then + then / 2 {
             let still_to_do = share_left / (share_then - share_left) * (work - then) as f64;
-            self.promise = match still_to_do / work as f64 {
-                0.0..=8.0 => Promise::Near,
-                8.0..=200.0 => Promise::Distant,
-                _ => Promise::None,
+            self.outlook = match still_to_do / work as f64 {
+                0.0..=8.0 => Outlook::Near,
+                8.0..=200.0 => Outlook::Distant,
+                _ => Outlook::None,
             };
             self.last = Some((work, share_left));
         }
-        self.promise
+        self.outlook
     }
 }
 
@@ -50,11 +50,11 @@ pub(super) struct Shares {
 const WHOLE: u64 = 32;
 
 impl Shares {
-    pub(super) fn new(promise: Promise, is_linear: bool, is_merging: bool) -> Self {
-        let (search, restarting, learning) = match promise {
-            Promise::Near => (32, 1, 12),
-            Promise::Distant => (16, 2, 24),
-            Promise::None => (2, 2, 32),
+    pub(super) fn new(outlook: Outlook, is_linear: bool, is_merging: bool) -> Self {
+        let (search, restarting, learning) = match outlook {
+            Outlook::Near => (32, 1, 12),
+            Outlook::Distant => (16, 2, 24),
+            Outlook::None => (2, 2, 32),
         };
         let merging = match (is_linear, is_merging) {
             (true, true) => 48,

@@ -19,7 +19,7 @@ use super::propagation::store::Var;
 use super::search::branch_and_bound;
 use super::search::branch_and_bound::{News, Scored};
 use super::search::plain::ModelSearch;
-use super::shares::{Pace, Promise, Shares};
+use super::shares::{Outlook, Pace, Shares};
 
 /// The work of setting the optimiser up, for each variable and constraint.
 const SETTING_UP: u64 = 256;
@@ -125,9 +125,9 @@ impl<'a> Task<'a> {
         let mut restarting = Restarting::new(solver, self.model.variables.len());
         let (mut pace, mut spent, mut has_merged) = (Pace::default(), 0, false);
         loop {
-            let (promise, work) =
+            let (outlook, work) =
                 (pace.after(search.work(), search.share_left()), portfolio::round_after(spent));
-            let shares = Shares::new(promise, is_linear, merging.is_merging());
+            let shares = Shares::new(outlook, is_linear, merging.is_merging());
             let mut round: [(&mut dyn Resumable, _); 4] = [
                 (&mut merging, if has_merged { 0 } else { shares.merging }),
                 (&mut *learning, shares.learning),
@@ -181,7 +181,7 @@ impl<'a> Task<'a> {
             let is_merging = optimiser.as_ref().is_some_and(Optimiser::is_merging);
             let shares = match learning.has_relaxation() {
                 true => Shares::new(
-                    Promise::None,
+                    Outlook::None,
                     false,
                     optimiser.as_ref().is_some_and(Optimiser::is_linear),
                 ),

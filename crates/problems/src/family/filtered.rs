@@ -68,14 +68,18 @@ impl Instance {
         Ok(listing.map(|listing| Box::new(Filtered { listing, by: self }) as _))
     }
 
-    /// For a count, formulas come before a circuit.
+    /// For a count, formulas come before a circuit. One that is saved goes through its solutions only by a search,
+    /// and is resumed as it was begun.
     fn counted_at_once(&self, job: &Job) -> Offered<Box<dyn Population + '_>> {
         let scope = Scope { need: Need::Decisions, are_many: true };
-        let formulas = self
-            .solver
-            .population(&self.query.rest, scope)
-            .filter(|_| self.query.classes.is_none());
-        formulas.map_or_else(|| self.population(scope, job), |formulas| Ok(Some(formulas)))
+        let is_other =
+            job.method_id.as_ref().is_some_and(|id| !id.to_string().starts_with("recorded"));
+        match self.solver.population(&self.query.rest, scope) {
+            _ if self.query.classes.is_some() => Ok(None),
+            None if !is_other && job.checkpoint.is_none() => self.population(scope, job),
+            None if !is_other => Ok(self.circuit(scope, job)?.map(|it| Box::new(it) as _)),
+            formulas => Ok(formulas),
+        }
     }
 
     pub(crate) fn shortcut(&self) -> Option<&dyn Finding> {

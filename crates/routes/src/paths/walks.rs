@@ -174,6 +174,7 @@ impl Stage for Moving {
     }
 
     fn following(&self) -> Option<Self> {
-        Some(Self { problem: self.problem.clone(), step: self.step + 1 })
+        let (problem, step) = (self.problem.clone(), self.step + 1);
+        (step < problem.graph.vertices()).then_some(Self { problem, step })
     }
 }

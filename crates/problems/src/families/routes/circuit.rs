@@ -117,7 +117,7 @@ fn route(problem: &PathProblem, edges: impl Iterator<Item = [u32; 2]>) -> Soluti
     for [a, b] in edges.map(|ends| ends.map(|end| end.min(apex))) {
         sums[a as usize] += b;
         sums[b as usize] += a;
-        seconds.extend((a == start || b == start).then_some(a + b - start));
+        seconds.extend((a == start || b == start).then_some(a ^ b ^ start));
         moves += 1;
     }
     seconds.sort_unstable();

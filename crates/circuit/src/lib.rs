@@ -3,7 +3,8 @@
 //! A solver that merges states emits a [`Circuit`]: a search with a memo keeps it as [`nodes`], and a sweep
 //! streams it by [`levels`]. A circuit's solutions are sets of *labels*, which are numbers. [`Compiled`] adds
 //! what the labels mean, and so answers in decisions, values and solutions.
-#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+#![allow(missing_docs, rustdoc::private_intra_doc_links)]
+#![allow(clippy::len_without_is_empty, clippy::new_without_default)]
 
 mod circuit;
 mod compiled;

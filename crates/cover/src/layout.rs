@@ -20,7 +20,7 @@ use backtrail_solver::Rows;
 use super::matrix::{Bounds, Matrix, Use};
 
 /// The field of a secondary item that any option may use.
-pub const FREE: u32 = 1;
+pub(crate) const FREE: u32 = 1;
 
 /// Where an item's field lies. It never straddles two words.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +32,7 @@ pub struct Field {
 
 impl Field {
     #[inline]
-    pub fn write(self, words: &mut [u64], value: u32) {
+    pub(crate) fn write(self, words: &mut [u64], value: u32) {
         let word = &mut words[self.word as usize];
         *word = *word & !(((1 << self.bits) - 1) << self.shift) | u64::from(value) << self.shift;
     }
@@ -40,7 +40,7 @@ impl Field {
 
 /// What a key leaves out after its last word.
 #[derive(Clone, Copy)]
-pub enum Tail {
+pub(crate) enum Tail {
     Zeros,
     AsAtTheRoot,
 }
@@ -48,7 +48,7 @@ pub enum Tail {
 /// Makes `key` of the words of a bit string from `first` on. `at_hand` is an item that is half way
 /// through its options, and the next of them.
 #[inline]
-pub fn write_key(
+pub(crate) fn write_key(
     key: &mut Vec<u64>,
     (first, words, tail): (usize, &[u64], Tail),
     at_hand: Option<(u32, u32)>,
@@ -75,7 +75,7 @@ pub struct Layout {
     /// For each item, its options in order.
     pub members: Rows<Member>,
     pub fields: Vec<Field>,
-    pub key_words: usize,
+    pub(crate) key_words: usize,
     _memory: Reservation,
 }
 

@@ -3,7 +3,8 @@
 //! `search` is the plain Algorithm X. `tree` is the same tree on sparse sets and bit masks, and
 //! `counter` counts it with a memo. Where options have costs, `prices` bound them, `priced` keeps either
 //! tree within a ceiling, and `cheapest` finds the optimum.
-#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+#![allow(missing_docs, rustdoc::private_intra_doc_links)]
+#![allow(clippy::len_without_is_empty, clippy::new_without_default)]
 
 pub mod cheapest;
 pub mod choice;

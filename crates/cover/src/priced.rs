@@ -65,7 +65,7 @@ struct Spent {
 pub struct Priced<'a, S> {
     pub search: S,
     prices: &'a Prices,
-    pub ceiling: i128,
+    pub(crate) ceiling: i128,
     /// For each option, whether some solution lacks it and whether some has it, if that is known.
     pub useful: Option<Arc<[[bool; 2]]>>,
     /// The options that are left out as soon as they cost too much, which changes the tree's order.

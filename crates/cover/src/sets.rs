@@ -18,7 +18,7 @@ const SLACK: u32 = 24;
 const CACHED_MEMBERS: usize = 1 << 18;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Item {
+pub(crate) struct Item {
     /// Its live options.
     pub size: u32,
     /// How many more options it must have.
@@ -30,17 +30,17 @@ pub struct Item {
 
 impl Item {
     #[inline]
-    pub fn is_open(self) -> bool {
+    pub(crate) fn is_open(self) -> bool {
         self.size | self.need != 0
     }
 
     #[inline]
-    pub fn ways(self) -> u32 {
+    pub(crate) fn ways(self) -> u32 {
         (self.size + 1).saturating_sub(self.need)
     }
 
     #[inline]
-    pub fn field(self) -> u32 {
+    pub(crate) fn field(self) -> u32 {
         if self.size > 0 { self.state } else { 0 }
     }
 }
@@ -55,7 +55,7 @@ struct List {
 
 /// A state to go back to.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Mark {
+pub(crate) struct Mark {
     trail: usize,
     ruled_out: usize,
 }
@@ -73,7 +73,7 @@ pub struct Sets {
 }
 
 impl Sets {
-    pub fn new(layout: &Layout) -> Self {
+    pub(crate) fn new(layout: &Layout) -> Self {
         let list = |item: u32| {
             let (span, bounds) = (layout.members.span(item), layout.bounds.get(item as usize));
             let (need, state) = bounds.map_or((0, FREE), |bounds| (bounds.least, bounds.most));
@@ -91,42 +91,42 @@ impl Sets {
     }
 
     #[inline]
-    pub fn item(&self, item: u32) -> Item {
+    pub(crate) fn item(&self, item: u32) -> Item {
         self.lists[item as usize].item
     }
 
     #[inline]
-    pub fn is_live(&self, option: u32) -> bool {
+    pub(crate) fn is_live(&self, option: u32) -> bool {
         self.is_live[option as usize]
     }
 
     /// How many options are live.
     #[inline]
-    pub fn live(&self) -> u32 {
+    pub(crate) fn live(&self) -> u32 {
         (self.is_live.len() - self.ruled_out.len()) as u32
     }
 
     /// Appends the item's live options, in no order.
     #[inline]
-    pub fn options_of(&self, item: u32, out: &mut Vec<u32>) {
+    pub(crate) fn options_of(&self, item: u32, out: &mut Vec<u32>) {
         let List { start, item, .. } = self.lists[item as usize];
         let members = &self.members[start as usize..][..item.extent as usize];
         select(members, |member| self.is_live(member.option), out);
     }
 
     #[inline]
-    pub fn mark(&self) -> Mark {
+    pub(crate) fn mark(&self) -> Mark {
         Mark { trail: self.trail.len(), ruled_out: self.ruled_out.len() }
     }
 
     /// Roughly the steps that the moves since `mark` took.
     #[inline]
-    pub fn work_since(&self, mark: Mark) -> usize {
+    pub(crate) fn work_since(&self, mark: Mark) -> usize {
         self.trail.len() - mark.trail + 4 * (self.ruled_out.len() - mark.ruled_out)
     }
 
     #[inline]
-    pub fn take(&mut self, layout: &Layout, option: u32) -> bool {
+    pub(crate) fn take(&mut self, layout: &Layout, option: u32) -> bool {
         let cells = layout.options.row(option);
         for cell in cells.iter().filter(|cell| layout.is_primary(cell.item)) {
             let item = save(&mut self.lists, &mut self.trail, cell.item);
@@ -145,14 +145,14 @@ impl Sets {
     }
 
     #[inline]
-    pub fn leave_out(&mut self, layout: &Layout, option: u32) -> bool {
+    pub(crate) fn leave_out(&mut self, layout: &Layout, option: u32) -> bool {
         self.ruled_out.push(option);
         self.rule_out(layout, self.ruled_out.len() - 1)
     }
 
     /// Ends the move made since `mark`, and shows `changed` each item as it was and as it is.
     #[inline]
-    pub fn settle(&mut self, mark: Mark, mut changed: impl FnMut(u32, Item, Item)) {
+    pub(crate) fn settle(&mut self, mark: Mark, mut changed: impl FnMut(u32, Item, Item)) {
         for &(item, old) in &self.trail[mark.trail..] {
             let List { item: new, start, saved } = &mut self.lists[item as usize];
             *saved = false;
@@ -172,7 +172,7 @@ impl Sets {
 
     /// Takes back the move made since `mark`, and shows `changed` each item as it was and as it is.
     #[inline]
-    pub fn undo(&mut self, mark: Mark, mut changed: impl FnMut(u32, Item, Item)) {
+    pub(crate) fn undo(&mut self, mark: Mark, mut changed: impl FnMut(u32, Item, Item)) {
         for (item, old) in self.trail.drain(mark.trail..) {
             let list = &mut self.lists[item as usize];
             list.saved = false;
@@ -184,7 +184,7 @@ impl Sets {
     }
 
     /// Gives up the means to undo the moves so far.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.trail.clear();
     }
 

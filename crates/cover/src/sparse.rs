@@ -137,7 +137,7 @@ impl Sparse {
     }
 
     #[inline]
-    pub fn has_key(&self) -> bool {
+    pub(crate) fn has_key(&self) -> bool {
         !self.node.is_keyless
     }
 
@@ -152,13 +152,13 @@ impl Sparse {
         self.node.open
     }
 
-    pub fn open_items(&mut self) -> Vec<u32> {
+    pub(crate) fn open_items(&mut self) -> Vec<u32> {
         self.digest.scores.items()
     }
 
     /// At most how many words the key has.
     #[inline]
-    pub fn key_length(&self) -> u32 {
+    pub(crate) fn key_length(&self) -> u32 {
         self.node.high.saturating_sub(self.node.low) + 2
     }
 
@@ -208,7 +208,7 @@ impl Sparse {
 
     /// The option that a child decides, and whether it takes it.
     #[inline]
-    pub fn option_of(&mut self, child: u32) -> Option<(u32, bool)> {
+    pub(crate) fn option_of(&mut self, child: u32) -> Option<(u32, bool)> {
         let item = self.node.item?;
         let exact = self.layout.is_exact(item);
         let option = if exact { self.choice(item, child) } else { self.option_at_cursor() };

@@ -4,7 +4,8 @@
 //! `search` finds solutions, and `count` counts them by components. `learning` is a second solver,
 //! for hard models. `task` runs them as a portfolio. What concerns one constraint alone is in
 //! `constraints`.
-#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+#![allow(missing_docs, rustdoc::private_intra_doc_links)]
+#![allow(clippy::len_without_is_empty, clippy::new_without_default)]
 
 // First, so that the documentation of a model starts with its variables.
 pub mod expressions;

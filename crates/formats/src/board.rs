@@ -5,7 +5,7 @@ use backtrail::InputError;
 use crate::read::{Cell, Size};
 
 /// Rows down and columns right.
-pub type Offset = (isize, isize);
+pub(crate) type Offset = (isize, isize);
 
 pub const STRAIGHT: [Offset; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 pub const DIAGONAL: [Offset; 4] = [(1, 1), (1, -1), (-1, -1), (-1, 1)];

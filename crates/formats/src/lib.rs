@@ -1,5 +1,6 @@
 //! From text to validated data.
-#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+#![allow(missing_docs, rustdoc::private_intra_doc_links)]
+#![allow(clippy::len_without_is_empty, clippy::new_without_default)]
 
 pub mod board;
 mod decimal;

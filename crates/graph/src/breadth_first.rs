@@ -46,7 +46,7 @@ impl BreadthFirst {
         Ok(Self { order, distances })
     }
 
-    pub fn farthest(&self) -> u32 {
+    pub(crate) fn farthest(&self) -> u32 {
         self.order[self.order.len() - 1]
     }
 }

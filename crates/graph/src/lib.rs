@@ -1,5 +1,6 @@
 //! The graph type, the names of vertices, its traversals, orders of small frontier, and the polynomial algorithms.
-#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+#![allow(missing_docs, rustdoc::private_intra_doc_links)]
+#![allow(clippy::len_without_is_empty, clippy::new_without_default)]
 
 mod adjacency;
 pub mod blocks;

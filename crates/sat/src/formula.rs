@@ -88,7 +88,7 @@ impl Formula {
         (0..self.variables()).filter(|&variable| self.is_counted[variable])
     }
 
-    pub fn has_hidden(&self) -> bool {
+    pub(crate) fn has_hidden(&self) -> bool {
         self.is_counted.contains(&false)
     }
 

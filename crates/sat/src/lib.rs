@@ -1,5 +1,6 @@
 //! Formulas in conjunctive normal form: finding, listing and counting their solutions.
-#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+#![allow(missing_docs, rustdoc::private_intra_doc_links)]
+#![allow(clippy::len_without_is_empty, clippy::new_without_default)]
 
 mod cdcl;
 pub mod compile;

@@ -1,6 +1,7 @@
 //! What the solvers share: counted work and the portfolio that deals it out, the guided listing, cuts into
 //! shards, and symmetries.
-#![allow(missing_docs, clippy::len_without_is_empty, clippy::new_without_default)]
+#![allow(missing_docs, rustdoc::private_intra_doc_links)]
+#![allow(clippy::len_without_is_empty, clippy::new_without_default)]
 
 mod budget;
 pub mod cache_policy;

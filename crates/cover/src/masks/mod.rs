@@ -83,7 +83,7 @@ pub struct Masks {
 }
 
 impl Masks {
-    pub fn new(cpu: Cpu) -> Self {
+    pub(crate) fn new(cpu: Cpu) -> Self {
         Self {
             cpu,
             sweep: false,
@@ -98,7 +98,7 @@ impl Masks {
     }
 
     #[inline]
-    pub fn is_loaded(&self) -> bool {
+    pub(crate) fn is_loaded(&self) -> bool {
         !self.path.is_empty()
     }
 
@@ -137,31 +137,31 @@ impl Masks {
     }
 
     /// Hands the node at which it was loaded back to the sparse sets.
-    pub fn unload(&mut self) {
+    pub(crate) fn unload(&mut self) {
         self.path.clear();
     }
 
-    pub fn depth(&self) -> usize {
+    pub(crate) fn depth(&self) -> usize {
         self.path.len()
     }
 
     #[inline]
-    pub fn children(&self) -> u32 {
+    pub(crate) fn children(&self) -> u32 {
         let node = &self.nodes[self.path.len() - 1];
         if node.exact { node.ways } else { node.ways.min(2) }
     }
 
     #[inline]
-    pub fn is_solution(&self) -> bool {
+    pub(crate) fn is_solution(&self) -> bool {
         self.children() == 0
     }
 
-    pub fn taken(&self) -> impl Iterator<Item = u32> {
+    pub(crate) fn taken(&self) -> impl Iterator<Item = u32> {
         self.path.iter().filter_map(|step| Some(self.residue.rows[usize::from(step.row?)].option))
     }
 
     #[inline]
-    pub fn make(&mut self, child: u32, policy: &CachePolicy) -> bool {
+    pub(crate) fn make(&mut self, child: u32, policy: &CachePolicy) -> bool {
         let sheet = self.path[self.path.len() - 1].sheet;
         with_cpu!(self.cpu, instructions => with_width!(sheet, W => instructions.run(
             #[inline(always)]
@@ -220,7 +220,7 @@ impl Masks {
     /// Takes back its last move, and returns the children and the live options of the node that it
     /// left. With no move to take back, it unloads.
     #[inline]
-    pub fn undo(&mut self) -> Option<(u32, u32)> {
+    pub(crate) fn undo(&mut self) -> Option<(u32, u32)> {
         let step = self.path.pop().filter(|_| self.is_loaded())?;
         if let Some(row) = step.row {
             give_back(&self.residue, &self.residue.rows[usize::from(row)], &mut self.room);

@@ -11,5 +11,5 @@ mod traversal;
 
 pub use self::counter::ComponentCounter;
 pub use self::definitions::Objective;
-pub use self::optimiser::Optimiser;
+pub(crate) use self::optimiser::Optimiser;
 pub use self::order::{CountOrder, CountOrders};

@@ -24,7 +24,7 @@ const NO_BRANCH: u16 = u16::MAX;
 
 /// The best score of some solutions, and how many have it. It means nothing if there are none.
 #[derive(Clone, Debug, Default)]
-pub struct Value {
+pub(crate) struct Value {
     score: i64,
     pub ways: Count,
     /// The numbers of the first two branches that lead to it.
@@ -225,7 +225,7 @@ impl Evaluation for Scoring {
 
 /// Clones share the memo.
 #[derive(Clone)]
-pub struct Optimiser<'a> {
+pub(crate) struct Optimiser<'a> {
     solver: Solver<'a>,
     traversal: Traversal<'a, Scoring>,
     constant: i64,
@@ -240,7 +240,11 @@ pub struct Optimiser<'a> {
 impl<'a> Optimiser<'a> {
     /// `cap` is how many optimal solutions are enough: 1, 2, or `None` to count all. The result is
     /// `None` if the scores are too large.
-    pub fn new(mut solver: Solver<'a>, order: &'a CountOrder, cap: Option<u64>) -> Option<Self> {
+    pub(crate) fn new(
+        mut solver: Solver<'a>,
+        order: &'a CountOrder,
+        cap: Option<u64>,
+    ) -> Option<Self> {
         solver.use_hall_sets(HallSets::Checked, true);
         let given = solver.store.mark();
         let Gains { constant, weights } = definitions::set_aside(
@@ -266,34 +270,34 @@ impl<'a> Optimiser<'a> {
     }
 
     /// Whether the objective is a sum over several variables, and not one that it must branch on.
-    pub fn has_summed_objective(&self) -> bool {
+    pub(crate) fn has_summed_objective(&self) -> bool {
         self.solver
             .network
             .objective
             .is_some_and(|(var, _)| self.traversal.evaluation.gains.get(var as usize) == Some(&0))
     }
 
-    pub fn is_linear(&self) -> bool {
+    pub(crate) fn is_linear(&self) -> bool {
         self.traversal.order.is_linear
     }
 
-    pub fn is_merging(&self) -> bool {
+    pub(crate) fn is_merging(&self) -> bool {
         self.traversal.order.is_linear || self.traversal.policy.pays()
     }
 
-    pub fn work(&self) -> u64 {
+    pub(crate) fn work(&self) -> u64 {
         self.solver.work
     }
 
     /// The objective of a value of the whole question.
-    pub fn objective(&self, value: &Value) -> i64 {
+    pub(crate) fn objective(&self, value: &Value) -> i64 {
         let maximize = self.solver.network.objective.is_some_and(|(_, maximize)| maximize);
         (self.fixed_score + value.score) * if maximize { 1 } else { -1 }
     }
 
     /// Starts on the solutions within `assumed`. What is assumed of a variable that was set aside is
     /// ignored, so there may be more than were asked for.
-    pub fn ask(&mut self, assumed: impl IntoIterator<Item = Branch>) {
+    pub(crate) fn ask(&mut self, assumed: impl IntoIterator<Item = Branch>) {
         self.solver.store.undo(self.root);
         let is_defined =
             |var| self.solver.store.is_fixed(var) && self.traversal.order.defined.contains(&var);
@@ -310,7 +314,7 @@ impl<'a> Optimiser<'a> {
     }
 
     /// The value of the question, unless that takes over `work` more.
-    pub fn resume(&mut self, work: u64) -> Outcome<Option<Value>> {
+    pub(crate) fn resume(&mut self, work: u64) -> Outcome<Option<Value>> {
         let until = self.solver.work.saturating_add(work);
         let value =
             self.traversal.resume(&mut self.solver, until, |solver, holds| solver.book(holds));
@@ -318,7 +322,7 @@ impl<'a> Optimiser<'a> {
     }
 
     /// An optimal solution of a capped question that has one; or a `second`, if it has two.
-    pub fn witness(&mut self, mut second: bool) -> Outcome<Solution> {
+    pub(crate) fn witness(&mut self, mut second: bool) -> Outcome<Solution> {
         let (mark, mut made) = (self.solver.store.mark(), self.assumed.clone());
         let mut waiting =
             vec![self.traversal.components.begin(&self.solver.store, &self.traversal.order.order)];

@@ -330,8 +330,7 @@ impl Model {
         })
     }
 
-    #[doc(hidden)]
-    pub fn refuse(&mut self, message: impl Into<String>) {
+    pub(crate) fn refuse(&mut self, message: impl Into<String>) {
         self.fault.get_or_insert_with(|| InputError::new(message));
     }
 }

@@ -14,7 +14,7 @@ pub const FALSE: NodeId = 0;
 pub const TRUE: NodeId = 1;
 
 /// The most nodes in a model.
-pub const MOST_NODES: usize = 1 << 22;
+pub(crate) const MOST_NODES: usize = 1 << 22;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Node {
@@ -107,7 +107,7 @@ impl Graph {
         (low == high).then_some(low)
     }
 
-    pub fn add_variable(&mut self, number: u32, bounds: Bounds) -> Result<NodeId, Excess> {
+    pub(crate) fn add_variable(&mut self, number: u32, bounds: Bounds) -> Result<NodeId, Excess> {
         let node = Node { operation: Operation::Variable(number), arguments: SmallVec::new() };
         let scope = Scope::One(self.len() as NodeId);
         self.insert(node, Facts { bounds, reach: magnitude(bounds), scope, terms: 1, uses: 0 })

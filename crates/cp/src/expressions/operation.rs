@@ -164,7 +164,7 @@ pub fn corners(a: Bounds, b: Bounds, f: impl Fn(i128, i128) -> i128) -> Bounds {
 }
 
 /// The negative part and the positive part, where there are any.
-pub fn signed_parts((low, high): Bounds) -> impl Iterator<Item = Bounds> {
+pub(crate) fn signed_parts((low, high): Bounds) -> impl Iterator<Item = Bounds> {
     [(low, high.min(-1)), (low.max(1), high)].into_iter().filter(|(low, high)| low <= high)
 }
 

@@ -23,5 +23,5 @@ pub(crate) mod sum;
 pub(crate) mod trail;
 mod values;
 
-pub use self::learner::Root;
+pub(crate) use self::learner::Root;
 pub use self::questions::{Assuming, Improving, Progress, Solving, has_fixed_first};

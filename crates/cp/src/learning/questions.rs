@@ -140,7 +140,7 @@ impl<'a> Improving<'a> {
     }
 
     /// Whether it has a bound on the objective that the other methods lack.
-    pub fn has_relaxation(&self) -> bool {
+    pub(crate) fn has_relaxation(&self) -> bool {
         self.learner.views.has_relaxation
     }
 

@@ -26,7 +26,7 @@ pub enum HallSets {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct HallState {
+pub(crate) struct HallState {
     pub(super) usage: HallSets,
     /// Whether a look must keep to the component of the move.
     is_local: bool,

@@ -21,26 +21,26 @@ pub struct Link {
 
 /// A link to a Boolean, with the bits here that go with each of its values.
 #[derive(Clone, Copy, Debug)]
-pub struct TruthLink {
+pub(crate) struct TruthLink {
     pub to: Var,
-    pub supports: [u64; 2],
+    pub(crate) supports: [u64; 2],
 }
 
 /// What hangs on one variable.
 #[derive(Debug, Default)]
-pub struct WatchLists {
+pub(crate) struct WatchLists {
     /// Followed when it is fixed.
     pub links: Vec<Link>,
     /// Those of the links that are tight enough to follow after any change.
-    pub tight_links: Vec<Link>,
+    pub(crate) tight_links: Vec<Link>,
     /// More of those, in a form that is quicker to follow.
-    pub truth_links: Vec<TruthLink>,
+    pub(crate) truth_links: Vec<TruthLink>,
     /// The cell of each tally that counts it, and what each of its values adds there.
-    pub tallies: Vec<(u32, [u64; 2])>,
+    pub(crate) tallies: Vec<(u32, [u64; 2])>,
     /// Run when it is fixed.
-    pub disequalities: Vec<Disequality>,
+    pub(crate) disequalities: Vec<Disequality>,
     /// The all-different constraints that it is in, and as which item.
-    pub exclusions: Vec<(u32, u32)>,
+    pub(crate) exclusions: Vec<(u32, u32)>,
     /// The constraints to wake after any change.
     pub watchers: Vec<u32>,
     /// Every constraint that it is in, links aside.
@@ -60,12 +60,12 @@ pub struct Constraint {
 
 #[derive(Debug, Default)]
 pub struct Network {
-    pub watches: Vec<WatchLists>,
+    pub(crate) watches: Vec<WatchLists>,
     pub masks: Vec<u64>,
     pub constraints: Vec<Constraint>,
     /// What a solver may look for Hall sets in, and for each variable those that it is in.
     pub halls: Vec<Hall>,
-    pub halls_of: Vec<Vec<u32>>,
+    pub(crate) halls_of: Vec<Vec<u32>>,
     /// For each variable that stands for an expression, the call of `require` that it comes from.
     pub origins: Vec<u32>,
     /// The domains at the root, and each table's row numbers.
@@ -94,13 +94,13 @@ impl Network {
     }
 
     /// The variable and the bounds of a decision, if it is about an output.
-    pub fn bounds_of(&self, decision: Decision) -> Option<(Var, Bounds)> {
+    pub(crate) fn bounds_of(&self, decision: Decision) -> Option<(Var, Bounds)> {
         let Variable::Entry(output) = Variable::of(decision) else { return None };
         let var = *self.outputs.get(output)?;
         Some((var, (decision.low.into(), decision.high.into())))
     }
 
-    pub fn is_output(&self, var: Var) -> bool {
+    pub(crate) fn is_output(&self, var: Var) -> bool {
         (self.order.place(var) as usize) < self.cut
     }
 }

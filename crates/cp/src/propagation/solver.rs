@@ -33,7 +33,7 @@ pub enum Conflict {
 
 /// One thread's claim on the run.
 #[derive(Debug)]
-pub struct Allowance {
+pub(crate) struct Allowance {
     /// For searches that the engine does not see.
     pub meter: Meter,
     memory: Reservation,
@@ -57,9 +57,9 @@ pub struct Solver<'a> {
     pub network: &'a Network,
     pub store: Store,
     pub scratch: Scratch,
-    pub allowance: Allowance,
+    pub(crate) allowance: Allowance,
     /// What the search around it holds, to be claimed from the run along with the store.
-    pub other_bytes: usize,
+    pub(crate) other_bytes: usize,
     /// All the work so far, in units of a few nanoseconds.
     pub work: u64,
     /// Those of the tables' row numbers, of which it has a copy.
@@ -119,7 +119,7 @@ impl<'a> Solver<'a> {
     }
 
     /// A check that is too dear for every node: whether each permutation can still be completed.
-    pub fn can_match(&self) -> bool {
+    pub(crate) fn can_match(&self) -> bool {
         self.network.constraints.iter().all(|constraint| match &constraint.propagator {
             Propagator::Permutation(permutation) => permutation.can_match(&self.store),
             _ => true,
@@ -127,7 +127,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Propagates a new store.
-    pub fn settle_root(&mut self) -> Result<(), Conflict> {
+    pub(crate) fn settle_root(&mut self) -> Result<(), Conflict> {
         let all = 0..self.network.constraints.len() as u32;
         // A pass each way settles a chain of bounds, which the queue would move one step a round.
         for number in all.clone().chain(all.clone().rev()) {
@@ -146,7 +146,7 @@ impl<'a> Solver<'a> {
 
     /// Books a move of a search that the engine does not see. `false` means give up.
     #[inline]
-    pub fn book(&mut self, is_accepted: bool) -> bool {
+    pub(crate) fn book(&mut self, is_accepted: bool) -> bool {
         let meter = &mut self.allowance.meter;
         let goes_on = if is_accepted { meter.tick(1) } else { meter.refuse() };
         (goes_on || self.look().is_ok()) && !self.scratch.stopped

@@ -10,13 +10,13 @@ use super::store::Var;
 #[derive(Debug, Default)]
 pub struct Sources {
     /// What is left of a small variable by a constraint on it alone, and that constraint; in order.
-    pub unary: Vec<(Var, u64, u32)>,
+    pub(crate) unary: Vec<(Var, u64, u32)>,
     /// For two linked variables, the lower first: each constraint on them, and its relation's number.
     pub pairs: HashMap<(Var, Var), Constraints>,
     /// For each bit of the lower variable, the bits of the higher.
-    pub relations: Vec<Box<[u64]>>,
+    pub(crate) relations: Vec<Box<[u64]>>,
     /// The first constraint that was seen to be impossible as it was compiled.
-    pub impossible: Option<u32>,
+    pub(crate) impossible: Option<u32>,
 }
 
 type Constraints = SmallVec<[(u32, usize); 2]>;

@@ -19,24 +19,24 @@ pub struct Wipeout;
 
 pub type Narrowed = Result<(), Wipeout>;
 
-pub fn is_small((low, high): Bounds) -> bool {
+pub(crate) fn is_small((low, high): Bounds) -> bool {
     high - low < 64
 }
 
 /// Whether a variable with these bounds can lose a value between them.
-pub fn has_mask((low, high): Bounds) -> bool {
+pub(crate) fn has_mask((low, high): Bounds) -> bool {
     high - low < LONGEST_MASK
 }
 
 /// Whether a word has at most one bit.
 #[inline(always)]
-pub fn is_single(word: u64) -> bool {
+pub(crate) fn is_single(word: u64) -> bool {
     word & word.wrapping_sub(1) == 0
 }
 
 /// The bits from `low` to `high`, of which either may be out of range.
 #[inline(always)]
-pub fn bits_between(low: i64, high: i64) -> u64 {
+pub(crate) fn bits_between(low: i64, high: i64) -> u64 {
     if low > 63 || high < 0 { 0 } else { (!0 << low.max(0)) & (!0 >> (63 - high.min(63))) }
 }
 
@@ -97,7 +97,7 @@ pub struct Store {
 
 impl Store {
     /// Full domains, with every variable waiting to be propagated.
-    pub fn new(domains: &[Bounds], cells: Vec<u64>) -> Self {
+    pub(crate) fn new(domains: &[Bounds], cells: Vec<u64>) -> Self {
         let mut store = Self { cells, epoch: 1, top: domains.len(), ..Self::default() };
         for (var, &(low, high)) in (0..).zip(domains) {
             let (mut shape, mut word) = (Shape { base: low, range: NONE, mask: NONE }, !0);
@@ -119,7 +119,7 @@ impl Store {
     }
 
     /// About what a new store takes.
-    pub fn bytes_for(domains: &[Bounds]) -> usize {
+    pub(crate) fn bytes_for(domains: &[Bounds]) -> usize {
         let masks = domains.iter().filter(|&&bounds| has_mask(bounds));
         masks.map(|(low, high)| (high - low) as usize / 8).sum::<usize>() + 128 * domains.len()
     }
@@ -128,7 +128,7 @@ impl Store {
         self.words.len()
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         fn held<T>(items: &Vec<T>) -> usize {
             items.capacity() * size_of::<T>()
         }
@@ -141,7 +141,7 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn word(&self, var: Var) -> u64 {
+    pub(crate) fn word(&self, var: Var) -> u64 {
         self.words[var as usize]
     }
 
@@ -151,12 +151,12 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn is_small(&self, var: Var) -> bool {
+    pub(crate) fn is_small(&self, var: Var) -> bool {
         self.shapes[var as usize].range == NONE
     }
 
     /// Whether a value between the bounds can be removed.
-    pub fn has_mask(&self, var: Var) -> bool {
+    pub(crate) fn has_mask(&self, var: Var) -> bool {
         self.is_small(var) || self.shapes[var as usize].mask != NONE
     }
 
@@ -189,7 +189,7 @@ impl Store {
     }
 
     #[inline]
-    pub fn size(&self, var: Var) -> u128 {
+    pub(crate) fn size(&self, var: Var) -> u128 {
         match self.range(var) {
             Some(range) => range.high.abs_diff(range.low) + 1 - u128::from(range.holes),
             None => self.word(var).count_ones().into(),
@@ -208,7 +208,7 @@ impl Store {
 
     /// Which of the 64 values from `first` on it has.
     #[inline]
-    pub fn window(&self, var: Var, first: i128) -> u64 {
+    pub(crate) fn window(&self, var: Var, first: i128) -> u64 {
         let Shape { base, mask, .. } = self.shapes[var as usize];
         let shifted = |word: u64, by: i128| match by {
             0..64 => word >> by,
@@ -251,7 +251,7 @@ impl Store {
 
     /// Keeps only these bits of a small variable.
     #[inline(always)]
-    pub fn keep(&mut self, var: Var, bits: u64) -> Narrowed {
+    pub(crate) fn keep(&mut self, var: Var, bits: u64) -> Narrowed {
         let old = self.word(var);
         let new = old & bits;
         if new == 0 {
@@ -267,7 +267,7 @@ impl Store {
 
     /// [`keep`](Self::keep) for many variables. An error names the variable that is left with nothing.
     #[inline(always)]
-    pub fn keep_each(
+    pub(crate) fn keep_each(
         &mut self,
         each: impl ExactSizeIterator<Item = (Var, u64)>,
     ) -> Result<(), Var> {
@@ -298,7 +298,7 @@ impl Store {
 
     /// Keeps only the values within `bounds`.
     #[inline]
-    pub fn restrict(&mut self, var: Var, (low, high): Bounds) -> Narrowed {
+    pub(crate) fn restrict(&mut self, var: Var, (low, high): Bounds) -> Narrowed {
         let base = self.base(var);
         match self.range(var) {
             Some(range) if low <= range.low && range.high <= high => Ok(()),
@@ -312,7 +312,7 @@ impl Store {
         }
     }
 
-    pub fn assign(&mut self, var: Var, value: i128) -> Narrowed {
+    pub(crate) fn assign(&mut self, var: Var, value: i128) -> Narrowed {
         self.restrict(var, (value, value))
     }
 
@@ -355,7 +355,7 @@ impl Store {
 
     /// Removes a value, unless it lies between the bounds of a variable that has no mask.
     #[inline]
-    pub fn remove(&mut self, var: Var, value: i128) -> Narrowed {
+    pub(crate) fn remove(&mut self, var: Var, value: i128) -> Narrowed {
         if !self.contains(var, value) {
             return Ok(());
         }
@@ -385,12 +385,12 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn cell(&self, at: u32) -> u64 {
+    pub(crate) fn cell(&self, at: u32) -> u64 {
         self.cells[at as usize]
     }
 
     #[inline]
-    pub fn set_cell(&mut self, at: u32, value: u64) {
+    pub(crate) fn set_cell(&mut self, at: u32, value: u64) {
         self.cell_trail.push((at, std::mem::replace(&mut self.cells[at as usize], value)));
     }
 
@@ -406,7 +406,7 @@ impl Store {
 
     /// A number that grows with each change to a domain, until the changes are propagated.
     #[inline]
-    pub fn events(&self) -> usize {
+    pub(crate) fn events(&self) -> usize {
         self.repeats.wrapping_add(self.top + self.moved.len())
     }
 
@@ -438,7 +438,7 @@ impl Store {
     }
 
     /// Makes the present state the root.
-    pub fn forget_trail(&mut self) {
+    pub(crate) fn forget_trail(&mut self) {
         (self.trail, self.range_trail, self.cell_trail) = Default::default();
         (self.top, self.saved_mask) = Default::default();
     }

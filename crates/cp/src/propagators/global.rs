@@ -34,7 +34,7 @@ pub struct Posted {
 }
 
 /// How a constraint looks to an order that settles one variable after another.
-pub struct Locality {
+pub(crate) struct Locality {
     /// The pairs of items that are best settled close together.
     pub pairs: Vec<(usize, usize)>,
     /// The factors of the number of states that it has besides, while it is partly settled.
@@ -45,13 +45,13 @@ pub struct Locality {
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
     /// Up to so many items, a constraint that only tallies them has none.
-    pub longest_local: usize,
-    pub most_pairs: usize,
+    pub(crate) longest_local: usize,
+    pub(crate) most_pairs: usize,
 }
 
 impl Posted {
     /// How many cells it needs.
-    pub fn cells(&self) -> usize {
+    pub(crate) fn cells(&self) -> usize {
         self.global.definition.cells(self.items.len())
     }
 
@@ -118,7 +118,7 @@ impl Posted {
     }
 
     /// `None` if every item bears on every other, or if there would be over `most_pairs` pairs.
-    pub fn locality(
+    pub(crate) fn locality(
         &self,
         store: &Store,
         longest_local: usize,

@@ -11,7 +11,7 @@ pub(crate) const FAR: i128 = i128::MAX / 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Item {
     pub var: Var,
-    pub offset: i128,
+    pub(crate) offset: i128,
     /// Whether it never had a second value.
     pub is_constant: bool,
 }

@@ -12,7 +12,7 @@ use backtrail::Stop;
 use backtrail_solver::StopCheck;
 
 pub use self::function::Function;
-pub use self::global::{Locality, Posted};
+pub(crate) use self::global::{Locality, Posted};
 pub use crate::constraints::all_different::filter::{Distinct, Permutation};
 pub use crate::constraints::all_different::hall::{Hall, Matching};
 pub use crate::constraints::linear::filter::{Linear, Relation};
@@ -33,7 +33,7 @@ pub enum Status {
     Entailed,
 }
 
-pub type Propagated = Result<Status, Wipeout>;
+pub(crate) type Propagated = Result<Status, Wipeout>;
 
 /// Working space, so that propagators do not allocate.
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn new(stop: Stop, rows: Vec<Vec<u32>>) -> Self {
+    pub(crate) fn new(stop: Stop, rows: Vec<Vec<u32>>) -> Self {
         let (space, check) = (global::Space::default(), StopCheck::of(&stop));
         Self { stop, stopped: false, values: Vec::new(), supports: Vec::new(), rows, space, check }
     }
@@ -63,7 +63,7 @@ impl Scratch {
         if self.stopped { Err(Wipeout) } else { Ok(()) }
     }
 
-    pub fn into_rows(self) -> Vec<Vec<u32>> {
+    pub(crate) fn into_rows(self) -> Vec<Vec<u32>> {
         self.rows
     }
 }
@@ -97,7 +97,7 @@ impl Propagator {
 
     /// Roughly what a run may cost beyond a look at each variable.
     #[inline]
-    pub fn extra_work(&self) -> usize {
+    pub(crate) fn extra_work(&self) -> usize {
         match self {
             Self::Rows(rows) => rows.table.rows().len(),
             Self::Function(function) => 64 + function.arguments.len(),
@@ -125,7 +125,7 @@ impl Propagator {
     }
 
     /// Whether its fixed variables matter beyond what they have removed from the open ones.
-    pub fn has_residue(&self) -> bool {
+    pub(crate) fn has_residue(&self) -> bool {
         match self {
             Self::Distinct(distinct) => !distinct.all_masked,
             Self::Permutation(_) => false,
@@ -134,7 +134,7 @@ impl Propagator {
     }
 
     /// Appends all that matters of the fixed variables among `scope`.
-    pub fn residue(&self, scope: &[Var], store: &Store, key: &mut Vec<u64>) {
+    pub(crate) fn residue(&self, scope: &[Var], store: &Store, key: &mut Vec<u64>) {
         match self {
             Self::Sum(sum) => key.push(sum.fixed_part(store) as u64),
             Self::Linear(linear) => {

@@ -27,14 +27,14 @@ const CREEPING: u32 = 16;
 const SLICE: Tuning<u64> = Tuning::new(1 << 16).in_tests(8);
 
 /// A solution and its objective.
-pub type Scored = (Solution, i64);
+pub(crate) type Scored = (Solution, i64);
 
 /// What other methods have found in their turn.
 #[derive(Debug, Default)]
 pub struct News {
     pub found: Option<Scored>,
     /// Whether they have shown that nothing is better than what they have found, now or before.
-    pub is_proved: bool,
+    pub(crate) is_proved: bool,
 }
 
 /// Finds ever better solutions, and returns the last objective: the optimum, unless `reader` broke off.

@@ -78,7 +78,7 @@ impl Order {
     }
 
     /// The same stages, where those that take the smallest domain break a tie by the least `key`.
-    pub fn with_ties_by<Key: Ord>(&self, key: impl Fn(Var) -> Key) -> Self {
+    pub(crate) fn with_ties_by<Key: Ord>(&self, key: impl Fn(Var) -> Key) -> Self {
         let stage = |var: &Var| self.places[*var as usize].1 as usize;
         let mut order = Self::new(self.places.len());
         for variables in self.variables.chunk_by(|a, b| stage(a) == stage(b)) {
@@ -103,14 +103,14 @@ impl Order {
 
     /// The branches on the best of `candidates`, which are in this order and start with an open one.
     #[inline]
-    pub fn branches(&self, store: &Store, candidates: &[Var]) -> Branches {
+    pub(crate) fn branches(&self, store: &Store, candidates: &[Var]) -> Branches {
         let rule = self.rule(candidates[0]);
         Branches::new(store, self.choose(store, candidates, rule.variable), rule.value)
     }
 
     /// The open ones of `candidates` that are in the stage of the first.
     #[inline(always)]
-    pub fn rivals(&self, store: &Store, candidates: &[Var]) -> impl Iterator<Item = Var> {
+    pub(crate) fn rivals(&self, store: &Store, candidates: &[Var]) -> impl Iterator<Item = Var> {
         let stage = self.places[candidates[0] as usize].1;
         let open = candidates.iter().copied().filter(|&var| !store.is_fixed(var));
         open.take_while(move |&var| self.places[var as usize].1 == stage).take(HORIZON)
@@ -149,7 +149,7 @@ fn smallest_domain(store: &Store, rivals: impl Iterator<Item = Var>) -> Option<V
 
 /// How many of `variables` are fixed before the first that is open.
 #[inline]
-pub fn fixed_prefix(store: &Store, variables: &[Var]) -> usize {
+pub(crate) fn fixed_prefix(store: &Store, variables: &[Var]) -> usize {
     variables.iter().take_while(|&&var| store.is_fixed(var)).count()
 }
 

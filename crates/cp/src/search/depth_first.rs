@@ -76,7 +76,7 @@ pub struct DepthFirst {
     levels: Vec<ChoicePoint>,
     pub nodes: u64,
     /// Those of them that are on a variable that is no output.
-    pub hidden_nodes: u64,
+    pub(crate) hidden_nodes: u64,
     history: History,
 }
 
@@ -95,12 +95,12 @@ impl DepthFirst {
     }
 
     /// Gives up the other values of the variables from this place of the order on.
-    pub fn commit(&mut self, place: usize) {
+    pub(crate) fn commit(&mut self, place: usize) {
         self.levels.truncate(self.levels.partition_point(|level| level.start < place));
     }
 
     /// The share of its tree that is still to come, if all of a node's subtrees were of one size.
-    pub fn share_left(&self) -> f64 {
+    pub(crate) fn share_left(&self) -> f64 {
         let levels = self.levels.iter().take(64).rev();
         levels.fold(0.0, |below, level| (level.moves.left() as f64 + below) / level.breadth as f64)
     }

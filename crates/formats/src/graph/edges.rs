@@ -76,7 +76,11 @@ impl Edges {
     }
 
     /// Fails if the weights were asked for, and otherwise leaves that to a question that needs them.
-    pub fn drop_weights(&mut self, fault: InputError, is_asked: bool) -> Result<(), InputError> {
+    pub(crate) fn drop_weights(
+        &mut self,
+        fault: InputError,
+        is_asked: bool,
+    ) -> Result<(), InputError> {
         if is_asked {
             return Err(fault);
         }

@@ -34,9 +34,9 @@ pub struct File {
     /// Why the weights cannot be used, if they are wanted.
     pub weight_fault: Option<InputError>,
     /// The remark to make if they are used.
-    pub weight_remark: Option<String>,
+    pub(crate) weight_remark: Option<String>,
     /// Whether an edge without a weight has the weight 1, as in networkx.
-    pub has_default_weight: bool,
+    pub(crate) has_default_weight: bool,
     /// What separates the fields of its rows, if it has rows.
     pub separator: char,
     /// Whether the format is one for problems that ask for the least total weight.
@@ -44,7 +44,7 @@ pub struct File {
     /// Whether an edge may be listed from each of its ends, as in a matrix.
     pub is_mirrored: bool,
     /// Whether it says that edges between the same vertices are separate.
-    pub is_multigraph: bool,
+    pub(crate) is_multigraph: bool,
     pub terminals: Vec<u32>,
     /// The line of each edge.
     pub lines: Vec<u32>,
@@ -65,7 +65,7 @@ impl File {
         Self { kind, ..Self::default() }
     }
 
-    pub fn add_edge(
+    pub(crate) fn add_edge(
         &mut self,
         line: &Line,
         (from, to): (u32, u32),
@@ -94,7 +94,11 @@ impl File {
     }
 
     /// Names the vertices 1 to `vertices`, as `line` announces.
-    pub fn number_vertices(&mut self, line: &Line, vertices: usize) -> Result<(), InputError> {
+    pub(crate) fn number_vertices(
+        &mut self,
+        line: &Line,
+        vertices: usize,
+    ) -> Result<(), InputError> {
         check_size(vertices, 0).map_err(|limit| line.error(limit))?;
         self.names = (1..=vertices).map(|vertex| vertex.to_string()).collect();
         Ok(())
@@ -119,7 +123,7 @@ impl File {
     }
 
     /// Whether each edge is also there the other way round, with the same weight.
-    pub fn is_symmetric(&self) -> bool {
+    pub(crate) fn is_symmetric(&self) -> bool {
         let mut values = vec![0; self.edges.len()];
         for weight in self.weights.iter() {
             values[weight.edge] = weight.value().map_or(0, f64::to_bits);
@@ -129,7 +133,7 @@ impl File {
     }
 
     /// Takes the direction from the edges, which are all the entries of a matrix.
-    pub fn direct_as_matrix(&mut self) {
+    pub(crate) fn direct_as_matrix(&mut self) {
         (self.direction, self.is_mirrored) = (Direction::Undirected, true);
         if !self.is_symmetric() {
             self.direction = Direction::Directed;
@@ -140,7 +144,7 @@ impl File {
     }
 
     /// Takes the direction from whether each edge is one-way. Among one-way edges, another is two.
-    pub fn direct_each(&mut self, one_way: &[bool]) {
+    pub(crate) fn direct_each(&mut self, one_way: &[bool]) {
         if !one_way.contains(&true) {
             self.direction = Direction::Undirected;
             return;

@@ -15,14 +15,14 @@ use crate::read::{Line, quoted};
 
 /// Numbers names from 0, in the order in which they first appear.
 #[derive(Default)]
-pub struct Names {
+pub(crate) struct Names {
     composed: backtrail_graph::names::Names,
     /// The first spelling of those that were not composed.
     spellings: Vec<(usize, String)>,
 }
 
 impl Names {
-    pub fn number(&mut self, line: &Line, name: &str) -> Result<u32, InputError> {
+    pub(crate) fn number(&mut self, line: &Line, name: &str) -> Result<u32, InputError> {
         let key = composed(name);
         if let Some(known) = self.composed.number(&key) {
             return Ok(known);
@@ -36,7 +36,7 @@ impl Names {
     }
 
     /// The next row. It reads a few more `ahead`, whose first two fields are soon to be numbered.
-    pub fn next_row<'a>(
+    pub(crate) fn next_row<'a>(
         &self,
         rows: impl Iterator<Item = Row<'a>>,
         ahead: &mut VecDeque<Row<'a>>,
@@ -48,12 +48,17 @@ impl Names {
         ahead.pop_front()
     }
 
-    pub fn edge(&mut self, line: &Line, from: &str, to: &str) -> Result<(u32, u32), InputError> {
+    pub(crate) fn edge(
+        &mut self,
+        line: &Line,
+        from: &str,
+        to: &str,
+    ) -> Result<(u32, u32), InputError> {
         Ok((self.number(line, from)?, self.number(line, to)?))
     }
 
     /// Each name as it was first spelled.
-    pub fn into_list(self) -> Vec<String> {
+    pub(crate) fn into_list(self) -> Vec<String> {
         let mut names: Vec<_> = (0..self.composed.len() as u32)
             .map(|number| self.composed.text(number).to_owned())
             .collect();
@@ -64,7 +69,7 @@ impl Names {
     }
 }
 
-pub fn composed(name: &str) -> Cow<'_, str> {
+pub(crate) fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() || is_nfc(name) {
         name.into()
     } else {

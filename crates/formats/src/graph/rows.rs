@@ -8,7 +8,7 @@ use super::weights::number;
 use crate::read::Line;
 
 #[derive(Clone)]
-pub struct Row<'a> {
+pub(crate) struct Row<'a> {
     pub line: Line<'a>,
     /// The line without its comment, and without separators at its ends.
     pub text: &'a str,
@@ -17,7 +17,7 @@ pub struct Row<'a> {
     /// A space stands for any white space.
     pub separator: char,
     /// Whether it has brackets, and they match. Then they hold a name together, as in `(0, 1)`.
-    pub has_brackets: bool,
+    pub(crate) has_brackets: bool,
 }
 
 /// The lines that hold more than separators and a comment.
@@ -28,7 +28,7 @@ pub(crate) fn rows<'a>(
 }
 
 impl<'a> Row<'a> {
-    pub fn new(line: Line<'a>) -> Self {
+    pub(crate) fn new(line: Line<'a>) -> Self {
         let text = if is_comment(line.text) { "" } else { without_comment(line.text) };
         let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';'));
         let has_brackets = has_matching_brackets(text);
@@ -54,25 +54,28 @@ impl<'a> Row<'a> {
         self.split_with_quotes(text).map(unquoted)
     }
 
-    pub fn split_with_quotes(&self, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub(crate) fn split_with_quotes(
+        &self,
+        text: &'a str,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
         let separator = self.separator;
         let parts = move |c: char| c == separator || (separator == ' ' && c.is_whitespace());
         text.split(outside(self.has_brackets, parts))
     }
 
     /// Every field that is not empty.
-    pub fn all(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.split(self.before_data()).filter(|field| !field.is_empty())
     }
 
     /// Whether the first column is empty, as it is above the index of a data frame.
-    pub fn starts_empty(&self) -> bool {
+    pub(crate) fn starts_empty(&self) -> bool {
         let text = if self.separator == ' ' { self.text } else { self.line.text };
         self.split(text).next() == Some("")
     }
 
     /// Whether more follows the names that is no name: a weight and perhaps a time, or networkx's `{...}`.
-    pub fn has_data(&self) -> bool {
+    pub(crate) fn has_data(&self) -> bool {
         match self.fields[..] {
             [_, _, data, ..] if data.starts_with('{') => true,
             [_, _, weight] => number(weight).is_some(),
@@ -82,7 +85,7 @@ impl<'a> Row<'a> {
     }
 
     /// The third field, or the entry `weight` in it.
-    pub fn weight(&self) -> Option<&'a str> {
+    pub(crate) fn weight(&self) -> Option<&'a str> {
         let data = *self.fields.get(2)?;
         if !data.starts_with('{') {
             return Some(data);
@@ -95,16 +98,16 @@ impl<'a> Row<'a> {
         Some(inner.map_or(value, |(_, inner)| inner).trim_matches(['\'', '"']))
     }
 
-    pub fn is_edge(&self) -> bool {
+    pub(crate) fn is_edge(&self) -> bool {
         self.fields.len() == 2 || self.has_data()
     }
 
-    pub fn has_word(&self) -> bool {
+    pub(crate) fn has_word(&self) -> bool {
         self.fields.iter().any(|field| field.chars().filter(|c| c.is_alphabetic()).count() >= 3)
     }
 
     /// Whether the two names are whole numbers.
-    pub fn is_numeric(&self) -> bool {
+    pub(crate) fn is_numeric(&self) -> bool {
         self.fields.iter().take(2).all(|field| field.parse::<i64>().is_ok())
     }
 }

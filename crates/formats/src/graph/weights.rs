@@ -41,7 +41,7 @@ impl Weights {
         self.entries.push([edge, start, self.texts.len()].map(|number| number as u32));
     }
 
-    pub fn last_edge(&self) -> Option<usize> {
+    pub(crate) fn last_edge(&self) -> Option<usize> {
         self.entries.last().map(|entry| entry[0] as usize)
     }
 

@@ -10,9 +10,9 @@ use crate::read::{Cell, Grid, Size};
 pub struct Legend {
     pub walls: &'static [u8],
     /// Whether letters mark the start and the goals.
-    pub has_markers: bool,
+    pub(crate) has_markers: bool,
     /// What a route is drawn with.
-    pub ink: u8,
+    pub(crate) ink: u8,
 }
 
 pub fn is_start(symbol: u8) -> bool {
@@ -23,7 +23,7 @@ pub fn is_goal(symbol: u8) -> bool {
     b"EeGgBb".contains(&symbol)
 }
 
-pub fn is_marker(symbol: u8) -> bool {
+pub(crate) fn is_marker(symbol: u8) -> bool {
     is_start(symbol) || is_goal(symbol)
 }
 
@@ -53,7 +53,7 @@ impl Drawing {
         Self::with_pitch(canvas, Size { rows: 1, columns: 1 }, lines, legend)
     }
 
-    pub fn with_pitch(
+    pub(crate) fn with_pitch(
         canvas: Grid<u8>,
         pitch: Size,
         lines: Vec<usize>,

@@ -54,7 +54,7 @@ impl Written {
         }
     }
 
-    pub fn of_character(symbol: char) -> Option<Self> {
+    pub(crate) fn of_character(symbol: char) -> Option<Self> {
         Some(match symbol {
             '0'..='9' => Self::Number(symbol as u8 - b'0'),
             '.' | '_' | '-' | '*' | '?' | '·' => Self::Blank,
@@ -73,7 +73,7 @@ impl Written {
     }
 
     /// Whether it is a letter that may be a value.
-    pub fn is_letter(self) -> bool {
+    pub(crate) fn is_letter(self) -> bool {
         matches!(self, Self::Letter(_)) && self != X
     }
 }

@@ -1,7 +1,7 @@
 //! A sweep over any small specification of sets of edges.
 //!
 //! The edges are decided one by one, in a [`Schedule`] with few vertices on the frontier. A
-//! [`Specification`] gives a root state and a step for each edge, as in Iwashita and Minato's TdZdd,
+//! `Specification` gives a root state and a step for each edge, as in Iwashita and Minato's TdZdd,
 //! and all the choices that lead to one state are merged. What is added up when they merge is a
 //! [`Sum`]. A [`Sweep`] keeps two levels of states; a circuit has them all.
 

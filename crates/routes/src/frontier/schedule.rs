@@ -24,7 +24,7 @@ pub struct End {
     pub vertex: u32,
     pub slot: usize,
     /// Its edges after this one. With none, it leaves the frontier.
-    pub edges_left: u32,
+    pub(crate) edges_left: u32,
     /// Whether this is its first edge.
     pub is_new: bool,
 }
@@ -106,7 +106,7 @@ impl Schedule {
     }
 
     /// The number of the step at which the last of some vertices reaches the frontier.
-    pub fn last_entry(&self, is_wanted: impl Fn(u32) -> bool) -> usize {
+    pub(crate) fn last_entry(&self, is_wanted: impl Fn(u32) -> bool) -> usize {
         let enters = |end: &End| end.is_new && is_wanted(end.vertex);
         self.steps.iter().rposition(|step| step.ends.iter().any(enters)).unwrap_or(0)
     }

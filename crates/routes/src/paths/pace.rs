@@ -16,11 +16,11 @@ pub struct Pace {
 impl Pace {
     pub const USUAL: Self = Self { first: (25_000, 25), handicap: 1 };
 
-    pub fn first_round(self, problem: &PathProblem) -> u64 {
+    pub(crate) fn first_round(self, problem: &PathProblem) -> u64 {
         self.first.0 + self.first.1 * problem.graph.size() as u64
     }
 
-    pub fn rounds(self, problem: &PathProblem) -> impl Iterator<Item = u64> + use<> {
+    pub(crate) fn rounds(self, problem: &PathProblem) -> impl Iterator<Item = u64> + use<> {
         portfolio::rounds(self.first_round(problem), 2.0)
     }
 }

@@ -88,7 +88,7 @@ impl PathProblem {
     }
 
     /// The same ends, for routes through every vertex.
-    pub fn through_everything(&self) -> Self {
+    pub(crate) fn through_everything(&self) -> Self {
         let query = Query { visit_all: true, ..self.query.clone() };
         Self { query, min_length: 0, ..self.clone() }
     }
@@ -103,7 +103,7 @@ impl PathProblem {
     }
 
     /// The graph with every arc turned round.
-    pub fn reversed(&self) -> &Graph {
+    pub(crate) fn reversed(&self) -> &Graph {
         self.one_way.as_ref().map_or(&self.graph, |one_way| &one_way.reversed)
     }
 
@@ -175,7 +175,7 @@ impl PathProblem {
     /// Whether a route that begins as `route` does may stop at `last`, a vertex after its start or
     /// a goal. Of a route and its reverse, where they count as one, this picks one.
     #[inline]
-    pub fn may_end(&self, route: &[u32], last: u32) -> bool {
+    pub(crate) fn may_end(&self, route: &[u32], last: u32) -> bool {
         match self.query.ends {
             Ends::Between { .. } => self.is_goal(last),
             Ends::From(start) => last != start,
@@ -204,12 +204,12 @@ impl PathProblem {
     }
 
     /// Whether a route and its reverse count as one, so that [`is_end`](Self::is_end) allows each twice.
-    pub fn is_doubled(&self) -> bool {
+    pub(crate) fn is_doubled(&self) -> bool {
         matches!(self.query.ends, Ends::Closed | Ends::Anywhere { both_ways: false })
     }
 
     /// The number of routes, from a count that went by [`is_end`](Self::is_end).
-    pub fn undoubled(&self, count: Count) -> Count {
+    pub(crate) fn undoubled(&self, count: Count) -> Count {
         if !self.is_doubled() {
             return count;
         }
@@ -221,7 +221,7 @@ impl PathProblem {
     }
 
     /// A route in the direction that counts.
-    pub fn oriented(&self, mut route: Vec<u32>) -> Vec<u32> {
+    pub(crate) fn oriented(&self, mut route: Vec<u32>) -> Vec<u32> {
         if self.is_doubled() && route.last().is_some_and(|&last| !self.may_end(&route, last)) {
             route[usize::from(self.query.ends == Ends::Closed)..].reverse();
         }
@@ -229,7 +229,7 @@ impl PathProblem {
     }
 
     /// One of the shortest routes, if there is a route.
-    pub fn short_route(&self) -> Option<Vec<u32>> {
+    pub(crate) fn short_route(&self) -> Option<Vec<u32>> {
         let length = self.shortest().filter(|&length| self.allows_length(length))?;
         let neighbours = |vertex| self.graph.neighbours(vertex).iter().copied();
         if self.goals().is_empty() {

@@ -129,7 +129,7 @@ impl<'a> Optimiser<'a> {
     }
 
     /// The work of the first turn that is worth taking.
-    pub fn first_round(&self) -> u64 {
+    pub(crate) fn first_round(&self) -> u64 {
         if backtrail_solver::is_small() { 1000 } else { 10_000 * self.root.graph.vertices() as u64 }
     }
 

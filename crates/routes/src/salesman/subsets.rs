@@ -22,14 +22,14 @@ pub struct SmallGraph {
 
 impl SmallGraph {
     /// The work of the subsets of so many vertices, if they are not too many.
-    pub fn work(vertices: usize) -> Option<u64> {
+    pub(crate) fn work(vertices: usize) -> Option<u64> {
         (1..=MOST_VERTICES)
             .contains(&vertices)
             .then(|| ((vertices * (vertices + 16)) as u64) << vertices >> 2)
     }
 
     /// For routes through all vertices, which have no arcs, starts or ends yet.
-    pub fn new(vertices: usize) -> Self {
+    pub(crate) fn new(vertices: usize) -> Self {
         Self {
             starts: vec![None; vertices],
             ends: vec![None; vertices],
@@ -39,7 +39,7 @@ impl SmallGraph {
         }
     }
 
-    pub fn add_arc(&mut self, from: usize, to: usize, weight: i128) {
+    pub(crate) fn add_arc(&mut self, from: usize, to: usize, weight: i128) {
         self.targets[from] |= 1 << to;
         self.weights[from][to] = weight;
     }

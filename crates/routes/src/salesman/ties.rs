@@ -26,7 +26,7 @@ impl Ties {
     }
 
     /// Counts for about `work`, and returns whether that was all.
-    pub fn turn(&mut self, work: u64, budget: &mut Budget) -> Result<bool, Reason> {
+    pub(crate) fn turn(&mut self, work: u64, budget: &mut Budget) -> Result<bool, Reason> {
         let until = budget.after(work);
         loop {
             match self.advance(until, budget)? {

@@ -29,7 +29,7 @@ pub enum Shape {
 pub struct Costs {
     pub of: Vec<i128>,
     /// The edges, cheapest first.
-    pub ranked: Vec<u32>,
+    pub(crate) ranked: Vec<u32>,
 }
 
 impl Costs {
@@ -123,14 +123,14 @@ impl Wanted {
     }
 
     /// Whether a solution must reach every vertex, and join them if its shape joins any.
-    pub fn is_spanning(&self) -> bool {
+    pub(crate) fn is_spanning(&self) -> bool {
         match &self.shape {
             Shape::Connected(terminals) => terminals.len() == self.graph.vertices(),
             _ => self.degrees.iter().all(|range| *range.start() > 0),
         }
     }
 
-    pub fn is_matching(&self) -> bool {
+    pub(crate) fn is_matching(&self) -> bool {
         matches!(self.shape, Shape::Any | Shape::Forest)
             && self.degrees.iter().all(|it| *it.end() <= 1)
     }

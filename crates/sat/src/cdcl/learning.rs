@@ -29,9 +29,9 @@ enum Seen {
 pub(crate) struct Analysis {
     /// The last clause: the literal that it asserts, then one of the highest other level.
     pub clause: Vec<Lit>,
-    pub glue: u32,
+    pub(crate) glue: u32,
     /// The variables that took part in the last conflict.
-    pub involved: Vec<u32>,
+    pub(crate) involved: Vec<u32>,
     pub conflicts: u64,
     seen: Vec<Seen>,
     visited: Vec<u32>,

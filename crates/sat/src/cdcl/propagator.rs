@@ -71,7 +71,7 @@ pub(crate) struct Propagator {
     binaries: usize,
     /// Whether there is a conflict at level 0.
     pub is_refuted: bool,
-    pub analysis: Analysis,
+    pub(crate) analysis: Analysis,
     /// Work that has yet to be booked.
     pub(super) work: usize,
     memory: Held,

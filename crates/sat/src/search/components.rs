@@ -15,7 +15,7 @@ pub(crate) struct Structure {
     /// For each variable, the binary clauses in which it is the lower one, its own literal first.
     pub(super) binary: Rows<[Lit; 2]>,
     /// What is added to each variable's score.
-    pub preferences: Vec<f32>,
+    pub(crate) preferences: Vec<f32>,
 }
 
 impl Structure {

@@ -10,7 +10,7 @@ use crate::propagators::{Propagated, Status};
 pub struct Distinct {
     pub items: Box<[(Var, i128)]>,
     /// Whether every variable can lose any value, so that `exclude` is all it takes.
-    pub all_masked: bool,
+    pub(crate) all_masked: bool,
     /// Whether any number of them may be 0.
     pub spares_zero: bool,
 }
@@ -80,7 +80,7 @@ impl Permutation {
     }
 
     /// Whether each item can have a value of its own, by augmenting paths.
-    pub fn can_match(&self, store: &Store) -> bool {
+    pub(crate) fn can_match(&self, store: &Store) -> bool {
         // For each value, the domain of the item that holds it.
         let mut holders = [0; 64];
         let mut open = self.items.iter().filter(|item| !store.is_fixed(item.0));

@@ -123,7 +123,7 @@ pub struct Disequality {
     /// Padded with a fixed variable of weight 0.
     pub others: [Var; 3],
     pub weights: [i32; 3],
-    pub own_weight: i32,
+    pub(crate) own_weight: i32,
     pub constant: i32,
     pub constraint: u32,
 }

@@ -30,7 +30,7 @@ impl Tally {
 
     /// Narrows the other term. Returns whether that is all that the whole propagator would do.
     #[inline]
-    pub fn settles(&self, store: &mut Store) -> Result<bool, Wipeout> {
+    pub(crate) fn settles(&self, store: &mut Store) -> Result<bool, Wipeout> {
         let counts = store.cell(self.cell);
         let open = i128::from(self.booleans - counts as u32 - (counts >> 32) as u32);
         let mut least = self.least + i128::from(counts as u32);

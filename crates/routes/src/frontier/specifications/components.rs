@@ -14,10 +14,10 @@ const LEAVING: u8 = 0x7f;
 const JOINED: u64 = u64::MAX;
 
 /// What is asked of the components.
-pub struct Joining {
+pub(crate) struct Joining {
     pub is_acyclic: bool,
     /// Whether all the edges must be in one component, with the terminals.
-    pub is_single: bool,
+    pub(crate) is_single: bool,
     /// For each vertex, whether it must be joined to the other terminals. Each needs an edge.
     pub terminals: Vec<bool>,
 }
@@ -28,7 +28,7 @@ struct Components<const N: usize> {
 }
 
 impl Rules {
-    pub fn and_components(self, rule: Joining, schedule: &Schedule) -> Option<Self> {
+    pub(crate) fn and_components(self, rule: Joining, schedule: &Schedule) -> Option<Self> {
         let last_terminal = schedule.last_entry(|vertex| rule.terminals[vertex as usize]);
         with_lanes!(schedule.slots, N => self.and(Components::<N> { rule, last_terminal }))
     }

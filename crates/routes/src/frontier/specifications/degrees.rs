@@ -18,7 +18,11 @@ struct Degrees<const N: usize> {
 
 impl Rules {
     /// A vertex without an edge must allow 0.
-    pub fn and_degrees(self, ranges: &[RangeInclusive<u32>], schedule: &Schedule) -> Option<Self> {
+    pub(crate) fn and_degrees(
+        self,
+        ranges: &[RangeInclusive<u32>],
+        schedule: &Schedule,
+    ) -> Option<Self> {
         let ranges: Vec<_> =
             ranges.iter().map(|it| [*it.start(), *it.end()].map(u64::from)).collect();
         let entries = schedule.steps.iter().flat_map(|step| step.ends).filter(|end| end.is_new);

@@ -20,7 +20,7 @@ const MOST_PAIRS: usize = 127;
 const CLOSED: u64 = u64::MAX;
 
 /// The paths that are wanted, or one cycle if there are no pairs.
-pub struct Strands {
+pub(crate) struct Strands {
     /// No vertex is in two, and each has an edge.
     pub pairs: Vec<[u32; 2]>,
     /// For each vertex, whether it must be visited. Each such needs an edge.
@@ -38,7 +38,7 @@ struct Mates<const N: usize> {
 }
 
 impl Rules {
-    pub fn and_mates(self, rule: Strands, schedule: &Schedule) -> Option<Self> {
+    pub(crate) fn and_mates(self, rule: Strands, schedule: &Schedule) -> Option<Self> {
         let Strands { pairs, required } = Some(rule).filter(|it| it.pairs.len() <= MOST_PAIRS)?;
         let mut entries = vec![UNTOUCHED; required.len()];
         for (number, pair) in (0..).zip(&pairs) {

@@ -9,8 +9,8 @@ mod mates;
 mod parts;
 mod size;
 
-pub use self::components::Joining;
-pub use self::mates::Strands;
+pub(crate) use self::components::Joining;
+pub(crate) use self::mates::Strands;
 pub use self::parts::PartSizes;
 
 /// `base` to the power of a frontier's width, by exactly rounded arithmetic.

@@ -41,7 +41,7 @@ struct Parts<const S: usize> {
 }
 
 impl Rules {
-    pub fn and_parts(self, rule: PartSizes, vertices: u32, at: &Schedule) -> Option<Self> {
+    pub(crate) fn and_parts(self, rule: PartSizes, vertices: u32, at: &Schedule) -> Option<Self> {
         match at.slots {
             0..=12 => Some(self.and(Parts::<12>::new(rule, vertices, at.slots))),
             13..=32 => Some(self.and(Parts::<32>::new(rule, vertices, at.slots))),

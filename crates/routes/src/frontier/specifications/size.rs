@@ -12,7 +12,7 @@ struct Size {
 }
 
 impl Rules {
-    pub fn and_size(self, range: &RangeInclusive<u32>, schedule: &Schedule) -> Self {
+    pub(crate) fn and_size(self, range: &RangeInclusive<u32>, schedule: &Schedule) -> Self {
         let [least, most] = [*range.start(), *range.end()].map(u64::from);
         self.and(Size { least, most, steps: schedule.steps.len() })
     }

@@ -56,7 +56,7 @@ pub(super) struct Sum {
 
 /// How many moves a route can still make after it enters a component.
 #[derive(Debug)]
-pub struct Onward {
+pub(crate) struct Onward {
     component: Vec<u32>,
     /// Where each vertex's lengths are.
     spans: Vec<Range<u32>>,

@@ -20,7 +20,7 @@ use backtrail_solver::{Solution, StopCheck};
 
 pub use self::priced::Priced;
 pub use self::touring::Touring;
-pub use self::upper_bound::UpperBound;
+pub(crate) use self::upper_bound::UpperBound;
 pub use self::walking::Walking;
 use super::problem::PathProblem;
 
@@ -62,7 +62,7 @@ pub trait Stepping:
 }
 
 /// The work of a move that takes no pass over the graph.
-pub fn move_work(problem: &PathProblem) -> u64 {
+pub(crate) fn move_work(problem: &PathProblem) -> u64 {
     8 + (problem.graph.size() / problem.graph.vertices()) as u64 / 2
 }
 

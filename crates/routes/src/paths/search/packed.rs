@@ -36,7 +36,7 @@ impl Counter for Touring<'_> {
 
 impl Touring<'_> {
     /// The tours below here. Unlike the engine's count, it takes the same nodes on every run.
-    pub fn count_packed(&mut self, meter: &mut Meter) -> Count {
+    pub(crate) fn count_packed(&mut self, meter: &mut Meter) -> Count {
         if self.is_solution() || matches!(self.approach(), Approach::Either) {
             return self.count_subtree(meter);
         }

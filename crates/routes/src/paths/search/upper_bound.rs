@@ -9,10 +9,10 @@ use backtrail_graph::blocks::Blocks;
 use super::{PathProblem, StopCheck};
 
 #[derive(Clone, Debug)]
-pub struct UpperBound(Blocks);
+pub(crate) struct UpperBound(Blocks);
 
 impl UpperBound {
-    pub fn new(vertices: usize) -> Self {
+    pub(crate) fn new(vertices: usize) -> Self {
         Self(Blocks::new(vertices))
     }
 
@@ -22,7 +22,7 @@ impl UpperBound {
     }
 
     /// The most moves that can follow the one to `vertex`, or `None` if no goal is within reach.
-    pub fn above(
+    pub(crate) fn above(
         &mut self,
         problem: &PathProblem,
         visited: &[bool],

@@ -61,7 +61,7 @@ impl<'a> Walking<'a> {
     }
 
     /// Keeps a bound on how long the route can become.
-    pub fn with_upper_bound(self) -> Self {
+    pub(crate) fn with_upper_bound(self) -> Self {
         Self { upper_bound: Some((UpperBound::new(self.visited.len()), Vec::new())), ..self }
     }
 

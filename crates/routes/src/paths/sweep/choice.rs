@@ -20,7 +20,7 @@ use crate::paths::search_time::{LONGEST_SEARCH, search_time};
 
 const SECOND: f64 = 1e9;
 /// A unit of effort on the order.
-pub const EFFORT_TIME: f64 = 400.0;
+pub(crate) const EFFORT_TIME: f64 = 400.0;
 /// The most time for an order at a first glance, before the choice, and before a long count.
 pub(super) const FIRST_ORDER: f64 = 0.02 * SECOND;
 pub(super) const SECOND_ORDER: f64 = 0.3 * SECOND;

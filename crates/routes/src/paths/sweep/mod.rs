@@ -18,7 +18,7 @@ mod sweeper;
 #[cfg(test)]
 mod tests;
 mod turns;
-pub mod wire;
+pub(crate) mod wire;
 
 use std::time::{Duration, Instant};
 
@@ -26,7 +26,7 @@ use backtrail::{Checkpoint, Count, Outcome, Problem, Reason, Run, Stopped};
 use backtrail_graph::Graph;
 use backtrail_solver::{Estimate, Resources};
 
-pub use self::choice::EFFORT_TIME;
+pub(crate) use self::choice::EFFORT_TIME;
 use self::choice::PlannedSweep;
 use self::frontier::Level;
 pub use self::recorded::{APEX, Recorded};
@@ -35,7 +35,7 @@ use self::residues::Residues;
 pub use self::saved::REVISION;
 use self::sweeper::Sweeper;
 pub use self::sweeper::out_of_memory;
-pub use self::turns::SweepInTurns;
+pub(crate) use self::turns::SweepInTurns;
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// A sweep gives up early if, judging by a level of at least so many bytes, its widest will need so

@@ -16,7 +16,7 @@ const PLANNING: (f64, f64) = (1e6, 200.0);
 const MOST_OVERESTIMATE: f64 = 256.0;
 const SMALL_SHARE: f64 = 0.2;
 
-pub struct SweepInTurns {
+pub(crate) struct SweepInTurns {
     planned: Option<PlannedSweep>,
     /// Running out of memory here must leave the other methods their chance.
     trial: Run,
@@ -26,18 +26,18 @@ pub struct SweepInTurns {
 }
 
 impl SweepInTurns {
-    pub fn new(run: &Run) -> Self {
+    pub(crate) fn new(run: &Run) -> Self {
         let trial = run.trial(Duration::MAX).memory(run.memory_limit() / 2);
         Self { planned: None, trial, offered: 0.0, spent: 0.0, is_reordered: false }
     }
 
     /// Whether it is under way, and may be done before long.
-    pub fn is_promising(&self) -> bool {
+    pub(crate) fn is_promising(&self) -> bool {
         self.planned.as_ref().is_some_and(|sweep| sweep.time() <= MOST_OVERESTIMATE * self.offered)
     }
 
     /// The count, if this turn completes it.
-    pub fn turn(
+    pub(crate) fn turn(
         &mut self,
         problem: &PathProblem,
         work: u64,

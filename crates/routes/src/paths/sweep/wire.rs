@@ -6,13 +6,13 @@ use std::io::{self, BufRead, Read, Write};
 use backtrail::Reason;
 
 /// Why a saved state was not read to its end.
-pub enum Unreadable {
+pub(crate) enum Unreadable {
     Damaged(io::Error),
     Stopped(Reason),
 }
 
 impl Unreadable {
-    pub fn damaged(why: &'static str) -> Self {
+    pub(crate) fn damaged(why: &'static str) -> Self {
         Self::Damaged(io::Error::other(why))
     }
 }
@@ -29,11 +29,11 @@ impl From<Reason> for Unreadable {
     }
 }
 
-pub fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Unreadable> {
+pub(crate) fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Unreadable> {
     if holds { Ok(()) } else { Err(Unreadable::damaged(otherwise)) }
 }
 
-pub fn put(out: &mut dyn Write, numbers: impl IntoIterator<Item = u64>) -> io::Result<()> {
+pub(crate) fn put(out: &mut dyn Write, numbers: impl IntoIterator<Item = u64>) -> io::Result<()> {
     for mut number in numbers {
         while number >= 0x80 {
             out.write_all(&[number as u8 | 0x80])?;
@@ -44,7 +44,7 @@ pub fn put(out: &mut dyn Write, numbers: impl IntoIterator<Item = u64>) -> io::R
     Ok(())
 }
 
-pub fn get<T: TryFrom<u128>>(input: &mut dyn BufRead) -> Result<T, Unreadable> {
+pub(crate) fn get<T: TryFrom<u128>>(input: &mut dyn BufRead) -> Result<T, Unreadable> {
     let mut number = 0;
     for shift in (0..64).step_by(7) {
         let mut byte = [0];
@@ -58,7 +58,11 @@ pub fn get<T: TryFrom<u128>>(input: &mut dyn BufRead) -> Result<T, Unreadable> {
 }
 
 /// Reads `len` bytes, allocating only for those that are really there.
-pub fn bytes(input: &mut dyn BufRead, len: u64, into: &mut Vec<u8>) -> Result<(), Unreadable> {
+pub(crate) fn bytes(
+    input: &mut dyn BufRead,
+    len: u64,
+    into: &mut Vec<u8>,
+) -> Result<(), Unreadable> {
     into.clear();
     ensure(input.take(len).read_to_end(into)? as u64 == len, "it ends early")
 }

@@ -51,12 +51,12 @@ pub fn is_quicker<A>(wanted: &Wanted, sweep: &mut FrontierInTurns<A>) -> Result<
 }
 
 /// Whether [`relax`] sees more than the plain search's own pruning.
-pub fn can_guide(wanted: &Wanted) -> bool {
+pub(crate) fn can_guide(wanted: &Wanted) -> bool {
     wanted.is_matching() || tours::applies(wanted)
 }
 
 /// What can be said of the solutions that agree with `choices`.
-pub fn relax(
+pub(crate) fn relax(
     wanted: &Wanted,
     choices: &[Option<bool>],
     resources: Resources,

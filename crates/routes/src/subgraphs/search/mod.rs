@@ -71,7 +71,7 @@ pub struct EdgeSearch<'a> {
     /// Whether it looks at the whole graph to refuse a move, and not only at the edge's ends.
     pub prune: bool,
     /// No solution may cost more.
-    pub ceiling: Option<i128>,
+    pub(crate) ceiling: Option<i128>,
     pub choices: Vec<Option<bool>>,
     /// For each vertex, its taken edges and its open ones.
     degrees: Vec<u32>,
@@ -284,7 +284,7 @@ impl<'a> EdgeSearch<'a> {
         self.now.touched - self.now.joins
     }
 
-    pub fn next_edge(&self) -> Option<u32> {
+    pub(crate) fn next_edge(&self) -> Option<u32> {
         let Totals { top, entries, first_open, taken, .. } = self.now;
         let grows = matches!(self.wanted.shape, Shape::Tree | Shape::Cycle | Shape::Links(_));
         // A partition must still see that no open edge lies within a part.

@@ -17,7 +17,7 @@ const OVERHEAD: usize = 128;
 #[derive(Clone, Debug)]
 pub(crate) struct Shape {
     pub ends: u32,
-    pub matings: Arc<[u64]>,
+    pub(crate) matings: Arc<[u64]>,
 }
 
 impl Shape {

@@ -41,19 +41,19 @@ pub(crate) struct Arm {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Step {
     pub hub: Place,
-    pub arms: SmallVec<[Arm; 4]>,
+    pub(crate) arms: SmallVec<[Arm; 4]>,
     /// The hub and the vertices that its arms reach.
     pub touched: u64,
     /// The touched vertices with at most one edge left after this step, too few to pass through.
-    pub scarce: u64,
+    pub(crate) scarce: u64,
     /// Those with none.
     pub leaving: u64,
     /// The frontier during the step: with the vertices that enter, and those that leave.
     pub live: u64,
     pub required: u64,
-    pub apexes: u64,
+    pub(crate) apexes: u64,
     /// Whether every required vertex has reached the frontier.
-    pub may_close: bool,
+    pub(crate) may_close: bool,
 }
 
 /// The frontier needs more than [`SLOTS`] vertices.

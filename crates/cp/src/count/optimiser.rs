@@ -138,6 +138,7 @@ impl Scoring {
 impl Evaluation for Scoring {
     type Value = Value;
     type Sum = Branching;
+    const TAKES_TURNS: bool = true;
 
     fn one() -> Value {
         Value::of(0, Count::ONE)

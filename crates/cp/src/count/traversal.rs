@@ -29,6 +29,9 @@ pub(super) trait Evaluation {
     type Value: Clone + Default;
     /// A sum in the making.
     type Sum: Clone;
+    /// Whether it takes turns, so that its looks at components must count as work. Work also buys Hall sets, which
+    /// do not pay for more in a count.
+    const TAKES_TURNS: bool = false;
 
     fn one() -> Self::Value;
 
@@ -176,7 +179,7 @@ impl<'a, E: Evaluation> Traversal<'a, E> {
         span: Range<usize>,
         is_connected: bool,
     ) -> Option<E::Value> {
-        solver.work += span.len() as u64 / 2;
+        Self::spend(solver, span.len() as u64 / 2);
         let Some((component, size)) = self.open(solver, span) else { return Some(E::one()) };
         let first = self.components.lists[component.start];
         if size == 1
@@ -188,7 +191,7 @@ impl<'a, E: Evaluation> Traversal<'a, E> {
 
         let (class, mut key) = (Size::of(size as u32), None);
         if is_connected || self.always_looks || self.policy.consults(class) {
-            solver.work += LOOK + LOOK_PER_VARIABLE * size as u64;
+            Self::spend(solver, LOOK + LOOK_PER_VARIABLE * size as u64);
             if !is_connected
                 && let Some(spans) = self.components.split(solver, component.clone(), size)
             {
@@ -230,6 +233,11 @@ impl<'a, E: Evaluation> Traversal<'a, E> {
         if key.is_some() {
             self.note_memory(solver);
         }
+    }
+
+    #[inline(always)]
+    fn spend(solver: &mut Solver, work: u64) {
+        solver.work += if E::TAKES_TURNS { work } else { 0 };
     }
 
     fn note_memory(&self, solver: &mut Solver) {
@@ -283,7 +291,7 @@ impl<'a, E: Evaluation> Traversal<'a, E> {
                         (self.evaluation.close(sum), key.unwrap_or(self.keys.len()));
                     if self.evaluation.needs_own_key(&value) {
                         self.keys.truncate(start);
-                        solver.work += LOOK_PER_VARIABLE * component.len() as u64;
+                        Self::spend(solver, LOOK_PER_VARIABLE * component.len() as u64);
                         self.components.key(
                             solver,
                             (&self.order.order, None),

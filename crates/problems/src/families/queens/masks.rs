@@ -92,7 +92,7 @@ impl Problem for Masked<'_> {
         Squares(allowed & !attacks.all())
     }
 
-    #[inline]
+    #[inline(always)]
     fn make(&mut self, bit: u64) -> bool {
         let attacks = self.rows[self.row].1.after(bit, 1);
         if self.queens.n >= LOOK_AHEAD_FROM {
@@ -112,7 +112,7 @@ impl Problem for Masked<'_> {
         self.row -= 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_solution(&self) -> bool {
         self.row == self.queens.n && (!self.queens.distinct || self.queens.keeps(&self.solution()))
     }

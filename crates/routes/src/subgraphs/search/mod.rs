@@ -302,9 +302,13 @@ impl<'a> EdgeSearch<'a> {
     }
 
     pub fn edges(&self) -> Edges {
-        let decided = self.trail.iter().map(|&(edge, _)| edge);
-        let mut edges: Vec<_> =
-            decided.filter(|&it| self.choices[it as usize] == Some(true)).collect();
+        self.taken()
+    }
+
+    fn taken<T: From<u32> + Ord>(&self) -> Vec<T> {
+        let (decided, mut edges) =
+            (self.trail.iter().map(|&(edge, _)| edge), Vec::with_capacity(self.now.taken as usize));
+        edges.extend(decided.filter(|&it| self.choices[it as usize] == Some(true)).map(T::from));
         edges.sort_unstable();
         edges
     }
@@ -377,7 +381,7 @@ impl Problem for EdgeSearch<'_> {
     }
 
     fn solution(&self) -> Solution {
-        self.edges().into_iter().map(i64::from).collect()
+        self.taken()
     }
 
     fn attach(&mut self, stop: Stop) {

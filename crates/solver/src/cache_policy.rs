@@ -69,9 +69,7 @@ impl CachePolicy {
     #[inline(always)]
     pub fn consults(&mut self, size: Size) -> bool {
         let resting = &mut self.accounts[usize::from(size.0)].resting;
-        let awake = *resting == 0;
-        *resting -= u32::from(!awake);
-        awake
+        std::mem::replace(resting, resting.saturating_sub(1)) == 0
     }
 
     /// Whether the memo has saved more work than was done.

@@ -29,8 +29,7 @@ pub(super) trait Evaluation {
     type Value: Clone + Default;
     /// A sum in the making.
     type Sum: Clone;
-    /// Whether it takes turns, so that its looks at components must count as work. Work also buys Hall sets, which
-    /// do not pay for more in a count.
+    /// Whether it takes turns in a portfolio, so that its looks at components must count as work.
     const TAKES_TURNS: bool = false;
 
     fn one() -> Self::Value;

@@ -24,7 +24,7 @@ impl<P: Problem, O: Observer<P>> Visitor<P> for Finder<P, O> {
         &mut self.observer
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, problem: &mut P, depth: usize, _: bool, _: &mut Meter) -> Step {
         if problem.is_hopeless() {
             return Step::Skip;

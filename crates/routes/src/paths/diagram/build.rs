@@ -11,7 +11,6 @@ use backtrail_graph::breadth_first::NONE;
 use backtrail_solver::{Budget, nanoseconds};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use super::RouteDiagram;
 use super::state::State;
@@ -179,14 +178,12 @@ fn expand(
                 return (NONE, 0);
             };
             let of = |&at: &u32| &next[at as usize].0;
-            let at = match table.entry(hash(&child), |at| *of(at) == child, |at| hash(of(at))) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(room) => {
-                    room.insert(next.len() as u32);
-                    next.push((child, loss));
-                    next.len() as u32 - 1
-                }
-            };
+            let (own, new) = (hash(&child), next.len() as u32);
+            let at = table.find(own, |at| *of(at) == child).copied().unwrap_or(new);
+            if at == new {
+                table.insert_unique(own, new, |at| hash(of(at)));
+                next.push((child, loss));
+            }
             next[at as usize].1 = next[at as usize].1.min(loss);
             (at, loss)
         }));

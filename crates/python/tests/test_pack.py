@@ -54,6 +54,21 @@ def test_a_model_declares_its_symmetries():
         m.with_symmetry(values={"green": "red"})
 
 
+def test_a_histogram_of_classes_goes_by_the_objective():
+    m = bt.Model()
+    a, b = m.bool("a"), m.bool("b")
+    m.minimize(3 * (a + b))
+    swapped = m.with_symmetry({a: b, b: a})
+    for method in ("auto", "backtrack"):
+        assert swapped.histogram(distinct=True, method=method) == {0: 1, 3: 1, 6: 1}
+
+
+def test_a_seed_gives_its_samples_whatever_was_asked_with_more_memory():
+    used, fresh = (bt.equation("AD - C >= B", digits=(0, 8)) for _ in range(2))
+    used.sample()
+    assert used.sample(9, seed=1, memory="64K") == fresh.sample(9, seed=1, memory="64K")
+
+
 def test_a_cover_declares_its_symmetries():
     ring = bt.cover([[(at, "seat"), ((at + 1) % 6, "seat")] for at in range(6)])
     turn = {(at, "seat"): ((at + 1) % 6, "seat") for at in range(6)}

@@ -54,3 +54,16 @@ fn options_that_would_be_ignored_are_refused() {
     refused("why maze --open 2x2 --best", "", "not the best");
     refused("marginals queens 4 --method kernel", "", "no method kernel");
 }
+
+#[test]
+fn a_circuit_by_subsets_gives_way_to_a_sweep_and_to_little_memory() {
+    let band = |vertices: usize, width: usize| {
+        let edges = (0..vertices).flat_map(|b| (b.saturating_sub(width)..b).map(move |a| (a, b)));
+        edges.map(|(a, b)| format!("v{a} v{b}\n")).collect::<String>()
+    };
+    let narrow = run("sample graph - --visit-all --seed 1 --stats", band(26, 3));
+    assert!(narrow.code == 0 && narrow.err.contains("recorded sweep"), "{narrow:?}");
+    let dense =
+        run("sample graph - --from v0 --to v12 --visit-all --seed 1 --memory 256K", band(13, 5));
+    assert_eq!(dense.code, 0, "{dense:?}");
+}

@@ -26,6 +26,8 @@ struct Kept {
     restrictions: Vec<Restriction>,
     /// Whether the solver would have made it only for many solutions.
     are_many: bool,
+    /// The limit that it was made under, which may have decided the method.
+    memory: usize,
     compiled: Compiled,
     bytes: usize,
 }
@@ -79,6 +81,7 @@ impl Shelf {
                 self.kept.lock()[slot] = Some(Kept {
                     restrictions,
                     are_many: scope.are_many,
+                    memory: job.run.memory_limit(),
                     compiled: compiled.clone(),
                     bytes,
                 });
@@ -147,7 +150,11 @@ impl Instance {
         if scope.need == Need::Samples && rest.iter().any(|it| it.decision().is_some()) {
             scope.need = Need::Decisions;
         }
-        let is_same = |own: &Kept| own.restrictions == taken && own.are_many <= scope.are_many;
+        let is_same = |own: &Kept| {
+            own.restrictions == taken
+                && own.are_many <= scope.are_many
+                && own.memory == job.run.memory_limit()
+        };
         if let Some((_, kept)) =
             self.shelf.get(scope.need, is_same).filter(|_| scope.need != Need::Values)
         {

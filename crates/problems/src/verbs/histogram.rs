@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use backtrail::Count;
+use backtrail::{Count, Outcome};
 use backtrail_circuit::Histogram;
 use backtrail_formats::Decimal;
 
@@ -33,6 +33,13 @@ impl Instance {
             .collect())
     }
 
+    /// A model's objective may rest on variables that a solution does not show.
+    fn value_of(&self, solution: &[i64], job: &Job) -> Outcome<i128> {
+        let is_stated = self.objective.is_stated;
+        let objective = if is_stated { self.original.objective(solution, job)? } else { None };
+        Ok(objective.unwrap_or_else(|| self.presentation.value(solution)))
+    }
+
     fn bars(&self, job: &Job) -> Result<Histogram, Error> {
         if self.is_hopeless() {
             return Ok(Histogram::default());
@@ -41,9 +48,12 @@ impl Instance {
         }
         let listed = |most| {
             let mut counts = BTreeMap::<_, u64>::new();
-            let listed = self.list_up_to(most, job, |it| {
-                *counts.entry(self.presentation.value(it)).or_default() += 1
+            let mut valued = Ok(());
+            let listed = self.list_up_to(most, job, |it| match self.value_of(it, job) {
+                Ok(value) => *counts.entry(value).or_default() += 1,
+                Err(stopped) => valued = Err(stopped),
             })?;
+            valued?;
             Ok(listed
                 .map(|_| counts.into_iter().map(|(value, count)| (value, count.into())).collect()))
         };

@@ -16,8 +16,9 @@ use super::query::Ends;
 
 /// The most vertices whose subsets are worth keeping.
 const FEW: usize = 26;
-/// The nanoseconds for a move from one subset.
-const MOVE_TIME: f64 = 30.0;
+/// The nanoseconds for a move from one subset, and its share of the widest level's bytes.
+const MOVE_TIME: f64 = 100.0;
+const MOVE_BYTES: f64 = 12.0;
 const UNKNOWN: u8 = u8::MAX;
 
 /// For each label: the step if it is a tour's, the vertex that it enters, and its arc if it has one.
@@ -107,15 +108,16 @@ impl Recorded for Acyclic<'_> {
     }
 }
 
-/// The nanoseconds that the circuit by subsets takes at most, and that circuit, if the graph is small. A solution's
-/// labels come in the reverse order of its route.
-pub fn by_subsets(problem: &PathProblem) -> Option<(f64, Circuit)> {
+/// For a small graph: the nanoseconds that the circuit by subsets takes at most, and that circuit if it is sure to fit
+/// in `memory`. A solution's labels come in the reverse order of its route.
+pub fn by_subsets(problem: &PathProblem, memory: usize) -> Option<(f64, Option<Circuit>)> {
     let (graph, root) = (&problem.graph, Prefix { used: 0, last: UNKNOWN, first: UNKNOWN });
     let firsts = if problem.is_doubled() { graph.vertices() / 2 } else { 1 };
-    let time = (graph.vertices() as f64 - 4.0).exp2() * (graph.size() * firsts) as f64 * MOVE_TIME;
+    let moves = (graph.vertices() as f64 - 4.0).exp2() * (graph.size() * firsts) as f64;
     let levels =
         || Circuit::Levels(keyed(Some(Moving { problem: problem.clone(), step: 0 }), root));
-    (graph.vertices() <= FEW).then(|| (time, levels()))
+    let fits = moves * MOVE_BYTES <= memory as f64;
+    (graph.vertices() <= FEW).then(|| (moves * MOVE_TIME, fits.then(levels)))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -12,6 +12,8 @@ use super::{Rooks, bits, polynomial};
 
 /// The formulas take a polynomial for each square, so the circuit may have so many times the states of one.
 const MOST_STATES_FOR_EACH: f64 = 256.0;
+/// With its arcs and its count.
+const STATE_BYTES: f64 = 512.0;
 
 struct Row {
     rooks: Arc<Rooks>,
@@ -70,11 +72,12 @@ impl Stage for Row {
 }
 
 impl Rooks {
-    pub(super) fn compiled(&self) -> Option<Compiled> {
+    pub(super) fn compiled(&self, memory: usize) -> Option<Compiled> {
         let first = || Row::new(self.clone().into(), 0);
-        let states: f64 =
-            std::iter::successors(first(), Row::following).map(|it| it.states()).sum();
-        if states > MOST_STATES_FOR_EACH * polynomial::least_work(self) {
+        let states = || std::iter::successors(first(), Row::following).map(|it| it.states());
+        if states().sum::<f64>() > MOST_STATES_FOR_EACH * polynomial::least_work(self)
+            || states().any(|level| level * STATE_BYTES > memory as f64)
+        {
             return None;
         }
         let (levels, squares) =

@@ -115,8 +115,9 @@ impl Presentation for Rooks {
 
 impl Solver for Rooks {
     /// The one bar of a histogram is left to the formulas.
-    fn circuit(&self, scope: Scope, _: &Job) -> Offered<Compiled> {
-        Ok((scope.are_many && scope.need != Need::Values).then(|| self.compiled()).flatten())
+    fn circuit(&self, scope: Scope, job: &Job) -> Offered<Compiled> {
+        let is_wanted = scope.are_many && scope.need != Need::Values;
+        Ok(is_wanted.then(|| self.compiled(job.run.memory_limit())).flatten())
     }
 
     fn population(&self, within: &[Restriction], scope: Scope) -> Option<Box<dyn Population + '_>> {

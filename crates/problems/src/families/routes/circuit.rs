@@ -11,10 +11,12 @@ use backtrail_solver::Solution;
 use backtrail_solver::variables::Variable;
 
 use super::methods::Routes;
-use crate::family::{Offered, Scope};
+use crate::family::{Need, Offered, Scope};
 
 /// A sweep takes so many times longer with its arcs kept.
 const RECORDED_SWEEP: f64 = 8.0;
+/// The nanoseconds to get one tour out of a sweep's circuit, which is the only way to its steps.
+const TOUR_TIME: f64 = 500.0;
 
 impl Routes {
     /// What the arc at this place of the graph's list adds to a route's value.
@@ -43,20 +45,21 @@ impl Routes {
         } else if !scope.are_many {
             return Ok(None);
         }
-        let (graph, query, subsets) = (&problem.graph, &problem.query, walks::by_subsets(problem));
-        let can_sweep = !problem.is_directed()
-            && match subsets {
-                Some((time, _)) => {
-                    !query.visit_all && Sweep::beats(graph, query, time / RECORDED_SWEEP, run)?
-                }
-                None => true,
-            };
+        let (graph, query) = (&problem.graph, &problem.query);
+        let (time, subsets) = walks::by_subsets(problem, run.memory_limit()).unzip();
+        let subsets = subsets.flatten();
+        let is_quicker = |time| Sweep::beats(graph, query, time / RECORDED_SWEEP, run);
+        let can_sweep = !problem.is_directed() && time.map_or(Ok(true), is_quicker)?;
         let recorded = can_sweep.then(|| Recorded::new(graph, Counted::Routes(query), run));
-        match (recorded.transpose()?.flatten(), problem.min_length) {
-            (Some(recorded), 0) => Ok(Some(self.swept(recorded))),
-            (Some(recorded), longest) => self.swept(recorded).kept_to(longest.into(), true, run),
-            (None, _) => Ok(subsets.map(|(_, circuit)| self.walked(circuit))),
+        if let Some(swept) = recorded.transpose()?.flatten().map(|it| self.swept(it)) {
+            let is_sifted = query.visit_all && scope.need == Need::Decisions;
+            match (time.filter(|_| subsets.is_some()), problem.min_length) {
+                (Some(time), _) if is_sifted && swept.count(run)?.to_f64() * TOUR_TIME > time => {}
+                (_, 0) => return Ok(Some(swept)),
+                (_, longest) => return swept.kept_to(longest.into(), true, run),
+            }
         }
+        Ok(subsets.map(|circuit| self.walked(circuit)))
     }
 
     /// Its labels are edges, which do not tell at which step a tour comes to a vertex.

@@ -63,7 +63,14 @@ fn a_circuit_by_subsets_gives_way_to_a_sweep_and_to_little_memory() {
     };
     let narrow = run("sample graph - --visit-all --seed 1 --stats", band(26, 3));
     assert!(narrow.code == 0 && narrow.err.contains("recorded sweep"), "{narrow:?}");
-    let dense =
-        run("sample graph - --from v0 --to v12 --visit-all --seed 1 --memory 256K", band(13, 5));
+    let edges = band(12, 5);
+    let back = edges.lines().filter_map(|it| it.split_once(' ')).map(|(a, b)| {
+        format!(
+            "{b} {a}
+"
+        )
+    });
+    let arcs = back.fold(edges.clone(), |all, arc| all + &arc);
+    let dense = run("sample graph - --directed --from v0 --visit-all --seed 1 --memory 256K", arcs);
     assert_eq!(dense.code, 0, "{dense:?}");
 }

@@ -11,9 +11,9 @@ use super::sheet::{Draft, Node, Room, Sheet, WIDTHS, give_back, with_width};
 use crate::witnesses::Witnesses;
 
 /// A look at the memo, in nodes. A sweep is chosen because its entries will be wanted again, often
-/// long after they were made, so it is charged far less than a look takes.
+/// long after they were made, so it is charged less than a look takes.
 const PRICE: f32 = 12.0;
-const PRICE_IN_A_SWEEP: f32 = 0.25;
+const PRICE_IN_A_SWEEP: f32 = 2.0;
 
 pub(super) struct Counting<'a, I> {
     pub(super) instructions: I,

@@ -205,8 +205,7 @@ fn covers_and_packings() {
 #[test]
 fn a_restricted_count_is_resumed() {
     let folder = tempfile::tempdir().unwrap();
-    // A smaller board would be counted at once, by its circuit.
-    let tours = paths::knight("5x6".parse().unwrap(), None, false).unwrap();
+    let tours = paths::knight("5x5".parse().unwrap(), None, false).unwrap();
     let from_a_corner = tours.restricted(tours.decision("0,0=1").unwrap(), true);
     let sitting = |nodes| {
         let mut job = Job::new(&Run::new().max_nodes(nodes));
@@ -215,5 +214,5 @@ fn a_restricted_count_is_resumed() {
     };
     assert!(sitting(2000).is_err());
     assert!(!Summary::read(folder.path().join("count")).unwrap().finished);
-    assert_eq!(sitting(u64::MAX).unwrap(), 4542);
+    assert_eq!(sitting(u64::MAX).unwrap(), 304);
 }

@@ -8,8 +8,8 @@ use backtrail_solver::{Estimate, Solution, Tuning};
 
 use super::methods::Formula;
 use super::{
-    Counting, Finding, Instance, Keeps, Listing, Need, Offered, Population, Reader, Scope, Solver,
-    Symmetric, Tree,
+    Counting, Finding, Instance, Keeps, Listing, Need, Offered, Population, Reader, Restriction,
+    Scope, Solver, Symmetric, Tree,
 };
 use crate::Job;
 
@@ -68,16 +68,17 @@ impl Instance {
         Ok(listing.map(|listing| Box::new(Filtered { listing, by: self }) as _))
     }
 
-    /// For a count, formulas come before a circuit. One that is saved goes through its solutions only by a search,
-    /// and is resumed as it was begun.
+    /// For a count, formulas come before a circuit. One that is saved is resumed as it was begun, and leaves the
+    /// steps of a tour to the search, since going through a circuit's solutions cannot be saved.
     fn counted_at_once(&self, job: &Job) -> Offered<Box<dyn Population + '_>> {
         let scope = Scope { need: Need::Decisions, are_many: true };
         let is_other =
             job.method_id.as_ref().is_some_and(|id| !id.to_string().starts_with("recorded"));
+        let is_by_step = |it: &Restriction| it.decision().is_some_and(|it| it.0.variable >= 0);
+        let is_searched = job.checkpoint.is_some() && self.query.rest.iter().any(is_by_step);
         match self.solver.population(&self.query.rest, scope) {
             _ if self.query.classes.is_some() => Ok(None),
-            None if !is_other && job.checkpoint.is_none() => self.population(scope, job),
-            None if !is_other => Ok(self.circuit(scope, job)?.map(|it| Box::new(it) as _)),
+            None if !is_other && !is_searched => self.population(scope, job),
             formulas => Ok(formulas),
         }
     }

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from collections import Counter
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 
 import backtrail as bt
@@ -98,7 +99,7 @@ def test_the_example_makes_a_minimal_sudoku():
 def test_a_model_keeps_its_circuit_until_it_is_added_to():
     m = bt.Model()
     bits = [m.bool() for _ in range(60)]
-    m.add([a | b for a, b in zip(bits, bits[1:], strict=False)])
+    m.add([a | b for a, b in pairwise(bits)])
     whole = m.marginals()
     assert m.given(bits[7] == 1).marginals(max_nodes=1).total == whole[bits[7]]
     assert "x8=true" in m.given(~bits[7]).forced(max_nodes=1)

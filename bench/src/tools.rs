@@ -35,7 +35,7 @@ pub(crate) fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The `backtrail` command, run in `bench/`. `arguments` are parted by spaces.
+/// The `backtrail` command, run in `bench/`. `arguments` are separated by spaces.
 pub(crate) fn backtrail(arguments: &str) -> Result<Command> {
     let mut command = Command::new(ours("backtrail")?);
     command.args(arguments.split(' ')).current_dir(file(""));

@@ -64,6 +64,7 @@ impl Arcs {
     /// Adds a bundle of these pairs of states.
     pub fn add(&mut self, choice: u32, pairs: impl IntoIterator<Item = [u32; 2]>) {
         let first = self.pairs.len() as u32;
+        // For filtered pairs, `extend` makes a call that is not inlined.
         pairs.into_iter().for_each(|pair| self.pairs.push(pair));
         self.bundles.push(Bundle { from: 0, to: 0, pairs: first..self.pairs.len() as u32, choice });
     }

@@ -58,19 +58,13 @@ fn options_that_would_be_ignored_are_refused() {
 #[test]
 fn a_circuit_by_subsets_gives_way_to_a_sweep_and_to_little_memory() {
     let band = |vertices: usize, width: usize| {
-        let edges = (0..vertices).flat_map(|b| (b.saturating_sub(width)..b).map(move |a| (a, b)));
-        edges.map(|(a, b)| format!("v{a} v{b}\n")).collect::<String>()
+        (0..vertices).flat_map(move |b| (b.saturating_sub(width)..b).map(move |a| (a, b)))
     };
-    let narrow = run("sample graph - --visit-all --seed 1 --stats", band(26, 3));
+    let line = |(a, b)| format!("v{a} v{b}\n");
+    let edges: String = band(26, 3).map(line).collect();
+    let narrow = run("sample graph - --visit-all --seed 1 --stats", edges);
     assert!(narrow.code == 0 && narrow.err.contains("recorded sweep"), "{narrow:?}");
-    let edges = band(12, 5);
-    let back = edges.lines().filter_map(|it| it.split_once(' ')).map(|(a, b)| {
-        format!(
-            "{b} {a}
-"
-        )
-    });
-    let arcs = back.fold(edges.clone(), |all, arc| all + &arc);
+    let arcs: String = band(12, 5).chain(band(12, 5).map(|(a, b)| (b, a))).map(line).collect();
     let dense = run("sample graph - --directed --from v0 --visit-all --seed 1 --memory 256K", arcs);
     assert_eq!(dense.code, 0, "{dense:?}");
 }

@@ -27,7 +27,7 @@ struct Kept {
     /// Whether the solver would have made it only for many solutions.
     are_many: bool,
     /// The limit that it was made under, which may have decided the method.
-    memory: usize,
+    memory_limit: usize,
     compiled: Compiled,
     bytes: usize,
 }
@@ -81,7 +81,7 @@ impl Shelf {
                 self.kept.lock()[slot] = Some(Kept {
                     restrictions,
                     are_many: scope.are_many,
-                    memory: job.run.memory_limit(),
+                    memory_limit: job.run.memory_limit(),
                     compiled: compiled.clone(),
                     bytes,
                 });
@@ -153,7 +153,7 @@ impl Instance {
         let is_same = |own: &Kept| {
             own.restrictions == taken
                 && own.are_many <= scope.are_many
-                && own.memory == job.run.memory_limit()
+                && own.memory_limit == job.run.memory_limit()
         };
         if let Some((_, kept)) =
             self.shelf.get(scope.need, is_same).filter(|_| scope.need != Need::Values)

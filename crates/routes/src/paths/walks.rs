@@ -108,7 +108,7 @@ impl Recorded for Acyclic<'_> {
     }
 }
 
-/// For a small graph: the nanoseconds that the circuit by subsets takes at most, and that circuit if it is sure to fit
+/// For a small graph: the nanoseconds that the circuit by subsets takes at most, and that circuit if it is likely to fit
 /// in `memory`. A solution's labels come in the reverse order of its route.
 pub fn by_subsets(problem: &PathProblem, memory: usize) -> Option<(f64, Option<Circuit>)> {
     let (graph, root) = (&problem.graph, Prefix { used: 0, last: UNKNOWN, first: UNKNOWN });

@@ -194,11 +194,11 @@ impl Builder {
         }
     }
 
-    /// A fault in the very first option is often the header's: a title, or names parted by commas.
+    /// A fault in the very first option is often the header's: a title, or names separated by commas.
     fn unknown(&self, name: &str) -> InputError {
         let hint = self.header.filter(|_| self.matrix.options.len() == 0).map(|line| {
             format!(
-                "; the items are the words of line {line}, parted by blanks (a title must start \
+                "; the items are the words of line {line}, separated by blanks (a title must start \
                  with \"|\")"
             )
         });

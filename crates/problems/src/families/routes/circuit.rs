@@ -45,21 +45,32 @@ impl Routes {
         } else if !scope.are_many {
             return Ok(None);
         }
-        let (graph, query) = (&problem.graph, &problem.query);
         let (time, subsets) = walks::by_subsets(problem, run.memory_limit()).unzip();
-        let subsets = subsets.flatten();
-        let is_quicker = |time| Sweep::beats(graph, query, time / RECORDED_SWEEP, run);
-        let can_sweep = !problem.is_directed() && time.map_or(Ok(true), is_quicker)?;
-        let recorded = can_sweep.then(|| Recorded::new(graph, Counted::Routes(query), run));
-        if let Some(swept) = recorded.transpose()?.flatten().map(|it| self.swept(it)) {
-            let is_sifted = query.visit_all && scope.need == Need::Decisions;
-            match (time.filter(|_| subsets.is_some()), problem.min_length) {
-                (Some(time), _) if is_sifted && swept.count(run)?.to_f64() * TOUR_TIME > time => {}
-                (_, 0) => return Ok(Some(swept)),
-                (_, longest) => return swept.kept_to(longest.into(), true, run),
-            }
+        let subsets = time.zip(subsets.flatten());
+        let Some(swept) = self.swept_within(time, run)? else {
+            return Ok(subsets.map(|(_, circuit)| self.walked(circuit)));
+        };
+        if problem.query.visit_all
+            && scope.need == Need::Decisions
+            && let Some((time, circuit)) = subsets
+            && swept.count(run)?.to_f64() * TOUR_TIME > time
+        {
+            return Ok(Some(self.walked(circuit)));
         }
-        Ok(subsets.map(|circuit| self.walked(circuit)))
+        match problem.min_length {
+            0 => Ok(Some(swept)),
+            longest => swept.kept_to(longest.into(), true, run),
+        }
+    }
+
+    /// The sweep's circuit, unless it would take more than so many nanoseconds.
+    fn swept_within(&self, time: Option<f64>, run: &Run) -> Offered<Compiled> {
+        let (graph, query) = (&self.problem.graph, &self.problem.query);
+        let is_quicker = |time| Sweep::beats(graph, query, time / RECORDED_SWEEP, run);
+        if self.problem.is_directed() || !time.map_or(Ok(true), is_quicker)? {
+            return Ok(None);
+        }
+        Ok(Recorded::new(graph, Counted::Routes(query), run)?.map(|it| self.swept(it)))
     }
 
     /// Its labels are edges, which do not tell at which step a tour comes to a vertex.

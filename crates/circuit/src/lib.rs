@@ -8,20 +8,20 @@
 
 mod circuit;
 mod compiled;
-pub mod descent;
 pub mod diagram;
-mod draws;
+mod gathered;
 pub mod levels;
 pub mod nodes;
 mod semiring;
 pub mod tree;
 
 use backtrail::Count;
+pub use backtrail::Draws;
 use num_bigint::BigUint;
 
 pub use self::circuit::Circuit;
 pub use self::compiled::{Compiled, Decode, Decoder, Says, Tally};
-pub use self::draws::{Draws, gathered};
+pub use self::gathered::gathered;
 pub use self::semiring::Histogram;
 
 pub fn big(count: &Count) -> BigUint {
@@ -35,11 +35,6 @@ pub fn whole(words: &[u64]) -> BigUint {
 
 pub fn counted(number: &BigUint) -> Count {
     Count::from_words(&number.to_u64_digits())
-}
-
-/// `part` is at most `all`.
-pub fn minus(all: &Count, part: &Count) -> Count {
-    counted(&(big(all) - big(part)))
 }
 
 /// The solution that is a set of labels.

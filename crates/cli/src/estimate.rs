@@ -38,12 +38,15 @@ pub(crate) fn run(session: &mut Session, instance: &Instance) -> Result<Answer, 
     }
     if estimate.exact.is_none() && estimate.solutions.is_some_and(|count| count.value == 0.0) {
         session.remark("no probe met a solution; there may be some all the same");
+    } else if estimate.solutions.is_some_and(|count| count.is_lower_bound()) {
+        session.remark("the probes disagree too much for an estimate; the truth may be far more");
     }
     Ok(Answer::Yes)
 }
 
 fn with_error(figure: Figure, show: fn(f64) -> String) -> String {
     match figure.error > 0.0 && figure.value.is_finite() {
+        true if figure.is_lower_bound() => format!("at least {}", show(figure.value)),
         true => format!("{} ± {}", show(figure.value), show(figure.error)),
         false => show(figure.value),
     }

@@ -96,6 +96,17 @@ impl Count {
         }
     }
 
+    /// What is left without `part`, which is no more than this.
+    #[doc(hidden)]
+    #[inline]
+    #[must_use]
+    pub fn minus(&self, part: &Self) -> Self {
+        match (&self.0, &part.0) {
+            (Size::Small(all), Size::Small(part)) => Self::from_u128(all - part),
+            _ => Self::from_big(&*self.big() - &*part.big()),
+        }
+    }
+
     fn from_big(value: BigUint) -> Self {
         Self(value.to_u128().map_or(Size::Big(value), Size::Small))
     }

@@ -1,6 +1,8 @@
 //! Exhaustive search by backtracking.
 //!
-//! Describe a [`Problem`] in four steps (the choices, the check, the exit and the undo) and hand it
+//! The shortest way to state a problem is a start and two functions, as [`States`].
+//!
+//! Or describe a [`Problem`] in four steps (the choices, the check, the exit and the undo) and hand it
 //! to a [`Search`], which lists, counts or optimises it exactly, on one thread or many.
 //!
 //! ```
@@ -58,6 +60,9 @@ mod checkpoint;
 mod contract;
 mod count;
 mod decision;
+mod descent;
+#[allow(missing_docs)]
+mod draws;
 mod estimate;
 mod input;
 mod listing;
@@ -76,7 +81,14 @@ mod reservation;
 mod run;
 mod search;
 mod shard;
+mod skipping;
 mod solutions;
+pub mod states;
+#[allow(missing_docs)]
+mod stop_check;
+#[allow(missing_docs)]
+mod strong;
+mod summaries;
 mod tally;
 mod tree;
 mod tuned;
@@ -101,5 +113,9 @@ pub use reservation::Reservation;
 pub use run::{Progress, Run, Stats, Stop};
 pub use search::{Search, Serial, Threads};
 pub use shard::{Shard, ShardError};
+pub use skipping::Skipping;
 pub use solutions::Solutions;
+pub use states::States;
 pub use tuned::{Approach, Counter};
+#[doc(hidden)]
+pub use {draws::Draws, stop_check::StopCheck, strong::StrongComponents};

@@ -39,7 +39,7 @@ impl<P: Problem> Visitor<P> for Collector<P::Solution> {
     }
 
     #[inline]
-    fn enter(&mut self, problem: &mut P, _: usize, _: bool, meter: &mut Meter) -> Step {
+    fn enter(&mut self, problem: &mut P, _: usize, _: bool, is_slow: &mut bool) -> Step {
         if problem.is_hopeless() {
             return Step::Skip;
         } else if problem.is_solution() {
@@ -48,9 +48,7 @@ impl<P: Problem> Visitor<P> for Collector<P::Solution> {
                 return Step::Yield;
             }
             // A solution may cost far more than a node, in time and so in memory.
-            if self.batch.len().is_power_of_two() {
-                meter.book();
-            }
+            *is_slow = self.batch.len().is_power_of_two();
         }
         Step::Descend
     }

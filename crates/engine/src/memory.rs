@@ -47,12 +47,16 @@ impl Account {
         self.used.fetch_sub(bytes, Relaxed);
     }
 
-    /// Takes `bytes` if the total then stays within `eighths` of the limit.
+    /// Whether `total` is within `eighths` of the limit.
+    #[inline]
+    pub(crate) fn allows(&self, total: usize, eighths: u128) -> bool {
+        (total <= ALWAYS_AFFORDABLE && self.limit.load(Relaxed) == DEFAULT)
+            || total as u128 * 8 <= self.limit() as u128 * eighths
+    }
+
+    /// Takes `bytes` if the total is then [allowed](Self::allows).
     pub(crate) fn take(&self, bytes: usize, eighths: u128) -> bool {
-        let fits = |total: &usize| {
-            (*total <= ALWAYS_AFFORDABLE && self.limit.load(Relaxed) == DEFAULT)
-                || *total as u128 * 8 <= self.limit() as u128 * eighths
-        };
+        let fits = |total: &usize| self.allows(*total, eighths);
         self.used
             .fetch_update(Relaxed, Relaxed, |used| used.checked_add(bytes).filter(fits))
             .map(|before| self.peak.fetch_max(before + bytes, Relaxed))

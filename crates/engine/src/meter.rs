@@ -9,6 +9,8 @@ use crate::Run;
 
 const LOOK_EVERY: Duration = Duration::from_micros(100);
 const LONGEST_STRIDE: u64 = 1 << 14;
+/// One step of fuel. It is more than a stride can refuse.
+const STEP: i64 = 1 << 16;
 
 /// The stride to follow one that took this long.
 fn adapted(stride: u64, took: Duration) -> u64 {
@@ -60,10 +62,10 @@ impl SolutionPace {
 /// ```
 #[derive(Debug)]
 pub struct Meter {
-    /// Steps left before the next look; `issued - fuel` have been taken since the last.
+    /// `[steps left before the next look | refusals since the last]`, so that either is one subtraction.
     fuel: i64,
+    /// The steps that there were at the last look.
     issued: i64,
-    refusals: u64,
     stride: u64,
     booked: u64,
     looked: Instant,
@@ -79,7 +81,6 @@ impl Meter {
         Self {
             fuel: 0,
             issued: 0,
-            refusals: 0,
             stride: 1,
             booked: 0,
             looked: Instant::now(),
@@ -94,7 +95,7 @@ impl Meter {
     #[inline]
     #[must_use]
     pub fn tick(&mut self, nodes: u32) -> bool {
-        self.fuel -= i64::from(nodes);
+        self.fuel -= i64::from(nodes) * STEP;
         self.fuel >= 0 || self.look()
     }
 
@@ -102,8 +103,8 @@ impl Meter {
     #[inline]
     #[must_use]
     pub fn refuse(&mut self) -> bool {
-        self.refusals += 1;
-        self.tick(1)
+        self.fuel -= STEP - 1;
+        self.fuel >= 0 || self.look()
     }
 
     /// Whether a tick has said to give up. What was counted since is only a lower bound, and must
@@ -139,10 +140,21 @@ impl Meter {
         self.booked
     }
 
+    /// Lends the countdown. Nothing else may use the meter until it is [back](Self::refuel).
+    #[inline]
+    pub(crate) fn fuel(&self) -> Fuel {
+        Fuel(self.fuel)
+    }
+
+    #[inline]
+    pub(crate) fn refuel(&mut self, fuel: Fuel) {
+        self.fuel = fuel.0;
+    }
+
     /// Returns how many more nodes the run allows.
     fn settle(&mut self) -> u64 {
-        let refusals = std::mem::take(&mut self.refusals);
-        let nodes = self.issued.abs_diff(self.fuel) - refusals;
+        let refusals = self.fuel.rem_euclid(STEP) as u64;
+        let nodes = self.issued.abs_diff(self.fuel.div_euclid(STEP)) - refusals;
         (self.fuel, self.issued) = (0, 0);
         self.booked += nodes;
         self.run.spend(nodes, refusals)
@@ -163,7 +175,7 @@ impl Meter {
         self.looked = now;
         if !self.interrupted {
             self.issued = self.stride.min(allowed).min(self.node_allowance - self.booked) as i64;
-            self.fuel = self.issued;
+            self.fuel = self.issued * STEP;
         }
         !self.interrupted
     }
@@ -172,5 +184,40 @@ impl Meter {
 impl Drop for Meter {
     fn drop(&mut self) {
         self.settle();
+    }
+}
+
+/// A meter's countdown, where it can stay in a register. When a step says to give up, the meter has it back.
+#[derive(Clone, Copy)]
+pub(crate) struct Fuel(i64);
+
+impl Fuel {
+    #[inline(always)]
+    pub(crate) fn tick(&mut self, meter: &mut Meter) -> bool {
+        self.burn(STEP, meter)
+    }
+
+    #[inline(always)]
+    pub(crate) fn refuse(&mut self, meter: &mut Meter) -> bool {
+        self.burn(STEP - 1, meter)
+    }
+
+    #[inline(always)]
+    fn burn(&mut self, amount: i64, meter: &mut Meter) -> bool {
+        self.0 -= amount;
+        self.0 >= 0 || self.lent(meter, Meter::look)
+    }
+
+    #[inline(always)]
+    pub(crate) fn book(&mut self, meter: &mut Meter) {
+        self.lent(meter, Meter::book);
+    }
+
+    #[inline(always)]
+    fn lent<T>(&mut self, meter: &mut Meter, work: impl FnOnce(&mut Meter) -> T) -> T {
+        meter.refuel(*self);
+        let answer = work(meter);
+        *self = meter.fuel();
+        answer
     }
 }

@@ -28,6 +28,9 @@ pub(crate) trait Task {
     /// A new piece begins.
     fn begin(&mut self, _piece: &Piece) {}
 
+    /// This part of its piece goes to another worker.
+    fn gives(&mut self, _piece: &Piece) {}
+
     /// A slice of about this length begins. `alone`: nothing is gained by cutting the work small.
     fn pace(&mut self, _slice: Duration, _alone: bool) {}
 
@@ -303,6 +306,7 @@ impl<'a> Pool<'a> {
         done: bool,
         nodes: Option<&[Node]>,
     ) {
+        spare.iter().for_each(|piece| task.gives(piece));
         let entry = |piece| {
             let saved = nodes.map(|nodes| Arc::new(Work::new(&piece, nodes)));
             Entry { piece, saved }

@@ -9,7 +9,7 @@ use crate::piece::{ALL, Case, Piece};
 use crate::tree::{Erased, Tree};
 
 /// With more children than this, one is drawn without trying the others.
-const WIDE: u64 = 1024;
+pub(crate) const WIDE: u64 = 1024;
 
 /// Seeded random descents, for sizing a tree without reading a clock.
 ///

@@ -25,6 +25,10 @@ impl Reservation {
         Self { run: run.clone(), bytes: 0 }
     }
 
+    pub(crate) fn run(&self) -> &Run {
+        &self.run
+    }
+
     /// The bytes held.
     pub fn bytes(&self) -> usize {
         self.bytes

@@ -1,4 +1,4 @@
-//! Listing on one thread, lazily: the walk pauses at each solution.
+//! Listing on one thread, lazily: the walk pauses when the reader has had enough.
 
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
@@ -11,29 +11,47 @@ use crate::tree::Erased;
 use crate::walk::{Step, Visitor, Walk};
 use crate::{Meter, Observer, Outcome, Problem, Reason, Run};
 
-struct Finder<P: Problem, O> {
-    found: Option<P::Solution>,
-    observer: O,
+pub(crate) type Reader<'a, S> = &'a mut dyn FnMut(S) -> ControlFlow<()>;
+
+struct Finder<'a, P: Problem, O> {
+    reader: Reader<'a, P::Solution>,
+    has_enough: bool,
+    record: &'a mut Record<O>,
 }
 
-impl<P: Problem, O: Observer<P>> Visitor<P> for Finder<P, O> {
+/// What a listing keeps of its solutions.
+struct Record<O> {
+    observer: O,
+    pace: SolutionPace,
+    listed: u64,
+    run: Run,
+}
+
+impl<P: Problem, O: Observer<P>> Visitor<P> for Finder<'_, P, O> {
     type Observer = O;
 
     #[inline]
     fn observer(&mut self) -> &mut O {
-        &mut self.observer
+        &mut self.record.observer
     }
 
     #[inline(always)]
-    fn enter(&mut self, problem: &mut P, depth: usize, _: bool, _: &mut Meter) -> Step {
+    fn enter(&mut self, problem: &mut P, depth: usize, _: bool, is_slow: &mut bool) -> Step {
         if problem.is_hopeless() {
             return Step::Skip;
         } else if !problem.is_solution() {
             return Step::Descend;
         }
-        self.observer.solution(problem, depth);
-        self.found = Some(problem.solution());
-        Step::Yield
+        self.record.observer.solution(problem, depth);
+        let solution = problem.solution();
+        // A problem that knows of a stop may have passed over earlier solutions.
+        if self.record.run.reason().is_some() {
+            return Step::Retry;
+        }
+        self.record.listed += 1;
+        *is_slow = self.record.pace.is_due();
+        self.has_enough = (self.reader)(solution).is_break();
+        if self.has_enough { Step::Yield } else { Step::Descend }
     }
 }
 
@@ -41,11 +59,9 @@ impl<P: Problem, O: Observer<P>> Visitor<P> for Finder<P, O> {
 pub(crate) struct Cursor<P: Problem, O> {
     pieces: std::vec::IntoIter<Piece>,
     walk: Option<Walk<P>>,
-    finder: Finder<P, O>,
+    record: Record<O>,
     meter: Meter,
-    pace: SolutionPace,
     gauge: Option<Gauge>,
-    listed: u64,
 }
 
 impl<P: Problem, O: Observer<P>> Cursor<P, O> {
@@ -53,41 +69,38 @@ impl<P: Problem, O: Observer<P>> Cursor<P, O> {
         let gauge = Gauge::new(run, &pieces);
         let mut meter = Meter::new(run);
         meter.allow(gauge.as_ref().map(|_| Instant::now() + progress::INTERVAL), u64::MAX);
-        let finder = Finder { found: None, observer };
-        Self {
-            pieces: pieces.into_iter(),
-            walk: None,
-            finder,
-            meter,
-            pace: SolutionPace::new(),
-            gauge,
-            listed: 0,
-        }
+        let record = Record { observer, pace: SolutionPace::new(), listed: 0, run: run.clone() };
+        Self { pieces: pieces.into_iter(), walk: None, record, meter, gauge }
     }
 
-    fn next(&mut self, problem: &mut P) -> Result<Option<P::Solution>, Reason> {
+    /// Hands solutions to `reader` until it breaks, or they end.
+    fn read(&mut self, problem: &mut P, reader: Reader<P::Solution>) -> Result<(), Reason> {
         loop {
             let walk = match &mut self.walk {
                 Some(walk) => walk,
                 None => match self.start_next_piece(problem)? {
                     Some(walk) => self.walk.insert(walk),
-                    None => return Ok(None),
+                    None => return Ok(()),
                 },
             };
-            let done = walk.advance(problem, &mut self.finder, &mut self.meter);
-            let found = self.finder.found.take();
-            if !done && let Some(reason) = self.meter.run().reason() {
+            let mut finder = Finder { reader, has_enough: false, record: &mut self.record };
+            let done = walk.advance(problem, &mut finder, &mut self.meter);
+            if finder.has_enough {
+                return Ok(());
+            } else if !done && let Some(reason) = self.meter.run().reason() {
                 return Err(reason);
-            }
-            if found.is_some() {
-                self.listed += 1;
-                if self.pace.is_due() {
-                    self.meter.book();
-                }
-                return Ok(found);
             }
             self.pause(problem, done)?;
         }
+    }
+
+    fn next(&mut self, problem: &mut P) -> Result<Option<P::Solution>, Reason> {
+        let mut next = None;
+        self.read(problem, &mut |solution| {
+            next = Some(solution);
+            ControlFlow::Break(())
+        })?;
+        Ok(next)
     }
 
     #[inline(never)]
@@ -107,7 +120,7 @@ impl<P: Problem, O: Observer<P>> Cursor<P, O> {
         if let (Some(rest), Some(gauge)) = (rest, &self.gauge) {
             if gauge.claim() {
                 let left = [std::slice::from_ref(&rest), self.pieces.as_slice()].concat();
-                gauge.update(&mut Erased::new(problem), &left, self.listed.into());
+                gauge.update(&mut Erased::new(problem), &left, self.record.listed.into());
             }
             self.walk = Some(Walk::start(problem, &rest, self.meter.run())?);
             self.meter.allow(Some(Instant::now() + gauge.interval(rest.path.len())), u64::MAX);
@@ -121,12 +134,7 @@ impl<P: Problem, O: Observer<P>> Cursor<P, O> {
         problem: &mut P,
         mut reader: impl FnMut(P::Solution) -> ControlFlow<()>,
     ) -> Result<(), Reason> {
-        let ended = loop {
-            match self.next(problem).map(|next| next.map(&mut reader)) {
-                Ok(Some(ControlFlow::Continue(()))) => {}
-                ended => break ended.map(drop),
-            }
-        };
+        let ended = self.read(problem, &mut reader);
         self.close(problem);
         ended
     }

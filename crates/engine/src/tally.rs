@@ -3,7 +3,7 @@
 use crate::meter::SolutionPace;
 use crate::pool::Task;
 use crate::walk::{Step, Visitor};
-use crate::{Count, Meter, Observer, Problem};
+use crate::{Count, Observer, Problem};
 
 pub(crate) struct Tally<O> {
     /// Emptied after each slice, long before it could overflow.
@@ -26,7 +26,7 @@ impl<P: Problem, O: Observer<P>> Visitor<P> for Tally<O> {
     }
 
     #[inline]
-    fn enter(&mut self, problem: &mut P, depth: usize, _: bool, _: &mut Meter) -> Step {
+    fn enter(&mut self, problem: &mut P, depth: usize, _: bool, _: &mut bool) -> Step {
         if problem.is_solution() {
             self.found += 1;
             self.observer.solution(problem, depth);
@@ -63,14 +63,12 @@ impl<P: Problem, F: Fn(P::Solution) -> bool> Visitor<P> for Sieve<F> {
     }
 
     #[inline]
-    fn enter(&mut self, problem: &mut P, _: usize, _: bool, meter: &mut Meter) -> Step {
+    fn enter(&mut self, problem: &mut P, _: usize, _: bool, is_slow: &mut bool) -> Step {
         if problem.is_hopeless() {
             return Step::Skip;
         } else if problem.is_solution() {
             self.tally.found += u64::from((self.keeps)(problem.solution()));
-            if self.pace.is_due() {
-                meter.book();
-            }
+            *is_slow = self.pace.is_due();
         }
         Step::Descend
     }

@@ -141,7 +141,7 @@ impl<P: Problem, K: Kernel<P>> Visitor<P> for Tuned<K> {
         &mut self.unobserved
     }
 
-    fn enter(&mut self, problem: &mut P, depth: usize, whole: bool, walk: &mut Meter) -> Step {
+    fn enter(&mut self, problem: &mut P, depth: usize, whole: bool, is_slow: &mut bool) -> Step {
         if self.depths.len() <= depth {
             self.depths.resize(depth + 1, History::default());
         }
@@ -161,8 +161,7 @@ impl<P: Problem, K: Kernel<P>> Visitor<P> for Tuned<K> {
             let before = self.meter.book();
             let count = self.kernel.count(problem, &mut self.meter);
             self.nodes += self.meter.book() - before;
-            // The walk's own countdown knows nothing of the time this took.
-            walk.book();
+            *is_slow = true;
             if !self.meter.is_interrupted() {
                 self.found += count;
                 self.record(depth);

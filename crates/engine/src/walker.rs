@@ -54,7 +54,8 @@ impl<'a, P: Problem, V> Walking<'a, P, V> {
 
 impl<P: Problem, V: Visitor<P>> Walker for Walking<'_, P, V> {
     fn start(&mut self, piece: &Piece, run: &Run) -> bool {
-        self.walk = Walk::start(self.tree.problem, piece, run).ok();
+        let replay = &mut |problem: &mut P, depth| self.visitor.replay(problem, depth);
+        self.walk = Walk::start_with(self.tree.problem, piece, run, replay).ok();
         self.walk.is_some()
     }
 

@@ -13,7 +13,6 @@ pub mod names;
 pub mod order;
 pub mod shortest;
 pub mod steiner;
-pub mod strong;
 
 pub use self::adjacency::{Graph, UNREACHABLE};
 pub use self::disjoint_sets::{DisjointSets, UnionFind};

@@ -37,7 +37,8 @@ impl From<Reason> for Error {
 
 impl Error {
     /// As the stop of a method that asked a question on the side.
-    pub(crate) fn into_stop(self) -> Stopped {
+    #[doc(hidden)]
+    pub fn into_stop(self) -> Stopped {
         match self {
             Self::Stopped(stopped) => stopped.with(()),
             other => Reason::failed(other).into(),

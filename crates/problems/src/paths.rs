@@ -7,6 +7,7 @@ pub use backtrail_formats::Decimal;
 pub use backtrail_formats::graph::{GraphFormat, NamedGraph, Parallel, ReadOptions, edge_columns};
 pub use backtrail_formats::maze::reader::MazeFormat;
 
+pub use crate::families::graph::states::through_states;
 pub use crate::families::graph::{
     GraphOptions, graph, graph_from_edges, graph_from_edges_with, graph_from_weighted_edges,
 };

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use backtrail::{Figure, Reason, Stopped};
+use backtrail::{Figure, Reason};
 use backtrail_problems::{self as problems, Error, Job};
-use backtrail_view::{Ending, Format, Trace};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::callbacks::{failure, listening};
 use crate::errors::{invalid, raised};
 use crate::integer::{decimal, integer, number};
 use crate::keywords::translated;
 use crate::settings::Settings;
 use crate::solution::{Converter, Drawn, SolutionStore, found};
 use crate::stream::Stream;
+use crate::trace::{self, Written};
 use crate::waiting::wait_for;
 
 #[pyclass(frozen, module = "backtrail._native")]
@@ -52,7 +53,7 @@ impl Instance {
         all.into_iter().map(object).collect()
     }
 
-    fn settings(&self, options: &Bound<'_, PyDict>) -> PyResult<Settings> {
+    pub(crate) fn settings(&self, options: &Bound<'_, PyDict>) -> PyResult<Settings> {
         let mut settings = Settings::read(options)?;
         let asked = options.get_item("threads")?.is_some_and(|threads| !threads.is_none());
         if self.store.is_some() && asked && settings.job.threads > 1 {
@@ -85,17 +86,7 @@ impl Instance {
         Ok(settings)
     }
 
-    /// For a verb that looks into solutions, which it cannot if they are Python's own objects.
-    fn open_settings(&self, options: &Bound<'_, PyDict>) -> PyResult<Settings> {
-        match self.store {
-            Some(_) => Err(invalid(
-                "a problem written in Python has no decisions or sizes; tally its solutions()",
-            )),
-            None => self.settings(options),
-        }
-    }
-
-    fn ask<T: Send>(
+    pub(crate) fn ask<T: Send>(
         &self,
         settings: &Settings,
         py: Python<'_>,
@@ -103,12 +94,15 @@ impl Instance {
     ) -> PyResult<T> {
         let work = || verb(&settings.narrow(&self.inner)?, &settings.job);
         // A problem in Python hears Ctrl-C in its own code, and may rely on the caller's thread.
-        let answer =
-            if self.store.is_some() { work() } else { wait_for(py, &settings.job.run, work)? };
-        // A callback may have failed when nothing was left to stop.
         let run = &settings.job.run;
-        let failure = run.check().err().filter(|_| run.stop_handle().has_failed());
-        let error = match (answer, failure) {
+        let answer = match self.store {
+            Some(_) => {
+                listening(run);
+                work()
+            }
+            None => wait_for(py, (run, self.calls_back), work)?,
+        };
+        let error = match (answer, failure(run)) {
             (Ok(answer), None) => return Ok(answer),
             (Ok(_), Some(reason)) => reason.into(),
             (Err(error), _) => error,
@@ -187,9 +181,8 @@ impl Instance {
         let image = |variable, value| {
             images.get(&(variable, value)).copied().flatten().unwrap_or((usize::MAX, 0))
         };
-        let inner = self.ask(&self.open_settings(options)?, options.py(), |it, job| {
-            it.with_symmetry(image, job)
-        })?;
+        let inner = self
+            .ask(&self.settings(options)?, options.py(), |it, job| it.with_symmetry(image, job))?;
         Ok(Self { inner, ..self.clone() })
     }
 
@@ -199,11 +192,9 @@ impl Instance {
         seed: u64,
         options: &Bound<'_, PyDict>,
     ) -> PyResult<Vec<Py<PyAny>>> {
-        let py = options.py();
-        let mut settings = self.settings(options)?;
-        // The descent asks for no solution but those that it draws, and for each of them anew.
-        settings.job.method_id.take_if(|_| self.store.is_some());
-        self.found(&settings, py, |kept, job| kept.sample(samples, seed, job))
+        self.found(&self.settings(options)?, options.py(), |kept, job| {
+            kept.sample(samples, seed, job)
+        })
     }
 
     /// The number of solutions, each decision's, and the heat map.
@@ -212,8 +203,7 @@ impl Instance {
         options: &Bound<'py, PyDict>,
     ) -> PyResult<(Bound<'py, PyAny>, Counts<'py, String>, Drawn)> {
         let py = options.py();
-        let marginals =
-            self.ask(&self.open_settings(options)?, py, problems::Instance::marginals)?;
+        let marginals = self.ask(&self.settings(options)?, py, problems::Instance::marginals)?;
         let named = marginals
             .counts
             .iter()
@@ -224,7 +214,7 @@ impl Instance {
 
     fn forced(&self, options: &Bound<'_, PyDict>) -> PyResult<Option<(Vec<String>, Drawn)>> {
         let forced =
-            self.ask(&self.open_settings(options)?, options.py(), problems::Instance::forced)?;
+            self.ask(&self.settings(options)?, options.py(), problems::Instance::forced)?;
         Ok(forced.map(|forced| {
             let names = forced.iter().map(|&decision| self.inner.decision_name(decision)).collect();
             (names, Drawn::scene(&self.inner, move |of| of.decisions_scene(&forced)))
@@ -236,7 +226,7 @@ impl Instance {
         options: &Bound<'py, PyDict>,
     ) -> PyResult<(Counts<'py, Bound<'py, PyAny>>, Drawn)> {
         let (py, of) = (options.py(), self.inner.clone());
-        let bars = self.ask(&self.open_settings(options)?, py, problems::Instance::histogram)?;
+        let bars = self.ask(&self.settings(options)?, py, problems::Instance::histogram)?;
         let counts =
             bars.iter().map(|(value, count)| Ok((number(py, value)?, integer(py, count)?)));
         Ok((counts.collect::<PyResult<_>>()?, Drawn::new(move || of.histogram_svg(&bars))))
@@ -302,52 +292,37 @@ impl Instance {
         let py = options.py();
         let forecast =
             self.ask(&self.settings(options)?, py, |kept, job| kept.estimate(job, seed))?;
-        let fields = PyDict::new(py);
-        let figures = [forecast.nodes, forecast.solutions, forecast.seconds, forecast.memory];
-        for (name, figure) in ["nodes", "solutions", "seconds", "memory"].into_iter().zip(figures) {
-            fields.set_item(name, figure.map(|Figure { value, error, .. }| (value, error)))?;
-        }
-        fields.set_item("method", forecast.method)?;
-        fields.set_item("probes", forecast.probes)?;
-        fields.set_item("frontier", forecast.frontier)?;
-        fields.set_item("exact", forecast.exact.map(|count| integer(py, &count)).transpose()?)?;
-        Ok(fields)
+        fields(py, forecast)
     }
 
-    /// The trace, whether it is whole, and the exception for the limit that cut it, if one did.
     fn trace(
         &self,
         format: &str,
         prune: bool,
         deductions: bool,
         options: &Bound<'_, PyDict>,
-    ) -> PyResult<(String, bool, Option<PyErr>)> {
-        let format = match format {
-            "text" => Format::Text,
-            "json" => Format::Json,
-            _ => Format::of_file(format.as_ref()).ok_or_else(|| {
-                invalid(format!("{format}: a trace is a .html, .svg or .dot file"))
-            })?,
-        };
-        let (settings, mut bytes) = (self.settings(options)?, Vec::new());
-        let summary = self.ask(&settings, options.py(), |kept, job| {
-            let mut trace = Trace::new(format)
+    ) -> PyResult<Written> {
+        let settings = self.settings(options)?;
+        let (trace, mut bytes) = (trace::of(format, deductions, &settings)?, Vec::new());
+        let summary = self.ask(&settings, options.py(), |kept, _| {
+            trace
                 .title(kept.trace_title(prune))
-                .within(&job.run)
-                .deductions(deductions);
-            if let Some(nodes) = settings.max_nodes {
-                trace = trace.max_nodes(nodes);
-            }
-            trace.write_with(&mut bytes, |tracer| kept.trace(prune, tracer))
+                .write_with(&mut bytes, |tracer| kept.trace(prune, tracer))
         })?;
-        let whole = matches!(summary.ending, Ending::Complete);
-        let stop = match summary.ending {
-            Ending::Stopped(reason) => {
-                let stopped = Stopped::<()>::from(reason).with(summary.total.solutions.into());
-                Some(raised(options.py(), Error::Stopped(stopped)))
-            }
-            _ => None,
-        };
-        Ok((String::from_utf8(bytes)?, whole, stop))
+        trace::written(options.py(), bytes, summary)
     }
+}
+
+/// Those of Python's `Estimate`.
+pub(crate) fn fields(py: Python<'_>, forecast: problems::Estimate) -> PyResult<Bound<'_, PyDict>> {
+    let fields = PyDict::new(py);
+    let figures = [forecast.nodes, forecast.solutions, forecast.seconds, forecast.memory];
+    for (name, figure) in ["nodes", "solutions", "seconds", "memory"].into_iter().zip(figures) {
+        fields.set_item(name, figure.map(|Figure { value, error, .. }| (value, error)))?;
+    }
+    fields.set_item("method", forecast.method)?;
+    fields.set_item("probes", forecast.probes)?;
+    fields.set_item("frontier", forecast.frontier)?;
+    fields.set_item("exact", forecast.exact.map(|count| integer(py, &count)).transpose()?)?;
+    Ok(fields)
 }

@@ -1,22 +1,25 @@
 //! The native half of the Python package: it converts values and holds no algorithm. The public
 //! interface is in `package/backtrail`, and `_native.pyi` there describes this module.
 
+mod callbacks;
 mod cnf;
 mod colouring;
-mod custom;
 mod errors;
 mod families;
 mod graphs;
 mod instance;
 mod integer;
-mod key;
 mod keywords;
 mod model;
+mod own;
 mod pack;
+mod pulled;
 mod settings;
 mod solution;
+mod states;
 mod stream;
 mod subgraphs;
+mod trace;
 mod waiting;
 
 use pyo3::prelude::*;
@@ -32,8 +35,6 @@ mod _native {
     use crate::cnf::cnf;
     #[pymodule_export]
     use crate::colouring::colouring;
-    #[pymodule_export]
-    use crate::custom::custom;
     #[pymodule_export]
     use crate::families::{
         arrangements, cover, cover_text, decode, equation, fill, flatzinc, knight, maze, queens,
@@ -53,6 +54,8 @@ mod _native {
     use crate::stream::Stream;
     #[pymodule_export]
     use crate::subgraphs::subgraphs;
+    #[pymodule_export]
+    use crate::{own::Own, pulled::Pulled, states::Space};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -14,16 +14,30 @@ use crate::solution::Converter;
 
 const MOST_THREADS: usize = 4096;
 
+#[derive(Clone)]
 pub(crate) struct Settings {
     pub(crate) job: Job,
     pub(crate) goal: Option<Goal>,
-    distinct: bool,
+    pub(crate) distinct: bool,
     pub(crate) max_nodes: Option<u64>,
     /// For the verbs whose stop carries the best solution.
     pub(crate) converter: Option<Arc<Converter>>,
 }
 
+impl From<Job> for Settings {
+    fn from(job: Job) -> Self {
+        Self { job, goal: None, distinct: false, max_nodes: None, converter: None }
+    }
+}
+
 impl Settings {
+    /// The same under other limits.
+    pub(crate) fn within(&self, run: &Run) -> Self {
+        let mut other = self.clone();
+        other.job.run = run.clone();
+        other
+    }
+
     /// The time limit runs from this call.
     pub(crate) fn read(options: &Bound<'_, PyDict>) -> PyResult<Self> {
         let mut job = Job::new(&Run::new());

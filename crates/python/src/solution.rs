@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use backtrail::Run;
+use backtrail::{Count, Run};
 use backtrail_problems::paths::Decimal;
 use backtrail_problems::{Incumbent, Instance, Job, Style};
 use backtrail_view::Scene;
+use num_bigint::BigUint;
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
@@ -82,7 +83,7 @@ impl Found {
         // A model may call Python.
         job.threads = 1;
         let objective = match self.objective.clone() {
-            None => wait_for(py, &job.run, || self.of.objective(&self.solution, &job))?,
+            None => wait_for(py, (&job.run, false), || self.of.objective(&self.solution, &job))?,
             known => Ok(known),
         };
         objective.map_err(|error| raised(py, error))?.map(|it| number(py, &it)).transpose()
@@ -129,6 +130,18 @@ impl Drawn {
 
 #[pymethods]
 impl Drawn {
+    /// A bar chart of values and their counts, which are in hexadecimal.
+    #[staticmethod]
+    fn bars(title: String, bars: Vec<(String, String)>) -> Self {
+        let count = |digits: &str| {
+            Count::from_words(
+                &BigUint::parse_bytes(digits.as_bytes(), 16).unwrap_or_default().to_u64_digits(),
+            )
+        };
+        let bars = Vec::from_iter(bars.into_iter().map(|it| (it.0, count(&it.1))));
+        Self::new(move || Instance::bars_svg(&title, &bars))
+    }
+
     fn svg(&self) -> String {
         (self.0)()
     }

@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use crate::errors::raised;
 use crate::settings::Settings;
 use crate::solution::{SolutionStore, found};
-use crate::waiting::{broken, receive, searcher};
+use crate::waiting::{broken, on_searcher, receive, searcher};
 
 /// How many numbers, over all its solutions, the search may be ahead.
 const AHEAD: usize = 1 << 14;
@@ -49,7 +49,7 @@ impl Stream {
     ) -> PyResult<Self> {
         let ((sender, messages), (credit, credits)) = (mpsc::channel(), mpsc::channel());
         let (inner, run) = (instance.clone(), settings.job.run.clone());
-        let worker = searcher().spawn(move || {
+        let list = move || {
             let Ok(mut balance) = credits.recv().map(|credit| credit as isize) else { return };
             let ended = settings.narrow(&inner).and_then(|kept| {
                 let optimum = kept.exact_optimum().map(|(_, optimum)| optimum);
@@ -64,10 +64,34 @@ impl Stream {
                 })
             });
             let _ = sender.send(Message::End(ended));
-        })?;
+        };
+        let worker = searcher().spawn(move || on_searcher(calls_back, list).unwrap_or_default())?;
         let owed = if calls_back { 1 } else { AHEAD };
         let (messages, credit, worker) = (Mutex::new(messages), Some(credit), Some(worker));
         Ok(Self { instance, store, calls_back, run, messages, credit, owed, listed: 0, worker })
+    }
+
+    /// The next solution, with the optimum if only optimal ones are listed.
+    pub(crate) fn next(&mut self, py: Python<'_>) -> PyResult<Option<(Vec<i64>, Option<Decimal>)>> {
+        let Some(credit) = &self.credit else { return Ok(None) };
+        if self.calls_back || self.owed >= AHEAD / 2 {
+            let _ = credit.send(std::mem::take(&mut self.owed));
+        }
+        let ended = match receive(py, &self.messages, &self.run) {
+            Ok(Some(Message::Solution(solution, optimum))) => {
+                self.owed += cost(&solution);
+                self.listed += 1;
+                return Ok(Some((solution, optimum)));
+            }
+            Ok(Some(Message::End(Err(Error::Stopped(stopped))))) => {
+                Err(raised(py, stopped.with(Count::from(self.listed)).into()))
+            }
+            Ok(Some(Message::End(ended))) => ended.map_err(|error| raised(py, error)),
+            Ok(None) => Err(broken()),
+            Err(interrupt) => Err(interrupt),
+        };
+        self.close(py);
+        ended.map(|()| None)
     }
 }
 
@@ -82,26 +106,8 @@ impl Stream {
     }
 
     fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
-        let Some(credit) = &self.credit else { return Ok(None) };
-        if self.calls_back || self.owed >= AHEAD / 2 {
-            let _ = credit.send(std::mem::take(&mut self.owed));
-        }
-        let ended = match receive(py, &self.messages, &self.run) {
-            Ok(Some(Message::Solution(solution, optimum))) => {
-                self.owed += cost(&solution);
-                self.listed += 1;
-                return found(py, (&self.instance, optimum), self.store.as_deref(), solution)
-                    .map(Some);
-            }
-            Ok(Some(Message::End(Err(Error::Stopped(stopped))))) => {
-                Err(raised(py, stopped.with(Count::from(self.listed)).into()))
-            }
-            Ok(Some(Message::End(ended))) => ended.map_err(|error| raised(py, error)),
-            Ok(None) => Err(broken()),
-            Err(interrupt) => Err(interrupt),
-        };
-        self.close(py);
-        ended.map(|()| None)
+        let Some((solution, optimum)) = self.next(py)? else { return Ok(None) };
+        found(py, (&self.instance, optimum), self.store.as_deref(), solution).map(Some)
     }
 
     /// Ends the search and waits for it, so that a problem in Python is back at its root.

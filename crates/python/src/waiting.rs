@@ -10,7 +10,9 @@ use std::time::Duration;
 use backtrail::Run;
 use parking_lot::Mutex;
 use pyo3::exceptions::PyRuntimeError;
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 
 const ASK_EVERY: Duration = Duration::from_millis(20);
 
@@ -19,10 +21,18 @@ pub(crate) fn searcher() -> thread::Builder {
     thread::Builder::new().name("backtrail".into()).stack_size(8 << 20)
 }
 
-/// What this thread wants called during a search, so that it can end it with an exception.
-pub(crate) fn poll(py: Python<'_>) -> PyResult<Option<Bound<'_, PyAny>>> {
-    let poll = py.import("backtrail._interrupt")?.getattr("poll")?.call_method0("get")?;
-    Ok((!poll.is_none()).then_some(poll))
+/// Raises if a signal, or whoever has set this thread's `poll`, wants the search to end.
+pub(crate) fn ask(py: Python<'_>) -> PyResult<()> {
+    static POLL: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    py.check_signals()?;
+    let poll = POLL.import(py, "backtrail._interrupt", "poll")?.call_method0(intern!(py, "get"))?;
+    if poll.is_none() { Ok(()) } else { poll.call0().map(drop) }
+}
+
+/// Does `work` on a thread that Python did not start. If that `calls_back`, the thread keeps one state in Python, which
+/// would otherwise be made anew for each call.
+pub(crate) fn on_searcher<T: Send>(calls_back: bool, work: impl FnOnce() -> T + Send) -> Option<T> {
+    if calls_back { Python::try_attach(|py| py.detach(work)) } else { Some(work()) }
 }
 
 /// The next message, or `None` if the sender has gone. A signal's exception cancels the run.
@@ -39,9 +49,7 @@ pub(crate) fn receive<T: Send>(
             Ok(message) => return Ok(Some(message)),
             Err(RecvTimeoutError::Disconnected) => return Ok(None),
             Err(RecvTimeoutError::Timeout) => {
-                let asked = py.check_signals().and_then(|()| poll(py));
-                let asked = asked.and_then(|poll| poll.map(|poll| poll.call0()).transpose());
-                asked.inspect_err(|_| run.stop_handle().cancel())?;
+                ask(py).inspect_err(|_| run.stop_handle().cancel())?
             }
         }
     }
@@ -50,12 +58,13 @@ pub(crate) fn receive<T: Send>(
 /// Does `work`, which stops when `run` does.
 pub(crate) fn wait_for<T: Send>(
     py: Python<'_>,
-    run: &Run,
+    (run, calls_back): (&Run, bool),
     work: impl FnOnce() -> T + Send,
 ) -> PyResult<T> {
     let (sender, receiver) = mpsc::channel();
     thread::scope(|scope| {
-        let worker = searcher().spawn_scoped(scope, move || drop(sender.send(work())))?;
+        let work = move || on_searcher(calls_back, work).map(|done| sender.send(done).is_ok());
+        let worker = searcher().spawn_scoped(scope, work)?;
         let result = receive(py, &Mutex::new(receiver), run);
         // The worker may need the GIL to get to its end.
         let _ = py.detach(|| worker.join());

@@ -11,10 +11,11 @@ import backtrail as bt
 import pytest
 
 ROOT = Path(os.environ.get("RELEASED", Path(__file__).parents[3]))
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/setting-a-puzzle.md", "docs/recipes.md"]
+    "page", [str(it.relative_to(ROOT)) for it in PAGES if "```pycon" in it.read_text()]
 )
 def test_the_examples_are_true(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -40,8 +40,16 @@ def test_your_own_problem_is_sampled_uniformly():
     counts = Counter(bt.search(Steps(5)).sample(8000, seed=1))
     assert len(counts) == 8
     assert all(880 < count < 1120 for count in counts.values())
-    with pytest.raises(ValueError, match="no decisions"):
-        bt.search(Steps(5)).marginals()
+
+
+def test_your_own_problem_has_marginals_a_histogram_and_givens():
+    search = bt.search(Steps(5))
+    marginals = search.marginals()
+    assert (marginals.total, marginals[0, 1], marginals[2, 2], marginals[9, 9]) == (8, 5, 3, 0)
+    assert search.histogram() == {3: 3, 4: 4, 5: 1}
+    assert list(search.given({0: 2}, without=[(1, 1)]).solutions()) == [(2, 2, 1)]
+    assert search.given((4, 1)).forced() == [(at, 1) for at in range(5)]
+    assert search.given((0, 1), (1, 2), (4, 1)).why() == [(1, 2), (4, 1)]
 
 
 def test_a_key_lets_countless_solutions_be_sampled():

@@ -48,11 +48,13 @@ def test_other_threads_run_during_a_search():
         "sum(1 for _ in bt.queens(60).solutions())",
         "bt.search(Queens(30)).count()",
         "next(bt.search(Queens(50)).solutions())",
+        "bt.states(0, itertools.count, (-1).__eq__).solve()",
+        "bt.states(0, lambda n: range(n + 1, n + 9), (10**5).__le__).histogram()",
     ],
 )
 def test_ctrl_c_raises_keyboard_interrupt(call):
     script = f"""
-import backtrail as bt, signal
+import backtrail as bt, itertools, signal
 from test_own_problems import Queens
 signal.signal(signal.SIGINT, signal.default_int_handler)
 try:

@@ -12,19 +12,18 @@ pub mod oracle;
 pub mod portfolio;
 pub mod prefetch;
 mod rows;
-mod stop_check;
 pub mod symmetry;
 mod tuning;
 pub mod variables;
 pub mod walk;
 pub mod word;
 
+pub use backtrail::StopCheck;
 use backtrail::{Problem, Run, Search, Threads};
 
 pub use self::budget::{Budget, nanoseconds, work_in};
 pub use self::estimate::Estimate;
 pub use self::rows::Rows;
-pub use self::stop_check::StopCheck;
 pub use self::tuning::{Tuning, be_small, is_small};
 
 /// A solution as numbers that only its family interprets: columns, vertices, options, values.

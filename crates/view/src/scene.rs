@@ -194,3 +194,5 @@ pub trait Depict: Explain {
         Vec::new()
     }
 }
+
+impl<P: backtrail::states::Space<State: std::fmt::Debug>> Depict for backtrail::states::Plain<P> {}

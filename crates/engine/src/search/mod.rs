@@ -5,15 +5,15 @@ mod threads;
 
 use std::time::Duration;
 
-use crate::estimate::{Counted, Estimator};
+use crate::estimate::{Counted, estimate};
 use crate::piece::Piece;
 use crate::pool::{Pool, Task};
 use crate::tree::{Erased, Tree};
 use crate::tuned::Kernel;
 use crate::walk::Visitor;
 use crate::{
-    Checkpoint, Count, Decision, Estimate, Optimal, Outcome, Problem, Reason, Run, Shard, Stats,
-    Stop,
+    Checkpoint, Count, Decision, Draws, Estimate, Keyed, Optimal, Outcome, Problem, Reason, Run,
+    Shard, Skipping, Stats, Stop, descent,
 };
 
 /// A problem, with the limits and the means to search it.
@@ -30,11 +30,18 @@ pub struct Search<P, Mode = Serial> {
 
 /// The mode of a [`Search`] on the calling thread, perhaps with an [`Observer`](crate::Observer).
 #[derive(Debug)]
-pub struct Serial<O = ()>(O);
+pub struct Serial<O = ()>(pub(crate) O);
 
 /// The mode of a [`Search`] on several threads.
 #[derive(Debug)]
-pub struct Threads(usize);
+pub struct Threads(pub(crate) usize);
+
+impl Threads {
+    pub(crate) fn new(threads: usize) -> Self {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Self(if threads == 0 { cores() } else { threads })
+    }
+}
 
 #[derive(Debug)]
 struct Settings {
@@ -62,9 +69,7 @@ impl<P: Problem> Search<P> {
     where
         P: Clone + Send,
     {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let mode = Threads(if threads == 0 { cores() } else { threads });
-        Search { problem: self.problem, mode, settings: self.settings }
+        Search { problem: self.problem, mode: Threads::new(threads), settings: self.settings }
     }
 
     /// Tells `observer` of every step. Pass `&mut observer` to read it afterwards. Tuned and memoised
@@ -134,6 +139,29 @@ impl<P: Problem, Mode> Search<P, Mode> {
     /// The problem, at its root.
     pub fn problem(&self) -> &P {
         &self.problem
+    }
+
+    /// Has listings and [`first`](Self::first) pass over each subproblem that has been seen to have no solution.
+    pub fn skipping(self) -> Search<Skipping<P>, Mode>
+    where
+        P: Keyed,
+    {
+        let problem = Skipping::new(self.problem, &self.settings.run);
+        Search { problem, mode: self.mode, settings: self.settings }
+    }
+
+    /// The same as `sample`, with other draws. It takes the time of a [memoised count](Self::count_memoised).
+    pub fn sample_memoised(&mut self, samples: usize, seed: u64) -> Outcome<Vec<P::Solution>>
+    where
+        P: Keyed,
+    {
+        if self.settings.pieces(&mut self.problem)? != [Piece::root()] {
+            return Err(Reason::failed(
+                "a memoised sample is of the whole problem; leave out the shard",
+            )
+            .into());
+        }
+        Ok(descent::sample(&mut self.problem, samples, &mut Draws::new(seed), &self.settings.run)?)
     }
 
     fn keep_to(self, cost: P::Cost) -> Search<Optimal<P>, Mode>
@@ -213,6 +241,6 @@ impl Settings {
     ) -> Outcome<Estimate> {
         let pieces = self.pieces(problem)?;
         let subject = &mut Counted { tree: Erased::new(problem), kernel, task };
-        Ok(Estimator::new(subject, seed, &self.run).estimate(&pieces, threads)?)
+        Ok(estimate(subject, &pieces, (seed, threads), &self.run)?)
     }
 }

@@ -1,5 +1,6 @@
 //! The questions that a search answers on the calling thread.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::{Search, Serial};
@@ -7,6 +8,7 @@ use crate::best::{BestOf, Bounded, optimise};
 use crate::estimate::Plain;
 use crate::memoised::Memoised;
 use crate::solutions::Cursor;
+use crate::summaries;
 use crate::tally::Tally;
 use crate::tuned::{Kernel, Own, Tuned};
 use crate::{
@@ -47,6 +49,30 @@ impl<P: Problem, O: Observer<P>> Search<P, Serial<O>> {
         })
     }
 
+    /// So many solutions, each drawn from all with exactly equal chance; none if there is none. It takes one listing.
+    pub fn sample(&mut self, samples: usize, seed: u64) -> Outcome<Vec<P::Solution>>
+    where
+        P::Solution: Clone,
+    {
+        summaries::sample(samples, seed, &self.settings.run.clone(), |reader| self.for_each(reader))
+    }
+
+    /// How many solutions have each `value`.
+    pub fn histogram<V: Ord>(
+        &mut self,
+        mut value: impl FnMut(P::Solution) -> V,
+    ) -> Outcome<BTreeMap<V, Count>> {
+        self.marginals(|solution| [value(solution)])
+    }
+
+    /// For each decision, how many solutions make it. `decisions` gives those of one solution, each once.
+    pub fn marginals<D: Ord, I: IntoIterator<Item = D>>(
+        &mut self,
+        decisions: impl FnMut(P::Solution) -> I,
+    ) -> Outcome<BTreeMap<D, Count>> {
+        summaries::tally(decisions, &self.settings.run.clone(), |reader| self.for_each(reader))
+    }
+
     /// The number of solutions, counting each distinct subproblem once while memory lasts.
     pub fn count_memoised(&mut self) -> Outcome<Count, Count>
     where
@@ -69,9 +95,9 @@ impl<P: Problem, O: Observer<P>> Search<P, Serial<O>> {
         P: Objective,
     {
         let pieces = self.settings.pieces(&mut self.problem)?;
-        optimise::<P>(&self.settings.run, pieces, 1, |pool, incumbent| {
+        optimise((&mut self.problem, &self.settings.run), pieces, 1, |problem, pool, incumbent| {
             let task = Bounded::new(incumbent, &mut self.mode.0);
-            pool.work_alone(&mut self.problem, task);
+            pool.work_alone(problem, task);
         })
     }
 

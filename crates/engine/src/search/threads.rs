@@ -1,5 +1,6 @@
 //! The same questions, on several threads.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::{Search, Threads};
@@ -9,6 +10,7 @@ use crate::listing::Listing;
 use crate::memoised::Memoised;
 use crate::pool::Task;
 use crate::solutions::Cursor;
+use crate::summaries;
 use crate::tally::{Sieve, Tally};
 use crate::tuned::{Own, Tuned};
 use crate::walk::Visitor;
@@ -59,6 +61,36 @@ impl<P: Problem + Clone + Send> Search<P, Threads> {
         self.count_by(|| Sieve::new(&keeps))
     }
 
+    /// So many solutions, each drawn from all with exactly equal chance; none if there is none. It takes one listing.
+    pub fn sample(&mut self, samples: usize, seed: u64) -> Outcome<Vec<P::Solution>>
+    where
+        P::Solution: Clone + Send,
+    {
+        summaries::sample(samples, seed, &self.settings.run.clone(), |reader| self.for_each(reader))
+    }
+
+    /// How many solutions have each `value`.
+    pub fn histogram<V: Ord>(
+        &mut self,
+        mut value: impl FnMut(P::Solution) -> V,
+    ) -> Outcome<BTreeMap<V, Count>>
+    where
+        P::Solution: Send,
+    {
+        self.marginals(|solution| [value(solution)])
+    }
+
+    /// For each decision, how many solutions make it. `decisions` gives those of one solution, each once.
+    pub fn marginals<D: Ord, I: IntoIterator<Item = D>>(
+        &mut self,
+        decisions: impl FnMut(P::Solution) -> I,
+    ) -> Outcome<BTreeMap<D, Count>>
+    where
+        P::Solution: Send,
+    {
+        summaries::tally(decisions, &self.settings.run.clone(), |reader| self.for_each(reader))
+    }
+
     /// The number of solutions, counting each distinct subproblem once while memory lasts.
     pub fn count_memoised(&mut self) -> Outcome<Count, Count>
     where
@@ -84,9 +116,14 @@ impl<P: Problem + Clone + Send> Search<P, Threads> {
         P: Objective<Solution: Send, Cost: Send>,
     {
         let pieces = self.settings.pieces(&mut self.problem)?;
-        optimise::<P>(&self.settings.run, pieces, self.mode.0, |pool, incumbent| {
-            pool.work_together(&mut self.problem, || Bounded::new(incumbent, ()));
-        })
+        optimise(
+            (&mut self.problem, &self.settings.run),
+            pieces,
+            self.mode.0,
+            |problem, pool, incumbent| {
+                pool.work_together(problem, || Bounded::new(incumbent, ()));
+            },
+        )
     }
 
     /// What [`count`](Self::count) would take, from about a second of seeded random probes.

@@ -1,22 +1,24 @@
 //! A caller's own problem as an instance, so that it gets the same verbs as the families.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use backtrail::{
-    Decision, InputError, Keyed, Objective, Optimal, Outcome, Problem, Reason, Run, Stop,
+    Decision, InputError, Keyed, Objective, Optimal, Outcome, Problem, Reason, Run, Search,
+    Skipping, Stop,
 };
-use backtrail_circuit::descent::Key;
-use backtrail_circuit::{Draws, Histogram, descent};
+use backtrail_circuit::{Draws, Histogram};
 use backtrail_solver::Solution;
 use backtrail_view::{Depict, Layout, Mark, Scene, Tone, Tracer};
+use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::family::methods::{Memoised, Walked};
 use crate::family::{
-    Counting, Decisions, Offered, Optimising, Population, Presentation, Restriction, Scope, Solver,
-    Tree,
+    Counting, Decisions, Finding, Listing, Offered, Optimising, Population, Presentation,
+    Restriction, Scope, Solver, Tree,
 };
-use crate::{Goal, Instance, Job, Style, show};
+use crate::{Goal, Instance, Job, Method, Style, show};
 
 const MEMO: &str = "memo";
 
@@ -32,24 +34,32 @@ impl Instance {
         Self::new(Custom::new(problem, name, identity, has_objective)).with_objective(has_objective)
     }
 
-    /// The same as [`custom`](Self::custom), but a count of all solutions takes each distinct
-    /// subproblem once.
+    /// The same as [`custom`](Self::custom), but a count or a sample of all solutions takes each distinct
+    /// subproblem once, and a listing passes over those that it has seen to be empty.
     pub fn custom_keyed<P>(problem: P, name: &str, identity: &[u8], has_objective: bool) -> Self
     where
         P: Depict<Solution = Vec<i64>> + Objective<Cost = i64> + Clone + Send + Sync + 'static,
         P: Keyed,
     {
         let custom = Custom::new(problem, name, identity, has_objective);
-        Self::new(Custom {
-            counter: Some(|problem| Memoised::named(MEMO, 1, problem)),
-            key: Some(P::key),
-            ..custom
-        })
-        .with_objective(has_objective)
+        let by_key = ByKey {
+            counting: |problem| Memoised::named(MEMO, 1, problem),
+            listing: |problem, run| Walked::named(MEMO, 1, Skipping::new(problem, run)),
+            sample: Search::sample_memoised,
+        };
+        Self::new(Custom { by_key: Some(by_key), ..custom }).with_objective(has_objective)
     }
 }
 
-type MakeCounter<P> = fn(P) -> Box<dyn Counting>;
+type Sample<P> = fn(&mut Search<P>, usize, u64) -> Outcome<Vec<Solution>>;
+
+/// The methods that only a [`Keyed`] problem has.
+#[derive(Clone)]
+struct ByKey<P> {
+    counting: fn(P) -> Box<dyn Counting>,
+    listing: fn(P, &Run) -> Box<dyn Listing>,
+    sample: Sample<P>,
+}
 
 #[derive(Clone)]
 struct Custom<P> {
@@ -58,14 +68,28 @@ struct Custom<P> {
     identity: Vec<i64>,
     has_objective: bool,
     optimum: Option<i64>,
-    counter: Option<MakeCounter<P>>,
-    key: Option<Key<P>>,
+    /// The first optimal solution, once it is known.
+    best: Arc<Mutex<Option<Solution>>>,
+    by_key: Option<ByKey<P>>,
 }
 
 impl<P> Custom<P> {
     fn new(problem: P, name: &str, identity: &[u8], has_objective: bool) -> Self {
         let (name, identity) = (name.into(), identity.iter().map(|&byte| byte.into()).collect());
-        Self { problem, name, identity, has_objective, optimum: None, counter: None, key: None }
+        Self {
+            problem,
+            name,
+            identity,
+            has_objective,
+            optimum: None,
+            best: Arc::default(),
+            by_key: None,
+        }
+    }
+
+    /// A key says nothing of costs, so it is of no use among the best solutions.
+    fn by_key(&self) -> Option<&ByKey<P>> {
+        self.by_key.as_ref().filter(|_| self.optimum.is_none())
     }
 }
 
@@ -120,10 +144,13 @@ where
         if !self.has_objective {
             return Ok(None);
         }
-        let counts = parking_lot::Mutex::new(std::collections::BTreeMap::<i64, u64>::new());
-        let report = |problem: &P| *counts.lock().entry(problem.cost()).or_default() += 1;
+        let counts = Mutex::new(BTreeMap::<i64, u64>::new());
+        let report = |problem: &P| {
+            *counts.lock().entry(problem.cost()).or_default() += 1;
+            Solution::new()
+        };
         let reporting = Reporting { problem: self.problem.clone(), report: &report };
-        job.search(reporting).for_each(|()| std::ops::ControlFlow::Continue(()))?;
+        job.search(reporting).for_each(|_| std::ops::ControlFlow::Continue(()))?;
         Ok(Some(
             counts
                 .into_inner()
@@ -139,7 +166,9 @@ where
 
     fn plain(&self, _: &Job) -> Outcome<Box<dyn Tree + '_>> {
         Ok(match self.optimum {
-            Some(optimum) => Walked::plain(1, Optimal::new(self.problem.clone(), optimum)),
+            Some(optimum) => {
+                Walked::plain(1, Optimal::of_whole_cost(self.problem.clone(), optimum))
+            }
             None => Walked::plain(1, self.problem.clone()),
         })
     }
@@ -152,10 +181,19 @@ where
         tracer.follow(self.problem.clone())
     }
 
-    /// A key says nothing of costs, so it is of no use among the best solutions.
-    fn counting(&self, job: &Job) -> Outcome<Option<Box<dyn Counting + '_>>> {
-        let counter = self.counter.filter(|_| self.optimum.is_none() && job.allows(MEMO));
-        Ok(counter.map(|counter| counter(self.problem.clone()) as _))
+    fn counting(&self, job: &Job) -> Offered<Box<dyn Counting + '_>> {
+        let by_key = self.by_key().filter(|_| job.allows(MEMO));
+        Ok(by_key.map(|it| (it.counting)(self.problem.clone()) as _))
+    }
+
+    /// A listing is verified by the count.
+    fn listing(&self, job: &Job) -> Offered<Box<dyn Listing + '_>> {
+        let by_key = self.by_key().filter(|_| job.allows(MEMO) && job.method != Method::Verify);
+        Ok(by_key.map(|it| (it.listing)(self.problem.clone(), &job.run) as _))
+    }
+
+    fn finding(&self) -> Option<&dyn Finding> {
+        self.optimum.filter(|_| self.best.lock().is_some()).and(Some(&self.best))
     }
 
     fn optimising(&self, goal: Goal) -> Option<Box<dyn Optimising + '_>> {
@@ -182,10 +220,13 @@ where
             if !job.run.stop_handle().has_failed() {
                 job.improve(&solution, cost);
             }
+            solution
         };
         let reporting = Reporting { problem: self.problem.clone(), report: &report };
         let best = job.search(reporting).best().map_err(|stopped| stopped.with(()))?;
-        Ok(best.map(|best| best.cost.into()))
+        let (solution, cost) = best.map(|best| (best.solution, best.cost.into())).unzip();
+        *self.best.lock() = solution;
+        Ok(cost)
     }
 
     fn keep_to(&self, optimum: i128) -> Arc<dyn Solver> {
@@ -200,13 +241,32 @@ impl<P: Objective<Cost = i64, Solution = Solution> + Clone> Population for &Cust
     }
 
     fn sample(&self, samples: usize, draws: &mut Draws, run: &Run) -> Offered<Vec<Solution>> {
-        let problem = self.problem.clone();
+        let (problem, seed) = (self.problem.clone(), draws.word());
+        let sample = self.by_key().map_or(Search::<P>::sample as Sample<P>, |it| it.sample);
         Ok(Some(match self.optimum {
-            Some(optimum) => {
-                descent::sample((Optimal::new(problem, optimum), None), samples, draws, run)?
-            }
-            None => descent::sample((problem, self.key), samples, draws, run)?,
+            Some(optimum) => Search::within(Optimal::of_whole_cost(problem, optimum), run)
+                .sample(samples, seed)?,
+            None => sample(&mut Search::within(problem, run), samples, seed)?,
         }))
+    }
+}
+
+/// The solution that proved the optimum, which spares a second search for it.
+impl Finding for Arc<Mutex<Option<Solution>>> {
+    fn name(&self) -> &'static str {
+        "branch and bound"
+    }
+
+    fn find(&self, _: usize, _: &Job) -> Outcome<Vec<Solution>> {
+        Ok(Vec::from_iter(self.lock().clone()))
+    }
+
+    fn is_exhaustive(&self) -> bool {
+        false
+    }
+
+    fn accepts(&self, _: &[i64]) -> bool {
+        true
     }
 }
 
@@ -214,13 +274,13 @@ impl<P: Objective<Cost = i64, Solution = Solution> + Clone> Population for &Cust
 #[derive(Clone)]
 struct Reporting<'a, P> {
     problem: P,
-    report: &'a (dyn Fn(&P) + Sync),
+    report: &'a (dyn Fn(&P) -> Solution + Sync),
 }
 
 impl<P: Objective<Cost = i64, Solution = Solution>> Problem for Reporting<'_, P> {
     type Move = P::Move;
     type Moves = P::Moves;
-    type Solution = ();
+    type Solution = Solution;
 
     fn moves(&mut self) -> P::Moves {
         self.problem.moves()
@@ -238,8 +298,8 @@ impl<P: Objective<Cost = i64, Solution = Solution>> Problem for Reporting<'_, P>
         self.problem.is_solution()
     }
 
-    fn solution(&self) {
-        (self.report)(&self.problem);
+    fn solution(&self) -> Solution {
+        (self.report)(&self.problem)
     }
 
     fn attach(&mut self, stop: Stop) {
@@ -256,5 +316,9 @@ impl<P: Objective<Cost = i64, Solution = Solution>> Objective for Reporting<'_, 
 
     fn bound(&self) -> Option<i64> {
         self.problem.bound()
+    }
+
+    fn to_beat(&mut self) -> Option<&mut i64> {
+        self.problem.to_beat()
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use backtrail::{Count, Decision, Reason, Reservation};
-use backtrail_circuit::{Tally, minus};
+use backtrail_circuit::Tally;
 use backtrail_solver::variables::Variable;
 use foldhash::HashMap;
 
@@ -186,7 +186,7 @@ impl Instance {
                         all.group.elements().iter().filter_map(|it| all.decision(it, decision));
                     known.extend(images.map(|image| (image, count.clone())));
                 }
-                left = minus(&left, &count);
+                left = left.minus(&count);
                 counts.push((decision, count));
             }
         }

@@ -42,12 +42,16 @@ impl Instance {
 
     /// A [histogram](Self::histogram) as a bar chart in SVG.
     pub fn histogram_svg(&self, histogram: &[(Decimal, Count)]) -> String {
-        let most =
-            histogram.iter().map(|bar| big(&bar.1)).max().unwrap_or_default().max(1u8.into());
-        let bar = |(value, count): &(Decimal, Count)| {
+        Self::bars_svg(&self.title(), histogram)
+    }
+
+    #[doc(hidden)]
+    pub fn bars_svg<V: std::fmt::Display>(title: &str, bars: &[(V, Count)]) -> String {
+        let most = bars.iter().map(|bar| big(&bar.1)).max().unwrap_or_default().max(1u8.into());
+        let bar = |(value, count): &(V, Count)| {
             Bar::new(value, count, (big(count) * 10_000u32 / &most).to_f32().unwrap_or(0.0) / 1e4)
         };
-        bar_chart(&self.title(), &Vec::from_iter(histogram.iter().map(bar)))
+        bar_chart(title, &Vec::from_iter(bars.iter().map(bar)))
     }
 
     /// Shares are in hundredths of a degree of heat.

@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 
 use backtrail::{Count, InputError, Reservation};
-use backtrail_circuit::{Draws, gathered, minus};
+use backtrail_circuit::{Draws, gathered};
 use backtrail_solver::Solution;
 
 use super::FEW;
@@ -84,8 +84,8 @@ impl Instance {
                 let count = with.bare().count(job)?;
                 let own: Ranks =
                     ranks.drain(..ranks.partition_point(|rank| rank.0 < count)).collect();
-                ranks.iter_mut().for_each(|rank| rank.0 = minus(&rank.0, &count));
-                (total, done) = (minus(&total, &count), done + 1);
+                ranks.iter_mut().for_each(|rank| rank.0 = rank.0.minus(&count));
+                (total, done) = (total.minus(&count), done + 1);
                 // Another value of the same entry rules this one out, so that need not be said.
                 let same = decisions.peek().is_some_and(|next| next.variable == decision.variable)
                     && decision.variable >= 0;

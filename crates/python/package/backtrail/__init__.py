@@ -46,6 +46,7 @@ from ._questions import Histogram, Marginals, Names
 from ._results import Estimate, Figure, SolutionDict, SolutionList, Verdict
 from ._routes import graph, knight, maze
 from ._search import Problem, search
+from ._states import Route, States, states
 from ._subgraphs import subgraphs
 from ._trace import Trace
 
@@ -64,8 +65,10 @@ __all__ = [
     "Placement",
     "Problem",
     "Remark",
+    "Route",
     "SolutionDict",
     "SolutionList",
+    "States",
     "Stopped",
     "Trace",
     "Verdict",
@@ -103,6 +106,7 @@ __all__ = [
     "regular",
     "rooks",
     "search",
+    "states",
     "subcircuit",
     "subgraphs",
     "subsets",

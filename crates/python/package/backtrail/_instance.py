@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import nullcontext
 from decimal import Decimal
+from fractions import Fraction
 from itertools import islice
 from typing import Any, Generic, TypeVar, Unpack
 
@@ -24,7 +25,7 @@ from ._options import (
     checked,
 )
 from ._questions import Histogram, Marginals, Names
-from ._results import Estimate, Figure, Verdict
+from ._results import Estimate, Verdict, estimate_of, verdict_of
 from ._symmetry import Moves, images
 from ._trace import Trace
 
@@ -80,16 +81,7 @@ class Instance(Generic[S]):
     ) -> Generator[S, None, None]:
         """Every solution once, lazily, or the first `limit`; or those of `shard=(i, n)`."""
         stream = self._compiled().solutions(checked("solutions", options, ListOptions))
-        wanted = islice(stream, limit if limit is None else min(limit, sys.maxsize))
-
-        def values() -> Generator[S, None, None]:
-            try:
-                yield from map(self._value, wanted)
-            finally:
-                if not sys.is_finalizing():
-                    stream.close()
-
-        return values()
+        return streamed(stream, limit, self._value)
 
     def count(self, **options: Unpack[CountOptions]) -> int:
         """The exact number of solutions, or of those in `shard=(i, n)`.
@@ -116,8 +108,7 @@ class Instance(Generic[S]):
     def unique(self, **options: Unpack[SolveOptions]) -> Verdict[S]:
         """Whether there is exactly one solution, with up to two witnesses."""
         found = self._compiled().unique(checked("unique", options, SolveOptions))
-        witnesses = [self._value(witness) for witness in found]
-        return Verdict(("none", "unique", "several")[len(found)], witnesses)
+        return verdict_of([self._value(witness) for witness in found])
 
     def sample(
         self, samples: int = 1, *, seed: int | None = None, **options: Unpack[Means]
@@ -126,9 +117,7 @@ class Instance(Generic[S]):
 
         Without a `seed`, one is drawn from the module `random`.
         """
-        if not 0 <= samples < 1 << 32:
-            raise ValueError(f"samples must be from 0 to 2**32 - 1, not {samples}")
-        seed = random.getrandbits(64) if seed is None else seed % (1 << 64)
+        seed = drawn_seed(samples, seed)
         found = self._compiled().sample(samples, seed, checked("sample", options, Means))
         return [self._value(each) for each in found]
 
@@ -192,7 +181,7 @@ class Instance(Generic[S]):
         *,
         on_improve: Callable[[S, Any], object] | None = None,
         **options: Unpack[SolveOptions],
-    ) -> int | Decimal | None:
+    ) -> int | Decimal | Fraction | None:
         """The best cost or shortest length (or with `longest`, the longest); None if unsolvable.
 
         A total weight that is not whole is an exact `Decimal`.
@@ -203,9 +192,7 @@ class Instance(Generic[S]):
     def estimate(self, *, seed: int = 0, **options: Unpack[EstimateOptions]) -> Estimate:
         """What `count` would take, from about a second of random probes."""
         fields = self._compiled().estimate(seed, checked("estimate", options, EstimateOptions))
-        for name in ("nodes", "solutions", "seconds", "memory"):
-            fields[name] = fields[name] and Figure(*fields[name])
-        return Estimate(**fields)
+        return estimate_of(fields)
 
     def trace(
         self, *, prune: bool = True, deductions: bool = False, **options: Unpack[Limits]
@@ -241,6 +228,29 @@ class _Derived(Instance[S]):
 
     def __getstate__(self) -> dict[str, object]:
         return {**self.__dict__, "_native": None}
+
+
+def streamed(
+    stream: _native.Stream | _native.Pulled,
+    limit: int | None,
+    value: Callable[[Any], S] | None = None,
+) -> Generator[S, None, None]:
+    wanted = islice(stream, limit if limit is None else min(limit, sys.maxsize))
+
+    def values() -> Generator[S, None, None]:
+        try:
+            yield from wanted if value is None else map(value, wanted)
+        finally:
+            if not sys.is_finalizing():
+                stream.close()
+
+    return values()
+
+
+def drawn_seed(samples: int, seed: int | None) -> int:
+    if not 0 <= samples < 1 << 32:
+        raise ValueError(f"samples must be from 0 to 2**32 - 1, not {samples}")
+    return random.getrandbits(64) if seed is None else seed % (1 << 64)
 
 
 def _seed(seed: int | None) -> int | None:

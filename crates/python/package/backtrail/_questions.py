@@ -9,33 +9,38 @@ from ._decisions import literals
 
 
 class _Pictured:
-    _drawn: _native.Drawn
+    _drawn: _native.Drawn | None
 
     def svg(self) -> str:
         """The answer as an SVG picture."""
+        if self._drawn is None:
+            raise TypeError("a problem that is written in Python has no board to draw this on")
         return self._drawn.svg()
 
-    def _repr_svg_(self) -> str:
-        return self.svg()
+    def _repr_svg_(self) -> str | None:
+        return None if self._drawn is None else self.svg()
 
 
-class Marginals(_Pictured, dict[str, int]):
+class Marginals(_Pictured, dict[Any, int]):
     """How many solutions make each decision, out of `total`. A copy is a plain dict.
 
     Its keys are names, but it can be asked for a cell, or for `b`, `~b`, `x == 1` or `x != 1`.
+    Those of a state space are its states, and those of a problem in four steps are its entries.
     """
 
     def __init__(
         self,
-        of: _native.Instance,
+        of: _native.Instance | None,
         total: int,
-        counts: Iterable[tuple[str, int]],
-        drawn: _native.Drawn,
+        counts: Iterable[tuple[Any, int]],
+        drawn: _native.Drawn | None,
     ) -> None:
         super().__init__(counts)
         self.total, self._of, self._drawn = total, of, drawn
 
     def __getitem__(self, decision: Any) -> int:
+        if self._of is None:
+            return super().get(decision, 0)
         if isinstance(decision, str) and super().__contains__(decision):
             return super().__getitem__(decision)
         named = literals(decision)
@@ -50,7 +55,7 @@ class Marginals(_Pictured, dict[str, int]):
 
     def __contains__(self, decision: object) -> bool:
         """Whether some solution makes the decision."""
-        if isinstance(decision, str):
+        if self._of is None or isinstance(decision, str):
             return super().__contains__(decision)
         return bool(self.get(decision))
 
@@ -75,10 +80,10 @@ class Histogram(_Pictured, dict[int | Decimal, int]):
         return dict, (dict(self),)
 
 
-class Names(_Pictured, list[str]):
+class Names(_Pictured, list[Any]):
     """Forced decisions, or the members of a conflict. A copy is a plain list."""
 
-    def __init__(self, names: Iterable[str], drawn: _native.Drawn) -> None:
+    def __init__(self, names: Iterable[Any], drawn: _native.Drawn | None) -> None:
         super().__init__(names)
         self._drawn = drawn
 

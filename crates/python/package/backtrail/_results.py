@@ -77,11 +77,20 @@ class Verdict(Generic[S]):
         return self.verdict == "unique"
 
 
+def verdict_of(witnesses: list[S]) -> Verdict[S]:
+    return Verdict(("none", "unique", "several")[len(witnesses)], witnesses)
+
+
 class Figure(NamedTuple):
     """An estimated value, with its standard error."""
 
     value: float
     error: float
+
+    @property
+    def is_lower_bound(self) -> bool:
+        """Whether the probes disagreed too much for an estimate. The error is then infinite."""
+        return self.error == float("inf")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,3 +109,9 @@ class Estimate:
     frontier: int | None
     probes: int
     exact: int | None
+
+
+def estimate_of(fields: dict[str, Any]) -> Estimate:
+    for name in ("nodes", "solutions", "seconds", "memory"):
+        fields[name] = fields[name] and Figure(*fields[name])
+    return Estimate(**fields)

@@ -19,7 +19,7 @@ class Trace:
 
     def __init__(
         self,
-        of: _native.Instance,
+        of: _native.Instance | _native.Space,
         prune: bool,
         options: dict[str, object],
         deductions: bool = False,

@@ -10,7 +10,7 @@ use backtrail_problems::model::{Comparison, Expr, Model, Predicate, Rounding, Ta
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::custom::verdict;
+use crate::callbacks::verdict;
 use crate::errors::invalid;
 use crate::instance::Instance;
 

@@ -1,7 +1,7 @@
 //! All the arrangements at once, by formulas on the items that restrictions leave.
 
 use backtrail::{Count, Decision, Outcome, Reservation, Run};
-use backtrail_circuit::{Draws, Histogram, Tally, gathered, minus};
+use backtrail_circuit::{Draws, Histogram, Tally, gathered};
 use backtrail_solver::variables::Variable;
 use backtrail_solver::{Solution, StopCheck};
 
@@ -123,7 +123,7 @@ impl<'a> Rest<'a> {
             if rank < ways {
                 return Ok(own);
             }
-            rank = minus(&rank, &ways);
+            rank = rank.minus(&ways);
         }
         unreachable!("the ways add up")
     }

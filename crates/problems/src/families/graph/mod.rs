@@ -1,5 +1,6 @@
 //! Routes through any graph whose vertices have names.
 
+pub(crate) mod states;
 #[cfg(test)]
 mod tests;
 

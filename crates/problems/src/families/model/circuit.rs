@@ -1,7 +1,7 @@
 //! A model's circuit, and its histogram where that has no values.
 
 use backtrail::{Count, Outcome, Reason, Run};
-use backtrail_circuit::{Compiled, Decode, Decoder, Draws, Histogram, Says, minus};
+use backtrail_circuit::{Compiled, Decode, Decoder, Draws, Histogram, Says};
 use backtrail_cp::count::Objective;
 use backtrail_cp::count::recorder::{Label, Record, record};
 use backtrail_cp::search::depth_first::{self, DepthFirst};
@@ -87,7 +87,7 @@ impl Modelled {
         let mut bars = Vec::new();
         while let Some((from, to)) = stretches.pop() {
             if from.0 + step == to.0 {
-                bars.push((to.0, minus(&to.1, &from.1)));
+                bars.push((to.0, to.1.minus(&from.1)));
             } else if from.1 != to.1 {
                 let middle = from.0 + (to.0 - from.0) / 2;
                 let kept = self.with_values_within((best.min(middle), best.max(middle)));

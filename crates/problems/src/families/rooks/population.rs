@@ -1,7 +1,7 @@
 //! All the placements at once, by rook polynomials of what is left of the board.
 
 use backtrail::{Count, Decision, Outcome, Run};
-use backtrail_circuit::{Draws, Histogram, Tally, gathered, minus};
+use backtrail_circuit::{Draws, Histogram, Tally, gathered};
 use backtrail_solver::Solution;
 use backtrail_solver::variables::Variable;
 
@@ -68,7 +68,7 @@ impl Placed {
                     placed = with;
                     break;
                 }
-                rank = minus(&rank, &ways);
+                rank = rank.minus(&ways);
             }
             placed.rest.iter_mut().for_each(|rest| rest.usable[row] = 0);
         }

@@ -14,10 +14,9 @@ mod tally;
 use std::ops::Range;
 use std::time::Duration;
 
-use backtrail::{Count, Reason, Reservation, Run};
+use backtrail::{Count, Reason, Reservation, Run, StrongComponents};
 use backtrail_graph::blocks::Blocks;
 use backtrail_graph::breadth_first::{BreadthFirst, NONE};
-use backtrail_graph::strong::StrongComponents;
 use backtrail_graph::{Graph, UNREACHABLE};
 use backtrail_solver::{Budget, StopCheck, nanoseconds};
 
@@ -86,7 +85,11 @@ impl Components {
         }
         budget.spend(PASS_WORK * size as u64)?;
         let arcs = usable_arcs(problem, &mut budget.stop)?;
-        let strong = StrongComponents::new(&arcs, problem.starts(), &mut budget.stop)?;
+        let strong = StrongComponents::new(
+            (arcs.vertices(), |it| arcs.neighbours(it)),
+            problem.starts(),
+            &mut budget.stop,
+        )?;
         if !problem.is_directed() && strong.largest() > subsets::MOST_VERTICES {
             return Ok(None);
         }

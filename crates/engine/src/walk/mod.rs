@@ -1,10 +1,13 @@
-//! The search loop: a depth-first walk of one piece, on an explicit stack.
+//! A depth-first walk of one piece, on an explicit stack.
 //!
 //! A walk can pause and go on, say where it stands, and give away the end of its piece. Whenever it
-//! is paused the problem has made exactly the moves on the stack.
+//! is paused the problem has made exactly the moves on the stack. In between it [dives](dive).
+
+mod dive;
 
 use std::sync::Arc;
 
+use self::dive::{Dive, Halt};
 use crate::piece::{ALL, Case, Piece};
 use crate::tree::Erased;
 use crate::{Meter, Observer, Problem, Reason, Reservation, Run};
@@ -26,12 +29,16 @@ pub(crate) trait Visitor<P: Problem> {
 
     fn observer(&mut self) -> &mut Self::Observer;
 
-    /// Visits a node. `whole` is false if some of its children lie outside the piece.
-    fn enter(&mut self, problem: &mut P, depth: usize, whole: bool, meter: &mut Meter) -> Step;
+    /// Visits a node. `whole` is false if some of its children lie outside the piece. A visit that took long
+    /// sets `is_slow`, since the meter's countdown knows nothing of that.
+    fn enter(&mut self, problem: &mut P, depth: usize, whole: bool, is_slow: &mut bool) -> Step;
 
     /// The children of the node at `depth` have run out.
     #[inline]
     fn leave(&mut self, _depth: usize) {}
+
+    /// The node at `depth` is about to be asked for its moves again, on the way to the start of a piece.
+    fn replay(&mut self, _problem: &mut P, _depth: usize) {}
 }
 
 /// The untried children of one node.
@@ -67,8 +74,18 @@ pub(crate) struct Walk<P: Problem> {
 
 impl<P: Problem> Walk<P> {
     /// Takes the problem from the root to the start of `piece`. On an error it is back at the root.
-    #[inline(never)]
     pub(crate) fn start(problem: &mut P, piece: &Piece, run: &Run) -> Result<Self, Reason> {
+        Self::start_with(problem, piece, run, &mut |_, _| ())
+    }
+
+    /// The same, with a visitor's [`replay`](Visitor::replay).
+    #[inline(never)]
+    pub(crate) fn start_with(
+        problem: &mut P,
+        piece: &Piece,
+        run: &Run,
+        replay: &mut dyn FnMut(&mut P, usize),
+    ) -> Result<Self, Reason> {
         let Piece { floor, end, .. } = *piece;
         let (case, memory) = (piece.case.clone(), Reservation::empty(run));
         let fail = |why| {
@@ -80,6 +97,7 @@ impl<P: Problem> Walk<P> {
         }
         let mut walk = Self { stack: Vec::new(), open: None, floor, end, case, memory };
         for (depth, &index) in piece.path.iter().enumerate() {
+            replay(problem, depth);
             let mut level = Level::new(problem, walk.end_at(depth));
             level.left -= index;
             let reached = index == 0 || level.rest.nth(index as usize - 1).is_some();
@@ -107,73 +125,52 @@ impl<P: Problem> Walk<P> {
         visitor: &mut V,
         meter: &mut Meter,
     ) -> bool {
-        // As a local, the stack's length and pointer can live in registers.
-        let mut stack = std::mem::take(&mut self.stack);
-        let floor = self.floor;
-        let done = 'walk: {
-            macro_rules! rise {
-                () => {{
-                    if stack.len() <= floor {
-                        break 'walk true;
+        let mut is_due = false;
+        loop {
+            let depth = self.stack.len();
+            let is_done = match self.open.take() {
+                Some(mut level) => match level.next() {
+                    None => {
+                        visitor.leave(depth);
+                        true
                     }
-                    let Some((level, m)) = stack.pop() else { break 'walk true };
-                    problem.undo(m);
-                    visitor.observer().undo(problem, m, stack.len());
-                    level
-                }};
-            }
-            macro_rules! enter {
-                ($end:expr) => {
-                    match visitor.enter(problem, stack.len(), $end == ALL, meter) {
-                        Step::Descend => Level::new(problem, $end),
-                        Step::Skip => rise!(),
-                        Step::Yield => {
-                            self.open = Some(Level::new(problem, $end));
-                            break 'walk false;
-                        }
-                        Step::Retry => break 'walk false,
-                    }
-                };
-            }
-
-            let mut level = match self.open.take() {
-                Some(level) => level,
-                None => enter!(self.end_at(stack.len())),
-            };
-            loop {
-                let depth = stack.len();
-                let Some(m) = level.next() else {
-                    visitor.leave(depth);
-                    level = rise!();
-                    continue;
-                };
-                visitor.observer().attempt(problem, m, depth);
-                if problem.make(m) {
-                    if depth == stack.capacity() {
-                        stack = grow(stack, &mut self.memory, meter);
-                    }
-                    stack.push((level, m));
-                    if !meter.tick(1) {
+                    Some(m) => match Dive::from(self, (problem, visitor, meter), level, m) {
+                        Ok(()) => true,
+                        Err(Halt::Deep) => false,
                         // A node that is booked gets its visit, or a replay would book it again.
-                        if meter.run().reason().is_none() {
-                            visitor.observer().accept(problem, m, depth);
-                            self.open = Some(enter!(ALL));
+                        Err(Halt::Booked(m)) if meter.run().reason().is_none() => {
+                            visitor.observer().accept(problem, m, self.stack.len() - 1);
+                            is_due = true;
+                            continue;
                         }
-                        break 'walk false;
+                        Err(_) => return false,
+                    },
+                },
+                None => {
+                    let (end, mut is_slow) = (self.end_at(depth), false);
+                    let step = visitor.enter(problem, depth, end == ALL, &mut is_slow);
+                    if is_slow {
+                        meter.book();
                     }
-                    visitor.observer().accept(problem, m, depth);
-                    level = enter!(ALL);
-                } else {
-                    visitor.observer().reject(problem, m, depth);
-                    if !meter.refuse() {
-                        self.open = Some(level);
-                        break 'walk false;
+                    if matches!(step, Step::Descend | Step::Yield) {
+                        self.open = Some(Level::new(problem, end));
                     }
+                    is_due |= matches!(step, Step::Yield | Step::Retry);
+                    matches!(step, Step::Skip)
                 }
+            };
+            if is_done {
+                let Some((level, m)) = self.stack.pop_if(|_| depth > self.floor) else {
+                    return true;
+                };
+                problem.undo(m);
+                visitor.observer().undo(problem, m, depth - 1);
+                self.open = Some(level);
             }
-        };
-        self.stack = stack;
-        done
+            if is_due {
+                return false;
+            }
+        }
     }
 
     /// Takes the problem back to the root.

@@ -1,9 +1,9 @@
-//! Noticing a stop by the work done, where a [`Meter`](backtrail::Meter) cannot.
+//! Noticing a stop by the work done, where a [`Meter`](crate::Meter) cannot.
 //!
 //! A meter counts nodes, and spaces its looks at the clock by what recent ones cost. That is too far
 //! apart when one move may cost a million times another, and some work is no node at all.
 
-use backtrail::{Reason, Run, Stop};
+use crate::{Reason, Run, Stop};
 
 /// In units of a few nanoseconds.
 const WORK_BETWEEN_LOOKS: usize = 1 << 15;
@@ -20,7 +20,7 @@ impl StopCheck {
         Self { run: run.clone(), work: 0 }
     }
 
-    /// For a problem that has been [attached](backtrail::Problem::attach).
+    /// For a problem that has been [attached](crate::Problem::attach).
     pub fn of(stop: &Stop) -> Self {
         Self::new(stop.run())
     }

@@ -1,17 +1,12 @@
-//! Uniform samples of any search tree, by going down to ranks with a count of each subtree.
+//! Uniform samples of a search tree with keys, by going down to ranks with a count of each subtree.
 //!
 //! Equal keys need only mean equal counts, so nothing but counts is remembered.
 
-use backtrail::{Count, Memo, Meter, Problem, Reason, Run};
+use crate::{Count, Draws, Keyed, Memo, Meter, Problem, Reason, Run};
 
-use super::{Draws, minus};
-
-pub type Key<P> = fn(&P, &mut Vec<u64>);
-
-struct Descent<P: Problem> {
-    problem: P,
+struct Descent<'a, P: Problem> {
+    problem: &'a mut P,
     made: Vec<P::Move>,
-    key: Option<Key<P>>,
     memo: Memo,
     meter: Meter,
 }
@@ -19,14 +14,13 @@ struct Descent<P: Problem> {
 /// A node's moves that are still to come.
 type Rest<P> = <<P as Problem>::Moves as IntoIterator>::IntoIter;
 
-/// A caller's clones may share one object, which must be left at its root.
-impl<P: Problem> Drop for Descent<P> {
+impl<P: Problem> Drop for Descent<'_, P> {
     fn drop(&mut self) {
         self.made.drain(..).rev().for_each(|m| self.problem.undo(m));
     }
 }
 
-impl<P: Problem> Descent<P> {
+impl<P: Keyed> Descent<'_, P> {
     fn make(&mut self, m: P::Move) -> bool {
         let is_made = self.problem.make(m);
         self.made.extend(is_made.then_some(m));
@@ -41,7 +35,7 @@ impl<P: Problem> Descent<P> {
     /// A node's count if it is known, and else its moves, its own solution and its key.
     fn enter(&mut self) -> Result<(Rest<P>, Count, Vec<u64>), Count> {
         let mut key = Vec::new();
-        self.key.into_iter().for_each(|write| write(&self.problem, &mut key));
+        self.problem.key(&mut key);
         match (!key.is_empty()).then(|| self.memo.get(&key)).flatten() {
             Some(known) => Err(known),
             None => {
@@ -88,15 +82,14 @@ impl<P: Problem> Descent<P> {
 }
 
 /// So many uniform solutions, or none if there is none. All go down together, in the order of their ranks.
-pub fn sample<P: Problem>(
-    (mut problem, key): (P, Option<Key<P>>),
+pub(crate) fn sample<P: Keyed>(
+    problem: &mut P,
     samples: usize,
     draws: &mut Draws,
     run: &Run,
 ) -> Result<Vec<P::Solution>, Reason> {
-    problem.attach(run.stop_handle());
     let mut descent =
-        Descent { problem, made: Vec::new(), key, memo: Memo::new(run), meter: Meter::new(run) };
+        Descent { problem, made: Vec::new(), memo: Memo::new(run), meter: Meter::new(run) };
     let total = descent.count()?;
     let mut ranks: Vec<_> = (0..if total.is_zero() { 0 } else { samples })
         .map(|at| (draws.below(&total), at))
@@ -122,7 +115,7 @@ pub fn sample<P: Problem>(
         match rest.next() {
             Some(m) if descent.make(m) => {
                 let below = descent.count()?;
-                if minus(rank, &passed) < below {
+                if rank.minus(&passed) < below {
                     has_entered = true;
                 } else {
                     passed += below;

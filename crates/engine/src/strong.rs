@@ -1,15 +1,13 @@
 //! Strong components, by Tarjan's depth-first search.
 
-use backtrail::Reason;
-use backtrail_solver::StopCheck;
+use crate::{Reason, StopCheck};
 
-use super::Graph;
-use super::breadth_first::NONE;
+const NONE: u32 = u32::MAX;
 
 /// The strong components that can be reached from some roots. No arc leads to a later one.
 #[derive(Debug)]
 pub struct StrongComponents {
-    /// Each vertex's component, or [`NONE`].
+    /// Each vertex's component, or `u32::MAX`.
     pub component: Vec<u32>,
     members: Vec<u32>,
     /// Where each component's members start, and where the last one's end.
@@ -17,15 +15,14 @@ pub struct StrongComponents {
 }
 
 impl StrongComponents {
-    pub fn new(
-        graph: &Graph,
+    pub fn new<'a>(
+        (vertices, neighbours): (usize, impl Fn(u32) -> &'a [u32]),
         roots: impl Iterator<Item = u32>,
         stop: &mut StopCheck,
     ) -> Result<Self, Reason> {
-        let (mut component, mut members, mut starts) =
-            (vec![NONE; graph.vertices()], Vec::new(), vec![0]);
+        let (mut component, mut members, mut starts) = (vec![NONE; vertices], Vec::new(), vec![0]);
         // The vertices whose component is not complete yet, and the place of each among them.
-        let (mut pending, mut places) = (Vec::new(), vec![NONE; graph.vertices()]);
+        let (mut pending, mut places) = (Vec::new(), vec![NONE; vertices]);
         // A vertex, how many of its neighbours were tried, and the lowest place that it leads to.
         let mut stack: Vec<(u32, u32, u32)> = Vec::new();
         for root in roots {
@@ -38,7 +35,7 @@ impl StrongComponents {
                     pending.push(vertex);
                 }
                 let Some((vertex, tried, low)) = stack.last_mut() else { break };
-                if let Some(&to) = graph.neighbours(*vertex).get(*tried as usize) {
+                if let Some(&to) = neighbours(*vertex).get(*tried as usize) {
                     *tried += 1;
                     match places[to as usize] {
                         NONE => next = Some(to),

@@ -1,23 +1,8 @@
-//! Exactly uniform random numbers of any size, and the samples that are drawn with them.
+//! Exactly uniform random numbers of any size.
 
-use backtrail::{Count, Outcome, Reservation, Run};
-use backtrail_solver::{Solution, StopCheck};
 use fastrand::Rng;
 
-/// Collects samples within the run's limits.
-pub fn gathered(
-    samples: impl Iterator<Item = Outcome<Solution>>,
-    run: &Run,
-) -> Outcome<Vec<Solution>> {
-    let (mut memory, mut stop) = (Reservation::empty(run), StopCheck::new(run));
-    let kept = |sample: Outcome<Solution>| {
-        let sample = sample?;
-        stop.tick(16 + 8 * sample.len())?;
-        memory.grow(8 * sample.capacity())?;
-        Ok(sample)
-    };
-    samples.map(kept).collect()
-}
+use crate::Count;
 
 /// The same seed gives the same draws on every machine.
 pub struct Draws(Rng);
@@ -44,7 +29,7 @@ impl Draws {
         }
     }
 
-    pub(crate) fn word(&mut self) -> u64 {
+    pub fn word(&mut self) -> u64 {
         self.0.u64(..)
     }
 

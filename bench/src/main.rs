@@ -2,6 +2,7 @@
 
 mod baselines;
 mod measure;
+mod own;
 mod report;
 mod suites;
 mod tools;
@@ -46,10 +47,16 @@ struct Arguments {
     /// The folder of its graphs
     #[arg(long, value_name = "FOLDER")]
     graphs: Option<PathBuf>,
+    /// For the suite own-rust, which runs each side of a state space in a process of its own
+    #[arg(long, hide = true, num_args = 2)]
+    side: Vec<usize>,
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    if let [place, threads] = arguments.side[..] {
+        return u8::from(suites::own::side(place, threads).is_err()).into();
+    }
     let Arguments { suites, collection, .. } = &arguments;
     let is_usual = |name| name != "reach" && (name != "minizinc" || collection.is_some());
     let is_wanted =

@@ -57,9 +57,17 @@ pub(crate) fn within(command: &mut Command, limit: f64) -> Result<Option<f64>> {
 
 /// Runs a script under `bench/` that prints its answer and its own timing.
 pub(crate) fn script(python: &Path, name: &str, arguments: &[&str]) -> Result<Measure> {
-    let ran = program(Command::new(python).arg(tools::file(name)).args(arguments))?;
-    let (answer, seconds) = ran.answer.split_once(' ').ok_or("no timing")?;
-    Ok(Measure { seconds: seconds.parse()?, bytes: None, answer: answer.into() })
+    Ok(Measure {
+        bytes: None,
+        ..self_timed(Command::new(python).arg(tools::file(name)).args(arguments))?
+    })
+}
+
+/// Runs a program that prints its answer and its own timing.
+pub(crate) fn self_timed(command: &mut Command) -> Result<Measure> {
+    let ran = program(command)?;
+    let (answer, seconds) = ran.answer.rsplit_once(' ').ok_or("no timing")?;
+    Ok(Measure { seconds: seconds.parse()?, answer: answer.into(), ..ran })
 }
 
 fn run(command: &mut Command) -> Result<Measure> {

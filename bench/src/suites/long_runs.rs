@@ -76,9 +76,11 @@ fn estimate_beside_truth(problem: &str) -> Result<Measure> {
         [&estimate, &truth].map(|run| serde_json::from_str::<serde_json::Value>(&run.answer));
     let (said, count) = (said?, found?["count"].as_str().ok_or("no count")?.parse::<f64>()?);
     let ratio = |name: &str, truth: f64| {
-        said["estimate"][name]["value"]
+        let figure = &said["estimate"][name];
+        let bound = if figure["error"].is_null() { "at least " } else { "" };
+        figure["value"]
             .as_f64()
-            .map_or("none".into(), |value| format!("{:.2}", value / truth))
+            .map_or("none".into(), |value| format!("{bound}{:.2}", value / truth))
     };
     let (time, solutions) = (ratio("seconds", truth.seconds), ratio("solutions", count));
     Ok(Measure { answer: format!("estimate / truth: time {time}, solutions {solutions}"), ..truth })

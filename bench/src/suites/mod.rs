@@ -9,6 +9,7 @@ mod flatzinc;
 mod long_runs;
 mod minizinc;
 mod model;
+pub(crate) mod own;
 mod pack;
 mod pairs;
 mod paths;
@@ -26,8 +27,10 @@ use crate::report::Bench;
 
 type Suite = fn(&Bench) -> Result<()>;
 
-pub(crate) const ALL: [(&str, Suite); 21] = [
+pub(crate) const ALL: [(&str, Suite); 23] = [
     ("engine", engine::run),
+    ("own-rust", own::rust),
+    ("own-python", own::python),
     ("classic", classic::run),
     ("specialists", specialists::run),
     ("reading", reading::run),

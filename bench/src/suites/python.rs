@@ -19,10 +19,14 @@ const HARD_MODELS: [&str; 10] = [
     "golomb",
 ];
 
-/// An interpreter that has the package and its peers.
-fn python() -> Result<PathBuf> {
+/// An interpreter that has the package and these peers.
+pub(super) fn package(peers: &[&str]) -> Result<PathBuf> {
     let ours = format!("{}[dask]", tools::file("..").display());
-    tools::python(&[&ours, "python-constraint2", "ortools"])
+    tools::python(&[&[&ours[..]], peers].concat())
+}
+
+fn python() -> Result<PathBuf> {
+    package(&["python-constraint2", "ortools"])
 }
 
 /// One solution or the optimum, beside CP-SAT with one worker.

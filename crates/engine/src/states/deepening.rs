@@ -41,7 +41,8 @@ pub(super) fn optimum<P: Space>(
         .filter_map(Result::transpose)
         .try_fold(None, |least, it| it.map(|it| Some(least.into_iter().fold(it, Ord::min))))?;
     let Some(least) = least else { return Ok(()) };
-    let room = (run.memory_limit() / 8 * 7).saturating_sub(run.memory_in_use()) / 8 * 7;
+    // What the cache leaves is for the stack.
+    let room = (run.memory_limit() / 8 * 7).saturating_sub(run.memory_in_use()) / 4 * 3;
     let each = size_of::<Option<Visit<P>>>() + reached.table.bytes_each();
     let _memory = run.reserve(room)?;
     let (meter, memory, bound) = (Meter::new(run), Reservation::empty(run), least.clone());

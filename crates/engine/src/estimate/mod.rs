@@ -122,8 +122,8 @@ pub(crate) fn estimate(
 
     // Rounded, so that a seed leads to the same tours although the speed varies a little.
     let subtree = SUBTREE << (tried.nodes / SUBTREES_IN_TRIAL / SUBTREE).max(1).ilog2().min(8);
-    let (mut tours, mut samples) =
-        (Tours::new(subject, (pieces, subtree), seed, run), Vec::<Sample>::new());
+    let mut tours = Tours::new(subject, (pieces, subtree, seen[2] / seen[0].max(1.0)), seed, run);
+    let mut samples = Vec::<Sample>::new();
     tours.learn(started + FIRST_TOUR)?;
     let mut since = Instant::now();
     while started.elapsed() < if samples.len() < FEW_TOURS { OVERTIME } else { LAST_TOUR } {

@@ -65,6 +65,8 @@ pub(super) struct Tours<'a> {
     pieces: &'a [Piece],
     /// The nodes of a subtree that is to be counted.
     subtree: u64,
+    /// The seconds for a node when the count was tried.
+    pace: f64,
     /// Whether each tour is a single descent.
     is_narrow: bool,
     /// How many nodes of a stratum a tour goes on from.
@@ -86,7 +88,7 @@ pub(super) struct Tours<'a> {
 impl<'a> Tours<'a> {
     pub(super) fn new(
         subject: &'a mut dyn Subject,
-        (pieces, subtree): (&'a [Piece], u64),
+        (pieces, subtree, pace): (&'a [Piece], u64, f64),
         seed: u64,
         run: &Run,
     ) -> Self {
@@ -96,6 +98,7 @@ impl<'a> Tours<'a> {
             subject,
             pieces,
             subtree,
+            pace,
             is_narrow,
             width: 1.0,
             small_from: 0,
@@ -179,6 +182,12 @@ impl<'a> Tours<'a> {
         }
     }
 
+    /// A few nodes cost a counter far more on their own than within a larger subtree, where the count would meet them.
+    fn paced(&self, approach: Approach, nodes: f64, seconds: f64) -> f64 {
+        let is_few = approach == Approach::Either && nodes < self.subtree as f64;
+        if is_few { seconds.min(self.pace * nodes.max(1.0)) } else { seconds }
+    }
+
     fn passed(&mut self, stratum: (usize, u64), weight: f64, below: f64) {
         let own = self.strata.entry(stratum).or_default();
         (own.passed, own.below) = (own.passed + weight, own.below + below);
@@ -195,7 +204,7 @@ impl<'a> Tours<'a> {
         let solutions = if is_solution { self.subject.weight().to_f64() } else { 0.0 };
         let since = Instant::now();
         let (all, only) = if is_whole { self.children() } else { (0, None) };
-        let seconds = since.elapsed().as_secs_f64();
+        let seconds = self.paced(approach, 1.0, since.elapsed().as_secs_f64());
         self.add(weight, [f64::from(depth > 0), solutions, 0.0]);
         if all == 0 && approach != Approach::Whole {
             self.add(weight, [0.0, 0.0, seconds]);
@@ -228,7 +237,7 @@ impl<'a> Tours<'a> {
         }
         let is_counted = approach == Approach::Whole || approach == Approach::Either && is_small;
         if is_counted && let Some([nodes, found, seconds]) = self.count_subtree(until) {
-            self.add(weight, [nodes, found - solutions, seconds]);
+            self.add(weight, [nodes, found - solutions, self.paced(approach, nodes, seconds)]);
             self.passed(stratum, weight, weight * nodes);
             return false;
         }

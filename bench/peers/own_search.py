@@ -28,7 +28,7 @@ def main(form: str, number: str | None = None, side: str = "ours") -> None:
     searches = own_states.ALL if form == "states" else own_steps.ALL
     if number is None:
         for name, ours, theirs in searches:
-            print(f"{name} ({lines(ours)} lines, against {lines(theirs)})")
+            print(f"{name} (lines: {lines(ours)} against {lines(theirs)})")
         return
     sys.setrecursionlimit(100_000)
     _, ours, theirs = searches[int(number)]

@@ -11,7 +11,7 @@ use crate::{Result, tools};
 const PYTHON: &str = "peers/own_search.py";
 
 fn titled(rivals: &Rivals) -> String {
-    format!("{} ({} lines, against {})", rivals.name, rivals.lines("ours"), rivals.lines("theirs"))
+    format!("{} (lines: {} against {})", rivals.name, rivals.lines("ours"), rivals.lines("theirs"))
 }
 
 /// Runs one side of a state space: ours on so many threads, or for 0 theirs. It prints the answer and the seconds.

@@ -6,6 +6,7 @@ mod cyclic;
 mod deepening;
 mod expansion;
 mod graph;
+mod known;
 mod negative;
 mod plain;
 mod routes;

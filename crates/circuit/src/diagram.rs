@@ -90,9 +90,7 @@ impl Diagram {
                     return Err(Reason::failed("a diagram has too many arcs"));
                 }
                 let bytes = 12 * (most + lists.len()) + 8 * heads.len();
-                if bytes > memory.bytes() {
-                    memory.resize(bytes + bytes / 8)?;
-                }
+                memory.hold(bytes)?;
                 stop.tick(2 * bundle.pairs.len())?;
                 for [from, to] in arcs.ends(bundle) {
                     if let Some(&child) = nodes.get(to).filter(|&&child| child != NONE) {

@@ -44,6 +44,13 @@ impl Reservation {
         self.resize(self.bytes.saturating_add(bytes))
     }
 
+    /// Holds at least so many bytes. It grows by an eighth more than it must, so that it seldom has to.
+    #[doc(hidden)]
+    #[inline]
+    pub fn hold(&mut self, bytes: usize) -> Result<(), Reason> {
+        if bytes > self.bytes { self.resize(bytes + bytes / 8) } else { Ok(()) }
+    }
+
     /// Changes the size of something the run can do without, such as a cache. It leaves an eighth
     /// of the limit to what is needed, and a refusal does not stop the run.
     pub fn try_resize(&mut self, bytes: usize) -> bool {

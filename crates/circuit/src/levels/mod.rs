@@ -169,9 +169,7 @@ pub(crate) fn evaluate<S: Semiring>(
                     &mut stop,
                 )?;
                 bytes += after[to].bytes();
-                if bytes > memory.bytes() {
-                    memory.resize(bytes + bytes / 8)?;
-                }
+                memory.hold(bytes)?;
             }
         }
         (level, all) = (next, after);

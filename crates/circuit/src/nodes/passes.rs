@@ -58,9 +58,7 @@ impl Nodes {
             }
             live -= usize::from(!flow.is_empty());
             let bytes = least + live * width * each;
-            if bytes > memory.bytes() {
-                memory.resize(bytes + bytes / 8)?;
-            }
+            memory.hold(bytes)?;
         }
         Ok(marginals)
     }
@@ -101,9 +99,7 @@ impl Nodes {
                 }
             }
             bytes += own.bytes();
-            if bytes > memory.bytes() {
-                memory.resize(bytes + bytes / 8)?;
-            }
+            memory.hold(bytes)?;
             all.push(own);
         }
         Ok((all, memory))

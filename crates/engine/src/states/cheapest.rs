@@ -207,9 +207,7 @@ impl<P: Space> BestFirst<P> {
             if least.is_some_and(|it| *it < first || *it == first && tight.is_none()) {
                 break;
             } else if let Some(tight) = tight {
-                if size_of_val(&tight[..]) > memory.bytes() {
-                    memory.resize(size_of_val(&tight[..]) / 8 * 9)?;
-                }
+                memory.hold(size_of_val(&tight[..]))?;
             } else if table.is_full(0) {
                 return Ok(false);
             }

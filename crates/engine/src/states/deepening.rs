@@ -161,9 +161,7 @@ impl<P: Space> Round<'_, P> {
 
     /// Books a node, with a stack of so many bytes.
     fn tick(&mut self, bytes: usize) -> Result<(), Reason> {
-        if bytes > self.memory.bytes() {
-            self.memory.resize(bytes + bytes / 8)?;
-        }
+        self.memory.hold(bytes)?;
         if self.meter.tick(1) { Ok(()) } else { self.meter.run().check() }
     }
 }

@@ -89,9 +89,7 @@ impl<P: Space> Part<P> {
     #[cold]
     fn book(&mut self, table: &Table<P>, meter: &mut Meter) -> Result<(), Reason> {
         let bytes = self.unknown.len() * table.bytes_each();
-        if bytes > self.memory.bytes() {
-            self.memory.resize(bytes + bytes / 8)?;
-        }
+        self.memory.hold(bytes)?;
         if meter.tick(MANY as u32) { Ok(()) } else { meter.run().check() }
     }
 

@@ -55,9 +55,8 @@ pub(super) fn unrolled<C: Cost>(
         let bytes = COPY_BYTES * copies.len() + 4 * unrolled.ends.len();
         if spent[part as usize] > MOVES || !run.account().allows(bytes, 4) {
             return Ok(None);
-        } else if bytes > memory.bytes() {
-            memory.resize(bytes + bytes / 8)?;
         }
+        memory.hold(bytes)?;
         from += 1;
     }
     let goals = copies.iter().map(|it| shape.goals[it.0 as usize]).collect();

@@ -1,6 +1,6 @@
 //! A graph as adjacency lists in one array. Vertices are numbered from 0.
 
-use backtrail::Reason;
+use backtrail::{Reason, StrongComponents};
 use backtrail_solver::StopCheck;
 
 /// The distance to a vertex that cannot be reached.
@@ -70,6 +70,15 @@ impl Graph {
             start = end;
         }
         graph
+    }
+
+    /// Those that can be reached from the `roots`.
+    pub fn strong_components(
+        &self,
+        roots: impl Iterator<Item = u32>,
+        stop: &mut StopCheck,
+    ) -> Result<StrongComponents, Reason> {
+        StrongComponents::new((self.vertices(), |it| self.neighbours(it)), roots, stop)
     }
 
     /// Every step that can be taken; an undirected edge gives two.

@@ -4,7 +4,7 @@
 //! A label is a move: a place in the graph's list of arcs or, after those, a first vertex. A tour's has that many
 //! more for each earlier step.
 
-use backtrail::{Problem, Reason, Run, StrongComponents};
+use backtrail::{Problem, Reason, Run};
 use backtrail_circuit::Circuit;
 use backtrail_circuit::levels::{Stage, keyed};
 use backtrail_circuit::tree::{self, Recorded};
@@ -52,13 +52,7 @@ fn moves(
 pub fn is_acyclic(problem: &PathProblem, run: &Run) -> Result<bool, Reason> {
     let is_shortest = matches!(problem.query.ends, Ends::Between { .. })
         && problem.query.max_length == problem.shortest();
-    let largest = || {
-        StrongComponents::new(
-            (problem.graph.vertices(), |it| problem.graph.neighbours(it)),
-            problem.starts(),
-            &mut StopCheck::new(run),
-        )
-    };
+    let largest = || problem.graph.strong_components(problem.starts(), &mut StopCheck::new(run));
     Ok(!problem.query.visit_all
         && (is_shortest || problem.is_directed() && largest()?.largest() == 1))
 }

@@ -85,11 +85,7 @@ impl Components {
         }
         budget.spend(PASS_WORK * size as u64)?;
         let arcs = usable_arcs(problem, &mut budget.stop)?;
-        let strong = StrongComponents::new(
-            (arcs.vertices(), |it| arcs.neighbours(it)),
-            problem.starts(),
-            &mut budget.stop,
-        )?;
+        let strong = arcs.strong_components(problem.starts(), &mut budget.stop)?;
         if !problem.is_directed() && strong.largest() > subsets::MOST_VERTICES {
             return Ok(None);
         }

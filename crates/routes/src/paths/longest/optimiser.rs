@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use backtrail::{Count, Objective, Reason, Reservation, StrongComponents};
+use backtrail::{Count, Objective, Reason, Reservation};
 use backtrail_solver::walk::{Pause, Walk};
 use backtrail_solver::{Budget, Resources, StopCheck};
 
@@ -254,13 +254,7 @@ impl<'a> Optimiser<'a> {
 fn upper_bound(problem: &PathProblem, stop: &mut StopCheck) -> Result<u32, Reason> {
     let (graph, start) = (problem.undirected(), problem.start());
     let mut most = 0;
-    for members in StrongComponents::new(
-        (graph.vertices(), |it| graph.neighbours(it)),
-        problem.starts(),
-        stop,
-    )?
-    .iter()
-    {
+    for members in graph.strong_components(problem.starts(), stop)?.iter() {
         stop.tick(members.len())?;
         let number =
             |test: &dyn Fn(u32) -> bool| members.iter().filter(|&&vertex| test(vertex)).count();

@@ -70,7 +70,7 @@ pub(super) struct Tours<'a> {
     /// Whether each tour is a single descent.
     is_narrow: bool,
     /// How many nodes of a stratum a tour goes on from.
-    pub(super) width: f64,
+    width: f64,
     taken: f64,
     /// The depth at which each of the first tours ended, and how many nodes they have cut off there.
     horizons: Vec<usize>,

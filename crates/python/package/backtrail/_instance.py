@@ -73,7 +73,7 @@ class Instance(Generic[S]):
         if settings.get("best") is None:
             settings["best"] = compiled.has_objective()
         reporting = {"value": self._value, "on_improve": on_improve}
-        found = compiled.solve(_seed(seed), settings | reporting)
+        found = compiled.solve(wrapped_seed(seed), settings | reporting)
         return self._value(found[0]) if found else None
 
     def solutions(
@@ -253,7 +253,7 @@ def drawn_seed(samples: int, seed: int | None) -> int:
     return random.getrandbits(64) if seed is None else seed % (1 << 64)
 
 
-def _seed(seed: int | None) -> int | None:
+def wrapped_seed(seed: int | None) -> int | None:
     return None if seed is None else seed % (1 << 64)
 
 

@@ -13,7 +13,7 @@ from . import _native
 from ._callers import CallersOwn
 from ._errors import Stopped
 from ._fingerprint import fingerprint
-from ._instance import drawn_seed, streamed
+from ._instance import drawn_seed, streamed, wrapped_seed
 from ._interrupt import saving_on_signals
 from ._options import (
     CountOptions,
@@ -81,11 +81,14 @@ class States(CallersOwn[Route[T]], Generic[T]):
         self.start, self.successors, self.goal = start, successors, goal
         self.cost, self.heuristic = cost, heuristic
 
+    def _avoided(self) -> set[T]:
+        return {state for state, is_visited in self._given if not is_visited}
+
     def _space(self) -> _native.Space:
         if self._explored is not None:
             return self._explored.given(list(self._given))
         # States to keep clear of are left out as they come, so the space may still be endless.
-        avoided = {state for state, is_visited in self._given if not is_visited}
+        avoided = self._avoided()
         if not avoided or self.start in avoided:
             return _native.Space(self).given(list(self._given))
         rest = self._with(it for it in self._given if it[1])
@@ -125,7 +128,7 @@ class States(CallersOwn[Route[T]], Generic[T]):
         if on_improve is not None and not (settings["best"] or settings.get("longest")):
             raise ValueError("on_improve needs best=True or longest=True")
         try:
-            found = self._solved(None if seed is None else seed % (1 << 64), settings)
+            found = self._solved(wrapped_seed(seed), settings)
         except Stopped as stopped:
             stopped.solution = stopped.solution and self._route()(stopped.solution)
             raise
@@ -138,8 +141,7 @@ class States(CallersOwn[Route[T]], Generic[T]):
         """A walk through the states that were given is found lazily. Mostly it is a route too."""
         wanted = frozenset(state for state, is_visited in self._given if is_visited)
         if wanted and self._explored is None and not settings.get("longest"):
-            avoided = {state for state, is_visited in self._given if not is_visited}
-            cost, heuristic = self.cost, self.heuristic
+            avoided, cost, heuristic = self._avoided(), self.cost, self.heuristic
 
             def successors(at: tuple[T, frozenset[T]]) -> Iterable[tuple[T, frozenset[T]]]:
                 states = () if self.goal(at[0]) or at[0] in avoided else self.successors(at[0])

@@ -163,9 +163,9 @@ impl Space {
             let (run, draws) =
                 (&settings.job.run, seed.map(|it| Arc::new(Mutex::new(Draws::new(it)))));
             let states = States::of(Called { draws, ..self.called(run) }).within(run);
-            match (settings.goal, self.is_lazy(&settings.job), seed) {
-                (None, true, _) => Ok(states.solve()?),
-                (Some(Goal::Best), true, _) => match states.best_or_all() {
+            match (settings.goal, self.is_lazy(&settings.job)) {
+                (None, true) => Ok(states.solve()?),
+                (Some(Goal::Best), true) => match states.best_or_all() {
                     Ok(Ok(best)) => Ok(best.map(|it| it.solution)),
                     Ok(Err(graph)) => {
                         Ok(Routes::new(graph, &[], settings.goal, (true, &settings.job))?
@@ -177,7 +177,7 @@ impl Space {
                         Err(stopped.with(()).into())
                     }
                 },
-                (.., seed) => self.routes(settings, false)?.varied(seed),
+                _ => self.routes(settings, false)?.varied(seed),
             }
         });
         let py = options.py();

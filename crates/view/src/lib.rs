@@ -6,6 +6,7 @@
 
 mod chart;
 mod deduction;
+mod depict;
 mod drawing;
 mod fill;
 mod markup;
@@ -19,9 +20,10 @@ mod tracer;
 
 pub use chart::{Bar, bar_chart};
 pub use deduction::Deduction;
+pub use depict::Depict;
 pub use fill::Fill;
 pub use picture::Picture;
-pub use scene::{Depict, Layout, Mark, Scene, Tone};
+pub use scene::{Layout, Mark, Scene, Tone};
 pub use summary::{Ending, Summary, Tally};
 pub use trace::{Format, Trace};
 pub use tracer::{Event, Tracer};

@@ -1,8 +1,6 @@
 //! A neutral description of what a state looks like: places, each with a mark.
 
-use backtrail::Explain;
-
-use crate::{Deduction, Fill};
+use crate::Fill;
 
 /// What a mark means. Each output picks its own colours and shapes for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -169,39 +167,3 @@ impl Scene {
         &self.marks
     }
 }
-
-/// A problem that can show its states, for traces. With the defaults a trace has a tree and reasons,
-/// and no board.
-#[allow(unused_variables)]
-pub trait Depict: Explain {
-    /// The scene at the root.
-    fn scene(&self) -> Scene {
-        Scene::new(Layout::Table { labels: Vec::new() })
-    }
-
-    /// The places that a move is aimed at. Called just before it is tried.
-    fn targets(&self, m: Self::Move) -> Vec<usize> {
-        Vec::new()
-    }
-
-    /// The places whose marks a move changed. Called just after it was accepted.
-    fn changes(&self, m: Self::Move) -> Vec<(usize, Mark)> {
-        Vec::new()
-    }
-
-    /// The places that a move clashed with. Called just after it was refused.
-    fn conflicts(&self, m: Self::Move) -> Vec<usize> {
-        Vec::new()
-    }
-
-    /// What was forced, in order: at the root, or just after a move was tried. After a refusal it is
-    /// the chain that leads to the reason, and its first link also carries the move's own marks.
-    ///
-    /// Only a trace that shows deductions asks, so [`scene`](Self::scene) and
-    /// [`changes`](Self::changes) have the forced marks too.
-    fn deductions(&self, m: Option<Self::Move>) -> Vec<Deduction> {
-        Vec::new()
-    }
-}
-
-impl<P: backtrail::states::Space<State: std::fmt::Debug>> Depict for backtrail::states::Plain<P> {}

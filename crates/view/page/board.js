@@ -201,6 +201,8 @@ export class Board {
     const [width, height] = [place.width + 2 * grown, place.height + 2 * grown];
     const shape = `width="${width}" height="${height}" rx="${place.radius + Math.max(grown, 0)}"`;
     const outline = (/** @type {number} */ at) => {
+      const own = this.#recording.data.outlines[at];
+      if (own) return `<path class="${classes}" data-place="${at}" d="${own}"/>`;
       const [x, y] = this.#centre(at);
       return `<rect class="${classes}" data-place="${at}" x="${x - width / 2}" y="${y - height / 2}" ${shape}/>`;
     };
@@ -263,7 +265,8 @@ export class Board {
     if (kind === "board" && !(mark && this.#recording.data.glyphs[mark.glyph])) {
       return `<path class="cross" d="M${x - 9} ${y - 9}l18 18m0-18l-18 18"/>`;
     }
-    const [left, top] = [x - shape.width / 2 + 4, y - shape.height / 2 + 4];
+    const corner = [x - shape.width / 2 + 4, y - shape.height / 2 + 4];
+    const [left, top] = this.#recording.data.outlines[place] ? [x, y] : corner;
     return `<circle class="paper" cx="${left}" cy="${top}" r="10"/>
 <path class="cross" d="M${left - 4.5} ${top - 4.5}l9 9m0-9l-9 9"/>`;
   }

@@ -24,6 +24,7 @@ import { counted } from "./dom.js";
  *   the place its line comes from, or 0.
  * @property {string[]} glyphs The SVG of each mark, around the origin.
  * @property {Record<number, Point>} centres Where each place that is mentioned lies.
+ * @property {Record<number, string>} outlines The paths around places that are edges.
  * @property {Backdrop | null} scene
  * @property {string} style The style for saved drawings.
  *

@@ -4,6 +4,7 @@
 //! and draws itself as SVG. A [`Trace`] follows any problem that implements [`Depict`], and writes its
 //! search as text, JSON, a tree or a page to step through.
 
+mod caption;
 mod chart;
 mod deduction;
 mod depict;
@@ -18,6 +19,7 @@ mod summary;
 mod trace;
 mod tracer;
 
+pub use caption::Caption;
 pub use chart::{Bar, bar_chart};
 pub use deduction::Deduction;
 pub use depict::Depict;

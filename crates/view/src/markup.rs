@@ -22,7 +22,8 @@ pub(crate) fn escaped(text: &str) -> String {
 }
 
 pub(crate) fn text_width(text: &str, size: f32) -> f32 {
-    (text.width() as f32 * size * CHARACTER_WIDTH).ceil()
+    let half_again = text.matches(['%', 'M', 'W']).count();
+    ((text.width() as f32 + half_again as f32 / 2.0) * size * CHARACTER_WIDTH).ceil()
 }
 
 /// A `<text>` centred on a point. To stay within `room` it shrinks to half of `size`, and then loses

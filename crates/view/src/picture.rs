@@ -5,6 +5,7 @@ use std::fmt;
 use anstyle::{Ansi256Color, AnsiColor, RgbColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use crate::markup::printable;
 use crate::{Fill, Layout, Scene, Tone};
 
 /// Lines of text whose parts have tones.
@@ -65,7 +66,7 @@ impl Picture {
         picture
     }
 
-    /// A board in a frame, with its boxes ruled. Blank squares show a dot, and blank walls nothing.
+    /// A board in a frame, with its boxes ruled and its caption. Blank squares show a dot, and blank walls nothing.
     /// A scene that is no board gives an empty picture.
     pub fn framed(scene: &Scene) -> Self {
         let mut picture = Self::default();
@@ -102,6 +103,10 @@ impl Picture {
             picture.newline();
         }
         rule(&mut picture, ["└", "┴", "┘"]);
+        if let Some(caption) = &scene.caption {
+            picture.push(&printable(&caption.text), Tone::Faint);
+            picture.newline();
+        }
         picture
     }
 

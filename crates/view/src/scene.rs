@@ -1,6 +1,6 @@
 //! A neutral description of what a state looks like: places, each with a mark.
 
-use crate::Fill;
+use crate::{Caption, Fill};
 
 /// What a mark means. Each output picks its own colours and shapes for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,6 +25,8 @@ pub enum Tone {
 pub struct Mark {
     /// A symbol, a number or a name; it may be empty.
     pub text: String,
+    /// A few characters in small print below the text, on a filled square or a vertex.
+    pub note: String,
     /// What it means.
     pub tone: Tone,
     /// The place from which a line is drawn to this one, as a step of a route.
@@ -38,13 +40,19 @@ pub struct Mark {
 impl Mark {
     /// A mark with no line.
     pub fn new(text: impl Into<String>, tone: Tone) -> Self {
-        Self { text: text.into(), tone, from: None, fill: None, outline: None }
+        Self { text: text.into(), tone, ..Self::default() }
     }
 
     /// Adds a colour behind it.
     #[must_use]
     pub fn filled(self, fill: Fill) -> Self {
         Self { fill: Some(fill), ..self }
+    }
+
+    /// Adds small print.
+    #[must_use]
+    pub fn noted(self, note: impl Into<String>) -> Self {
+        Self { note: note.into(), ..self }
     }
 
     /// Adds a line from another place.
@@ -86,7 +94,8 @@ pub enum Layout {
         labels: Vec<String>,
     },
     /// An undirected graph whose edges are places too, numbered after the vertices. An edge is drawn as
-    /// taken by a blank mark that comes [after](Mark::after) its first vertex.
+    /// taken by a blank mark that comes [after](Mark::after) its first vertex, and as left out by a
+    /// [faint](Tone::Faint) one.
     Subgraph {
         /// The name of each vertex.
         names: Vec<String>,
@@ -111,6 +120,13 @@ pub enum Layout {
         /// The width of each.
         columns: usize,
     },
+    /// Cells in named rows and columns, numbered in reading order.
+    Matrix {
+        /// The name of each row.
+        rows: Vec<String>,
+        /// The name of each column.
+        columns: Vec<String>,
+    },
 }
 
 impl Layout {
@@ -133,6 +149,7 @@ impl Layout {
                 names.len() + edges.len()
             }
             Self::Table { labels } => labels.len(),
+            Self::Matrix { rows, columns } => rows.len() * columns.len(),
         }
     }
 }
@@ -142,12 +159,27 @@ impl Layout {
 pub struct Scene {
     layout: Layout,
     marks: Vec<Mark>,
+    pub(crate) edge_labels: Vec<String>,
+    pub(crate) caption: Option<Caption>,
 }
 
 impl Scene {
     /// A scene whose places are all blank.
     pub fn new(layout: Layout) -> Self {
-        Self { marks: vec![Mark::default(); layout.places()], layout }
+        let marks = vec![Mark::default(); layout.places()];
+        Self { layout, marks, edge_labels: Vec::new(), caption: None }
+    }
+
+    /// Adds words under its drawing.
+    #[must_use]
+    pub fn captioned(self, caption: Caption) -> Self {
+        Self { caption: Some(caption), ..self }
+    }
+
+    /// Writes a label, such as a weight, on each edge of a graph in turn.
+    #[must_use]
+    pub fn with_edge_labels(self, edge_labels: Vec<String>) -> Self {
+        Self { edge_labels, ..self }
     }
 
     /// Marks a place. One that the layout does not have is ignored.

@@ -47,14 +47,20 @@ pub(crate) trait Presentation: Any + Send + Sync {
         (decision.variable.max(!decision.variable), decision.low)
     }
 
-    /// The problem with nothing chosen, if its decisions have [places](Self::place) on that.
+    /// The problem with nothing chosen, if its decisions have [places](Self::places) on that.
     fn board(&self) -> Option<Scene> {
         None
     }
 
-    /// A decision's place on the board, and what it puts there, unless it only says that the place is used.
-    fn place(&self, decision: Decision) -> (usize, Option<String>) {
-        (!decision.variable as usize, None)
+    /// A decision's places, each with the value that it puts there, unless it only says that the place is used.
+    /// Without a board, only the value counts, and the decision's name ends in `=` and that value.
+    fn places(&self, decision: Decision) -> Vec<(usize, Option<String>)> {
+        vec![(!decision.variable as usize, None)]
+    }
+
+    /// What a heat map's caption calls the subject of a decision, and its value.
+    fn nouns(&self) -> (&'static str, &'static str) {
+        ("variable", "value")
     }
 
     /// What a histogram sorts a solution by, in units of so many [decimal places](Self::value_places):

@@ -7,6 +7,7 @@ mod distinct;
 mod estimate;
 mod factor;
 mod forced;
+mod heat_map;
 mod hint;
 mod histogram;
 mod list;

@@ -1,53 +1,82 @@
-//! Marginals, histograms and conflicts as pictures.
-
-use std::collections::BTreeMap;
+//! Forced decisions, conflicts and histograms as pictures.
 
 use backtrail::{Count, Decision};
 use backtrail_circuit::big;
 use backtrail_formats::Decimal;
-use backtrail_view::{Bar, Fill, Layout, Mark, Scene, Tone, bar_chart};
+use backtrail_view::{Bar, Caption, Fill, Layout, Mark, Scene, Tone, bar_chart};
 use num_traits::ToPrimitive;
 
-use super::{Conflict, Marginals, WeightedMarginals};
+use super::Conflict;
 use crate::Instance;
 
 const HOTTEST: Fill = Fill::Heat(u8::MAX);
+/// A longer list is drawn as cards, which wrap.
+const LONGEST_LIST: usize = 48;
+/// A caption names so many of a conflict's members.
+const MOST_NAMED: usize = 12;
 
-fn percentage(share: u32) -> String {
-    ((share + 127) / 255).to_string()
+/// Names with a mark beside each, for what has no board.
+pub(super) fn list(names: Vec<String>, marks: impl Iterator<Item = Mark>) -> Scene {
+    let mut scene = Scene::new(match names.len() {
+        ..=LONGEST_LIST => Layout::Matrix { rows: names, columns: vec![String::new()] },
+        _ => Layout::Table { labels: names },
+    });
+    marks.enumerate().for_each(|(place, mark)| scene.set(place, mark));
+    scene
+}
+
+fn ticked(names: Vec<String>) -> Scene {
+    let ticks = std::iter::repeat_n(Mark::new("●", Tone::Plain).filled(HOTTEST), names.len());
+    list(names, ticks)
 }
 
 impl Instance {
-    /// A heat map. A place shows the percentage of the solutions that use it, or else its commonest
-    /// value, on a colour for that share. A problem without a board gets a table.
-    pub fn heat_map(&self, marginals: &Marginals) -> Scene {
-        let total = big(&marginals.total).max(1u8.into());
-        let shares = marginals.counts.iter().map(|(decision, count)| {
-            (*decision, (big(count) * 25_500u32 / &total).to_u32().unwrap_or(0))
-        });
-        self.marked(shares.collect(), percentage)
-    }
-
-    /// The same by weight.
-    pub fn weighted_heat_map(&self, marginals: &WeightedMarginals) -> Scene {
-        let shares = marginals.weights.iter().zip(&marginals.shares);
-        self.marked(shares.map(|(it, share)| (it.0, share * 255 / 100)).collect(), percentage)
-    }
-
-    /// The problem with these decisions marked, such as the [forced](Self::forced) ones.
+    /// The problem with its [forced](Self::forced) decisions marked, or else a list of them.
     pub fn decisions_scene(&self, decisions: &[Decision]) -> Scene {
-        self.marked(decisions.iter().map(|&decision| (decision, 25_500)).collect(), |_| "●".into())
+        let solution = self.solution_noun();
+        let caption = Caption::new(match decisions {
+            [] => format!("Nothing is the same in every {solution}."),
+            _ => format!("What is coloured is the same in every {solution}."),
+        });
+        let names = || decisions.iter().map(|&it| self.decision_name(it)).collect();
+        self.marked(decisions, |tone| tone != Tone::Given)
+            .unwrap_or_else(|| ticked(names()))
+            .captioned(caption)
     }
 
-    /// The problem with a conflict marked on it, or else a table of its members.
+    /// The problem with a conflict marked on it, or else a list of its members.
     pub fn conflict_scene(&self, conflict: &Conflict) -> Scene {
-        if conflict.decisions.len() == conflict.members.len() {
-            return self.decisions_scene(&conflict.decisions);
+        let Conflict { members, decisions, meaning } = conflict;
+        let board =
+            (decisions.len() == members.len()).then(|| self.marked(decisions, |_| true)).flatten();
+        let caption = Caption::new(match members.len() {
+            0 => "The rules alone have no solution.".into(),
+            ..=MOST_NAMED if board.is_some() => format!("{meaning}: {}.", members.join("; ")),
+            _ => format!("{meaning}."),
+        });
+        board.unwrap_or_else(|| ticked(members.clone())).captioned(caption)
+    }
+
+    /// What a caption calls one of its solutions.
+    pub(super) fn solution_noun(&self) -> &'static str {
+        if self.query.optimised.is_some() { "best solution" } else { "solution" }
+    }
+
+    /// The board with the places of these decisions coloured, where their tone allows; `None` without a board.
+    fn marked(&self, decisions: &[Decision], allows: fn(Tone) -> bool) -> Option<Scene> {
+        let mut scene = self.presentation.board()?;
+        let is_board = matches!(scene.layout(), Layout::Board { .. });
+        for (place, value) in decisions.iter().flat_map(|&it| self.presentation.places(it)) {
+            let Some(Mark { text: own, .. }) =
+                scene.marks().get(place).filter(|it| allows(it.tone))
+            else {
+                continue;
+            };
+            let text =
+                value.unwrap_or_else(|| if own.is_empty() && is_board { "●" } else { own }.into());
+            scene.set(place, Mark::new(text, Tone::Plain).filled(HOTTEST));
         }
-        let mut scene = Scene::new(Layout::Table { labels: conflict.members.clone() });
-        (0..conflict.members.len())
-            .for_each(|at| scene.set(at, Mark::new("●", Tone::Chosen).filled(HOTTEST)));
-        scene
+        Some(scene)
     }
 
     /// A [histogram](Self::histogram) as a bar chart in SVG.
@@ -63,25 +92,5 @@ impl Instance {
             Bar::new(value, count, (big(count) * 10_000u32 / &most).to_f32().unwrap_or(0.0) / 1e4)
         };
         bar_chart(title, &Vec::from_iter(bars.iter().map(bar)))
-    }
-
-    /// Shares are in hundredths of a degree of heat.
-    fn marked(&self, shares: Vec<(Decision, u32)>, text: impl Fn(u32) -> String) -> Scene {
-        let board = self.presentation.board();
-        let mut greatest = BTreeMap::new();
-        for (row, &(decision, share)) in shares.iter().enumerate() {
-            let (place, value) =
-                if board.is_some() { self.presentation.place(decision) } else { (row, None) };
-            if greatest.get(&place).is_none_or(|&(most, _)| share > most) {
-                greatest.insert(place, (share, value));
-            }
-        }
-        let labels = || shares.iter().map(|it| self.decision_name(it.0)).collect();
-        let mut scene = board.unwrap_or_else(|| Scene::new(Layout::Table { labels: labels() }));
-        for (place, (share, value)) in greatest {
-            let mark = Mark::new(value.unwrap_or_else(|| text(share)), Tone::Plain);
-            scene.set(place, mark.filled(Fill::Heat((share / 100) as u8)));
-        }
-        scene
     }
 }

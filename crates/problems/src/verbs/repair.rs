@@ -127,7 +127,10 @@ impl Instance {
             let why = "it has no solution even with nothing given; repair that problem first";
             return Err(InputError::new(why).into());
         }
-        Ok(Some(suspects.named(repair)))
+        Ok(Some(Conflict {
+            meaning: "Without what is coloured there is a solution",
+            ..suspects.named(repair)
+        }))
     }
 }
 

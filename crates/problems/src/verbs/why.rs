@@ -14,6 +14,8 @@ pub struct Conflict {
     pub members: Vec<String>,
     /// The decisions that those of them are about which are givens.
     pub decisions: Vec<Decision>,
+    /// What a picture says of the members.
+    pub(super) meaning: &'static str,
 }
 
 /// Some of `kept` that are still refuted, and from which none can be left out. All of them must be refuted, and they
@@ -42,7 +44,7 @@ impl Conflict {
     /// One whose members are no decisions.
     #[doc(hidden)]
     pub fn of(members: Vec<String>) -> Self {
-        Self { members, decisions: Vec::new() }
+        Self { members, decisions: Vec::new(), meaning: "What is coloured is to blame" }
     }
 }
 
@@ -82,7 +84,10 @@ impl Instance {
             let core = judge.core(kept, job)?;
             Ok::<_, Error>(core.map(|core| if is_blameless { core } else { kept.to_vec() }))
         })?;
-        Ok(Some(suspects.named(conflict)))
+        Ok(Some(Conflict {
+            meaning: "What is coloured is enough to leave no solution",
+            ..suspects.named(conflict)
+        }))
     }
 
     /// All its solutions, whatever their class, if there are none.

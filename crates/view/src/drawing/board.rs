@@ -57,6 +57,7 @@ impl Board<'_> {
             centres: (0..marks.len())
                 .map(|at| (middle(at % columns), middle(at / columns)))
                 .collect(),
+            edges: Vec::new(),
         }
     }
 
@@ -140,14 +141,27 @@ pub(super) fn glyph(text: &str, tone: Tone) -> String {
     shape + &label(text, ink, (0.0, 0.0), size, room)
 }
 
-pub(super) fn filled(text: &str, fill: Fill) -> String {
-    let square = Shape { width: SIDE as f32, height: SIDE as f32, radius: 0.0 };
-    square.filled((0.0, 0.0), "filled", Some(fill))
-        + &label(text, "on-fill", (0.0, 0.0), 20.0, 42.0)
+/// The squares of a piece join up, and those of a heat map stay apart.
+pub(super) fn filled(mark: &Mark) -> String {
+    let side = SIDE as f32 - if matches!(mark.fill, Some(Fill::Heat(_))) { 2.0 } else { 0.0 };
+    let size = if mark.text.ends_with('%') { 15.0 } else { 20.0 };
+    [
+        Shape { width: side, height: side, radius: 0.0 }.filled((0.0, 0.0), "square", mark.fill),
+        label(
+            &mark.text,
+            "on-fill",
+            (0.0, if mark.note.is_empty() { 0.0 } else { -7.0 }),
+            size,
+            42.0,
+        ),
+        label(&mark.note, "on-fill", (0.0, 13.0), 12.0, 42.0),
+        outline(mark),
+    ]
+    .concat()
 }
 
 /// The sides of a square at which its piece ends. They lie within it, since later squares are drawn over it.
-pub(super) fn outline(mark: &Mark) -> String {
+fn outline(mark: &Mark) -> String {
     const SIDES: [&str; 4] =
         ["M-24-24h48v2h-48z", "M22-24h2v48h-2z", "M-24 22h48v2h-48z", "M-24-24h2v48h-2z"];
     let ends = SIDES.into_iter().zip(mark.outline.unwrap_or_default()).filter(|side| side.1);

@@ -2,14 +2,20 @@
 //!
 //! A drawing is a backdrop, and a glyph for each mark. All places of one drawing have one size and a
 //! glyph is drawn around the origin, so the viewer shows any state by moving ready-made glyphs about.
+//! Only edges differ from each other, so each has glyphs and an outline of its own.
 
 mod board;
+mod edges;
 mod graph;
+mod legend;
+mod matrix;
 mod stress;
 mod table;
 
 use serde::Serialize;
 
+use self::edges::Edge;
+use self::legend::Legend;
 use crate::markup::svg_file;
 use crate::{Fill, Layout, Mark, Scene, Tone};
 
@@ -22,9 +28,9 @@ const MARGIN: f32 = 12.0;
 enum Kind {
     Board,
     Graph,
-    #[serde(rename = "graph")]
-    Subgraph,
     Table,
+    #[serde(rename = "table")]
+    Matrix,
 }
 
 /// The outline of a place.
@@ -41,11 +47,12 @@ impl Shape {
     }
 
     fn filled(self, (x, y): Point, class: &str, fill: Option<Fill>) -> String {
-        let style = fill.map_or(String::new(), |fill| format!(" {}", fill.style()));
+        let (filled, style) =
+            fill.map_or(("", String::new()), |fill| (" filled", format!(" {}", fill.style())));
         let Self { width, height, radius } = self;
         let (x, y) = (x - width / 2.0, y - height / 2.0);
         format!(
-            r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"{style}/>"#
+            r#"<rect class="{class}{filled}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"{style}/>"#
         )
     }
 }
@@ -62,27 +69,70 @@ pub(crate) struct Drawing {
     over: String,
     #[serde(skip)]
     centres: Vec<Point>,
+    /// Those that are places. They are the last ones.
+    #[serde(skip)]
+    edges: Vec<Edge>,
+}
+
+/// All that a glyph depends on: a mark, and its place if that is an edge.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Look {
+    pub(crate) mark: Mark,
+    edge: Option<usize>,
+}
+
+impl Look {
+    /// With it comes the place from which a line leads to this one, unless the glyph has that line.
+    pub(crate) fn of(scene: &Scene, place: usize, mut mark: Mark) -> (Self, Option<usize>) {
+        let edge = match scene.layout() {
+            Layout::Subgraph { names, .. } | Layout::DirectedSubgraph { names, .. } => {
+                place.checked_sub(names.len())
+            }
+            _ => None,
+        };
+        let from = mark.from.take_if(|_| edge.is_none());
+        (Self { mark, edge }, from)
+    }
 }
 
 impl Drawing {
-    /// The backdrop of `scene`, with room for each of `texts` in its places.
+    /// The backdrop of `scene` with its caption, and with room for each of `texts` in its places.
     pub(crate) fn new<'a>(scene: &Scene, texts: impl Iterator<Item = &'a str>) -> Self {
-        match scene.layout() {
+        let graph = |names, edges, directed| graph::Graph {
+            names,
+            edges,
+            directed,
+            columns: None,
+            labels: &scene.edge_labels,
+            are_edges_places: scene.marks().len() > names.len(),
+        };
+        let mut drawing = match scene.layout() {
             &Layout::Board { rows, columns, checkered, boxes, ref fences } => {
                 board::Board { rows, columns, checkered, boxes, fences }.draw(scene.marks(), texts)
             }
             &Layout::Layers { rows, columns, .. } => {
                 board::draw_layers(rows, columns, scene.marks())
             }
-            Layout::Graph { names, edges, directed } => graph::draw(names, edges, *directed, None),
+            Layout::Graph { names, edges, directed } => graph(names, edges, *directed).draw(),
             Layout::Subgraph { names, edges, columns } => {
-                graph::draw_subgraph(names, edges, false, *columns)
+                graph::Graph { columns: *columns, ..graph(names, edges, false) }.draw()
             }
-            Layout::DirectedSubgraph { names, edges } => {
-                graph::draw_subgraph(names, edges, true, None)
-            }
+            Layout::DirectedSubgraph { names, edges } => graph(names, edges, true).draw(),
             Layout::Table { labels } => table::draw(labels, texts),
+            Layout::Matrix { rows, columns } => matrix::draw(rows, columns, texts),
+        };
+        if let Some(caption) = &scene.caption {
+            drawing.size.0 = drawing.size.0.max(legend::NARROWEST);
+            let legend = Legend::of(caption, drawing.size.0);
+            drawing.under += &legend.at(drawing.size.1);
+            drawing.size.1 += legend.height();
         }
+        drawing
+    }
+
+    fn blank(kind: Kind, size: Point, place: Shape, centres: Vec<Point>) -> Self {
+        let (under, over, edges) = Default::default();
+        Self { kind, size, place, route: "route", under, over, centres, edges }
     }
 
     /// The marks that need a glyph. A board's walls are many, and are part of its backdrop.
@@ -98,14 +148,20 @@ impl Drawing {
         self.centres[place]
     }
 
-    pub(crate) fn glyph(&self, mark: &Mark) -> String {
-        let (text, tone) = (&mark.text[..], mark.tone);
-        match (self.kind, mark.fill) {
-            (Kind::Board, Some(fill)) => board::filled(text, fill) + &board::outline(mark),
-            (Kind::Board, None) => board::glyph(text, tone),
-            (Kind::Subgraph, None) if text.is_empty() && tone == Tone::Plain => String::new(),
-            (Kind::Graph | Kind::Subgraph, _) => graph::glyph(self.place, mark),
+    /// The path around a place that has a shape of its own.
+    pub(crate) fn outline(&self, place: usize) -> Option<String> {
+        let edge = place.checked_sub(self.centres.len() - self.edges.len())?;
+        self.edges.get(edge).map(|edge| edge.band(7.0))
+    }
+
+    pub(crate) fn glyph(&self, Look { mark, edge }: &Look) -> String {
+        match (self.kind, *edge) {
+            (_, Some(edge)) => self.edges[edge].glyph(mark),
+            (Kind::Board, _) if mark.fill.is_some() => board::filled(mark),
+            (Kind::Board, _) => board::glyph(&mark.text, mark.tone),
+            (Kind::Graph, _) => graph::glyph(self.place, mark),
             (Kind::Table, _) => table::glyph(self.place, mark),
+            (Kind::Matrix, _) => matrix::glyph(self.place, mark),
         }
     }
 }
@@ -129,21 +185,8 @@ fn path(class: &str, steps: &str) -> String {
     }
 }
 
-/// What stands on the middle of an edge that has a fill.
-const EDGE_TAG: Shape = Shape { width: 26.0, height: 20.0, radius: 6.0 };
-
 impl Scene {
-    /// The first vertex of a place that is an edge.
-    fn first_end(&self, place: usize) -> Option<usize> {
-        let (Layout::Subgraph { names, edges, .. } | Layout::DirectedSubgraph { names, edges }) =
-            self.layout()
-        else {
-            return None;
-        };
-        Some(edges.get(place.checked_sub(names.len())?)?.0).filter(|&first| first < names.len())
-    }
-
-    /// The scene as an SVG file.
+    /// The scene as an SVG file. One that has a caption is also headed with the title.
     ///
     /// ```
     /// use backtrail_view::{Layout, Mark, Scene, Tone};
@@ -156,28 +199,22 @@ impl Scene {
         let drawing = Drawing::new(self, self.marks().iter().map(|mark| mark.text.as_str()));
         let (mut route, mut glyphs) = (String::new(), String::new());
         for (place, mark) in Drawing::marks_above_backdrop(self) {
-            let (x, y) = drawing.centre(place);
-            if let Some(first) = self.first_end(place).filter(|_| mark.fill.is_some()) {
-                let (first_x, first_y) = drawing.centre(first);
-                let mut middle = (first_x.midpoint(x), first_y.midpoint(y));
-                if matches!(self.layout(), Layout::DirectedSubgraph { .. }) {
-                    // Nearer its own arrow, and so clear of its reverse's tag.
-                    middle = (middle.0 + (x - middle.0) / 4.0, middle.1 + (y - middle.1) / 4.0);
-                }
-                glyphs += &EDGE_TAG.filled(middle, "", mark.fill);
-                glyphs += &crate::markup::label(&mark.text, "", middle, 12.0, EDGE_TAG.width);
-                continue;
-            }
-            if let Some((from_x, from_y)) = mark.from.and_then(|from| drawing.centres.get(from)) {
+            let ((x, y), (look, from)) =
+                (drawing.centre(place), Look::of(self, place, mark.clone()));
+            if let Some((from_x, from_y)) = from.and_then(|from| drawing.centres.get(from)) {
                 route += &format!("M{from_x} {from_y}L{x} {y}");
             }
-            let glyph = drawing.glyph(mark);
+            let glyph = drawing.glyph(&look);
             glyphs += &format!("<g transform=\"translate({x} {y})\">{glyph}</g>\n");
         }
-        svg_file(
-            title,
-            drawing.size,
-            &[drawing.under, path(drawing.route, &route), glyphs, drawing.over].concat(),
-        )
+        let (width, height) = drawing.size;
+        let body = [drawing.under, path(drawing.route, &route), glyphs, drawing.over].concat();
+        if self.caption.is_none() {
+            return svg_file(title, (width, height), &body);
+        }
+        let heading = Legend::heading(title, width);
+        let (top, heading) = (heading.height(), heading.at(0.0));
+        let body = format!("{heading}<g transform=\"translate(0 {top})\">{body}</g>");
+        svg_file(title, (width, top + height), &body)
     }
 }

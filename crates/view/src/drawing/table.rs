@@ -33,23 +33,25 @@ pub(super) fn draw<'a>(labels: &[String], texts: impl Iterator<Item = &'a str>) 
     let heading = |(text, &(x, y)): (&String, &(f32, f32))| {
         label(text, "muted", (x, y - 15.0), LABEL_FONT, place.width - PADDING)
     };
+    let size = (columns as f32 * across + 2.0 * MARGIN, rows as f32 * down + 2.0 * MARGIN);
     Drawing {
-        kind: Kind::Table,
-        size: (columns as f32 * across + 2.0 * MARGIN, rows as f32 * down + 2.0 * MARGIN),
-        place,
-        route: "route",
         under: centres.iter().map(|&centre| place.at(centre, "place")).collect(),
         over: labels.iter().zip(&centres).map(heading).collect(),
-        centres,
+        ..Drawing::blank(Kind::Table, size, place, centres)
     }
 }
 
+/// A fill lies behind the value alone, since the label's ink is too pale for it.
 pub(super) fn glyph(place: Shape, &Mark { ref text, tone, fill, .. }: &Mark) -> String {
     let (ink, size) = match tone {
         Tone::Chosen | Tone::Given => ("strong", VALUE_FONT),
-        Tone::Plain => ("name", OPEN_FONT),
-        Tone::Faint | Tone::Wall => ("muted", OPEN_FONT),
+        Tone::Faint | Tone::Wall if fill.is_none() => ("muted", OPEN_FONT),
+        _ => ("name", OPEN_FONT),
     };
-    let card = place.filled((0.0, 0.0), &format!("place {}", class(tone)), fill);
+    let mut card = place.at((0.0, 0.0), &format!("place {}", class(tone)));
+    if fill.is_some() {
+        let plate = Shape { width: place.width - 8.0, height: 28.0, radius: 5.0 };
+        card += &plate.filled((0.0, 11.0), "swatch", fill);
+    }
     card + &label(text, ink, (0.0, 10.0), size, place.width - PADDING)
 }

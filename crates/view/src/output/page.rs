@@ -14,7 +14,7 @@ use flate2::write::ZlibEncoder;
 use serde::Serialize;
 
 use super::Output;
-use crate::drawing::Drawing;
+use crate::drawing::{Drawing, Look};
 use crate::markup::{DRAWING_STYLE, PALETTE, escaped, portable_style};
 use crate::{Deduction, Event, Layout, Mark, Scene, Summary, Tally};
 
@@ -49,7 +49,7 @@ pub(crate) struct Page {
     /// Each event as its kind and then its fields. A list is its length and then its items.
     events: Vec<u32>,
     texts: Numbering<String>,
-    looks: Numbering<Mark>,
+    looks: Numbering<Look>,
     /// The places that events mention.
     places: BTreeSet<usize>,
     text_bytes: usize,
@@ -109,9 +109,10 @@ impl Page {
         let places = self.scene.marks().len();
         changes.retain(|&(place, _)| place < places);
         self.events.push(changes.len() as u32);
-        for (place, mut mark) in changes {
-            let (bytes, from) = (Self::ENTRY_BYTES + mark.text.len(), mark.from.take());
-            let (look, is_new) = self.looks.number(mark);
+        for (place, mark) in changes {
+            let bytes = Self::ENTRY_BYTES + mark.text.len();
+            let (look, from) = Look::of(&self.scene, place, mark);
+            let (look, is_new) = self.looks.number(look);
             self.text_bytes += if is_new { bytes } else { 0 };
             let from = from.filter(|&from| from < places);
             self.events.extend([place as u32, look, from.map_or(0, |from| from as u32 + 1)]);
@@ -147,7 +148,7 @@ impl Page {
         let marks = Drawing::marks_above_backdrop(&self.scene);
         self.push_changes(marks.map(|(place, mark)| (place, mark.clone())).collect());
         let looks = self.looks.into_values();
-        let drawing = Drawing::new(&self.scene, looks.iter().map(|look| look.text.as_str()));
+        let drawing = Drawing::new(&self.scene, looks.iter().map(|look| look.mark.text.as_str()));
         let data = Data {
             title,
             cut: summary.cut_notice(),
@@ -157,6 +158,11 @@ impl Page {
             start: self.events,
             events,
             glyphs: looks.iter().map(|look| drawing.glyph(look)).collect(),
+            outlines: self
+                .places
+                .iter()
+                .filter_map(|&at| Some((at, drawing.outline(at)?)))
+                .collect(),
             centres: self.places.into_iter().map(|place| (place, drawing.centre(place))).collect(),
             scene: (!self.scene.marks().is_empty()).then_some(&drawing),
             style: portable_style(),
@@ -179,6 +185,7 @@ struct Data<'a> {
     start: Vec<u32>,
     events: Vec<u32>,
     glyphs: Vec<String>,
+    outlines: BTreeMap<usize, String>,
     centres: BTreeMap<usize, (f32, f32)>,
     scene: Option<&'a Drawing>,
     style: String,

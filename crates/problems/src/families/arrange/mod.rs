@@ -134,6 +134,17 @@ impl Presentation for Arrangements {
         }
     }
 
+    fn places(&self, decision: Decision) -> Vec<(usize, Option<String>)> {
+        vec![match Variable::of(decision) {
+            Variable::Entry(at) => (at, Some(self.items.name(decision.low as usize).into())),
+            Variable::Copies(kind) => (kind, None),
+        }]
+    }
+
+    fn nouns(&self) -> (&'static str, &'static str) {
+        ("position", "item")
+    }
+
     fn styles(&self) -> &'static [Style] {
         match self.shape {
             Shape::Permutations(_) => &[Style::Line, Style::Picture],

@@ -130,6 +130,10 @@ impl Presentation for Clauses {
         format!("{}={}", lit.variable() + 1, u8::from(lit.value()))
     }
 
+    fn places(&self, decision: Decision) -> Vec<(usize, Option<String>)> {
+        vec![(decision.variable as usize, Some(decision.low.to_string()))]
+    }
+
     fn value(&self, solution: &[i64]) -> i128 {
         solution.iter().sum::<i64>().into()
     }

@@ -71,9 +71,9 @@ impl Presentation for Modelled {
         Some(scene).filter(|scene| !matches!(scene.layout(), Layout::Table { .. }))
     }
 
-    fn place(&self, decision: Decision) -> (usize, Option<String>) {
+    fn places(&self, decision: Decision) -> Vec<(usize, Option<String>)> {
         let output = decision.variable as usize;
-        (self.wording.place(output), Some(self.wording.text(output, decision.low)))
+        vec![(self.wording.place(output), Some(self.wording.text(output, decision.low)))]
     }
 
     fn levels(&self, value: i128) -> Option<Vec<i64>> {

@@ -67,6 +67,23 @@ impl Presentation for Packing {
         self.puzzle.placement_name(!decision.variable as u32)
     }
 
+    fn board(&self) -> Option<Scene> {
+        Some(self.puzzle.empty_scene())
+    }
+
+    fn places(&self, decision: Decision) -> Vec<(usize, Option<String>)> {
+        self.puzzle.contents(!decision.variable as u32)
+    }
+
+    fn nouns(&self) -> (&'static str, &'static str) {
+        let value = match (self.puzzle.has_one_shape(), self.puzzle.is_solid()) {
+            (false, _) => "piece",
+            (true, false) => "way for its piece to go on",
+            (true, true) => "way for its piece to go on (+ and − are to other layers)",
+        };
+        ("square", value)
+    }
+
     fn value(&self, solution: &[i64]) -> i128 {
         solution.iter().filter(|&&it| !self.puzzle.kind(it as u32).is_hole).count() as i128
     }

@@ -77,6 +77,38 @@ impl Puzzle {
         self.place(self.cells[cell as usize])
     }
 
+    pub(super) fn has_one_shape(&self) -> bool {
+        self.kinds.iter().filter(|kind| !kind.is_hole).nth(1).is_none()
+    }
+
+    /// What a placement puts on each of its places: its piece's name or, if that tells no pieces apart,
+    /// arrows to the neighbours in the same piece.
+    pub(super) fn contents(&self, placement: u32) -> Vec<(usize, Option<String>)> {
+        const WAYS: [(char, [i32; 3]); 6] = [
+            ('←', [0, 0, -1]),
+            ('↑', [0, -1, 0]),
+            ('↓', [0, 1, 0]),
+            ('→', [0, 0, 1]),
+            ('−', [-1, 0, 0]),
+            ('+', [1, 0, 0]),
+        ];
+        let (cells, has_arrows) = (self.cells_of(placement), self.has_one_shape());
+        let content = |&cell: &[i32; 3]| {
+            let goes_on = |way: &&(char, [i32; 3])| {
+                has_arrows && cells.binary_search(&[0, 1, 2].map(|k| cell[k] + way.1[k])).is_ok()
+            };
+            let arrows = String::from_iter(WAYS.iter().filter(goes_on).map(|way| way.0));
+            let text = if arrows.is_empty() { self.kind(placement).name().into() } else { arrows };
+            (self.place(cell), Some(text))
+        };
+        cells.iter().map(content).collect()
+    }
+
+    /// In reading order.
+    fn cells_of(&self, placement: u32) -> Vec<[i32; 3]> {
+        self.placements.row(placement).iter().map(|&it| self.cells[it as usize]).collect()
+    }
+
     pub(super) fn empty_scene(&self) -> Scene {
         let [layers, rows, columns] = self.sides.map(|side| side as usize);
         let mut scene = Scene::new(if self.is_solid() {
@@ -91,8 +123,7 @@ impl Puzzle {
 
     /// The marks of a piece, in the colour with this number.
     pub(super) fn marks(&self, (label, placement): (&str, u32), colour: u32) -> Vec<(usize, Mark)> {
-        let cells: Vec<_> =
-            self.placements.row(placement).iter().map(|&it| self.cells[it as usize]).collect();
+        let cells = self.cells_of(placement);
         let mark = |&[layer, row, column]: &[i32; 3]| {
             let ends =
                 |(down, right)| cells.binary_search(&[layer, row + down, column + right]).is_err();

@@ -249,8 +249,8 @@ impl Presentation for Queens {
         (self.n <= LARGEST_DRAWN).then(|| Queens::board(self, self.givens.iter().copied()))
     }
 
-    fn place(&self, decision: Decision) -> (usize, Option<String>) {
-        (decision.variable as usize * self.n + decision.low as usize, None)
+    fn places(&self, decision: Decision) -> Vec<(usize, Option<String>)> {
+        vec![(decision.variable as usize * self.n + decision.low as usize, None)]
     }
 
     fn styles(&self) -> &'static [Style] {

@@ -194,9 +194,13 @@ impl Presentation for Routes {
         Some(self.front.scene(&self.whole))
     }
 
-    fn place(&self, decision: Decision) -> (usize, Option<String>) {
+    fn places(&self, decision: Decision) -> Vec<(usize, Option<String>)> {
         let (vertex, step) = self.decision_order(decision);
-        (vertex as usize, self.problem.query.visit_all.then(|| (step + 1).to_string()))
+        vec![(vertex as usize, self.problem.query.visit_all.then(|| (step + 1).to_string()))]
+    }
+
+    fn nouns(&self) -> (&'static str, &'static str) {
+        (self.front.noun(), "step number")
     }
 
     fn value(&self, solution: &[i64]) -> i128 {

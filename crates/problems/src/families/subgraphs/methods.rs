@@ -111,8 +111,8 @@ impl Presentation for Subgraphs {
         Some(self.drawing.empty_scene())
     }
 
-    fn place(&self, decision: Decision) -> (usize, Option<String>) {
-        (self.wanted.graph.vertices() + !decision.variable as usize, None)
+    fn places(&self, decision: Decision) -> Vec<(usize, Option<String>)> {
+        vec![(self.wanted.graph.vertices() + !decision.variable as usize, None)]
     }
 
     fn value(&self, solution: &[i64]) -> i128 {

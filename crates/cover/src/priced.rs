@@ -72,6 +72,8 @@ pub struct Priced<'a, S> {
     pub(super) watched: Arc<[u32]>,
     /// Whether the last move that was refused was refused for its cost.
     pub is_too_costly: bool,
+    /// Whether it refuses a move that ends a cover above the ceiling, which a trace would show as a dead end.
+    pub is_explained: bool,
     covered: Vec<u32>,
     now: Spent,
     /// For each move: what was spent before it, its choice, and how often to undo it.
@@ -88,6 +90,7 @@ impl<'a, S: Choosing> Priced<'a, S> {
             useful: None,
             watched: Arc::default(),
             is_too_costly: false,
+            is_explained: false,
             covered,
             now,
             before,
@@ -119,6 +122,14 @@ impl<'a, S: Choosing> Priced<'a, S> {
 
     pub(super) fn cost(&self) -> i128 {
         self.now.cost
+    }
+
+    /// For a choice that is too costly: the cost with it, and the least that a cover would then cost.
+    pub fn costs_after(&self, choice @ (option, takes): (u32, bool)) -> [i128; 2] {
+        let cost = self.now.cost + if takes { self.prices.costs[option as usize] } else { 0 };
+        let bound = self.prices.bound_after(self.now.rise + self.rise(choice));
+        // If the prices allow it, it ends a cover.
+        [cost, if bound > self.ceiling { bound } else { cost }]
     }
 
     #[inline]
@@ -159,7 +170,12 @@ impl<S: Choosing> Problem for Priced<'_, S> {
             (Some(steps), Some(last)) => last.2 = steps,
             _ => self.undo(m),
         }
-        steps.is_some()
+        if self.is_explained && steps.is_some() && self.search.is_solution() && !self.is_solution()
+        {
+            self.undo(m);
+            self.is_too_costly = true;
+        }
+        steps.is_some() && !self.is_too_costly
     }
 
     #[inline]

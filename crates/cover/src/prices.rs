@@ -92,11 +92,16 @@ impl Prices {
 
     /// A cost that no cover can beat.
     pub fn least(&self) -> i128 {
-        -(-self.base).div_euclid(SCALE)
+        self.bound_after(0)
     }
 
     pub fn total(&self, options: &[i64]) -> i128 {
         options.iter().map(|&option| self.costs[option as usize]).sum()
+    }
+
+    /// What no cover can beat once the bound has risen so far.
+    pub(super) fn bound_after(&self, rise: i128) -> i128 {
+        -(-self.base - rise).div_euclid(SCALE)
     }
 
     /// How far the bound may rise before it passes `ceiling`.

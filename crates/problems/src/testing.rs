@@ -196,3 +196,19 @@ pub(crate) fn assert_classes<K: Ord + std::fmt::Debug>(
     let bars = distinct.histogram(&auto).unwrap().into_iter().map(|bar| bar.1);
     assert_eq!(bars.sum::<Count>(), kept.len() as u64);
 }
+
+/// The events of a whole trace.
+pub(crate) fn traced(instance: &Instance) -> Vec<Event> {
+    let mut events = Vec::new();
+    instance.trace(true, &mut Tracer::new(&Run::new(), &mut |it| events.push(it))).unwrap();
+    events
+}
+
+/// Each refused move of a trace, with its reason.
+pub(crate) fn refusals(events: &[Event]) -> Vec<String> {
+    let refusal = |event: &Event| match event {
+        Event::Reject { name, reason, .. } => Some(format!("{name}: {reason}")),
+        _ => None,
+    };
+    events.iter().filter_map(refusal).collect()
+}

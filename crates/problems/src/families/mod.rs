@@ -3,6 +3,7 @@
 pub mod arrange;
 pub mod cnf;
 pub mod colouring;
+mod costs;
 pub mod cover;
 mod custom;
 pub mod equation;

@@ -85,6 +85,11 @@ impl Costs {
         self.arcs(from).find(|arc| arc.0 == to).map_or(NO_ROUTE, |arc| arc.1)
     }
 
+    /// Whether a route that enters the vertex goes no further.
+    pub fn is_goal(&self, vertex: u32) -> bool {
+        self.problem.is_goal(vertex)
+    }
+
     pub fn total(&self, route: &[i64]) -> i128 {
         route.windows(2).map(|step| self.between(step[0] as u32, step[1] as u32)).sum()
     }

@@ -6,9 +6,9 @@ use super::{Point, Shape, path};
 use crate::markup::{label, text_width};
 use crate::{Fill, Mark, Tone};
 
-const FONT: f32 = 13.0;
-const TAG_HEIGHT: f32 = 18.0;
-const WIDEST_TAG: f32 = 64.0;
+const FONT: f32 = 15.0;
+const TAG_HEIGHT: f32 = 20.0;
+const WIDEST_TAG: f32 = 72.0;
 /// How far apart the edges between two vertices run, and the most that they take together.
 const LANE: f32 = 16.0;
 const ALL_LANES: f32 = 30.0;

@@ -11,7 +11,7 @@ const FONT: f32 = 16.0;
 const BADGE: f32 = 10.0;
 /// The room between neighbours, and what a label on their edge adds to it.
 const GAP: f32 = 56.0;
-const LABEL_GAP: f32 = 36.0;
+const LABEL_GAP: f32 = 28.0;
 
 pub(super) struct Graph<'a> {
     pub(super) names: &'a [String],

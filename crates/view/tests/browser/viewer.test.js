@@ -254,7 +254,10 @@ pageTest(
     assert.match(await caption(page), /a is already covered/);
     assert.deepEqual(
       [await places(page, ".aim"), await places(page, "rect.conflict")],
-      [[0, 5], [3]],
+      [
+        [18, 23],
+        [3, 21, 84],
+      ],
     );
     assert.equal(await count(page, "#board .cross"), 1);
   },

@@ -16,10 +16,12 @@ use backtrail_solver::Solution;
 use backtrail_solver::cut::Cut;
 use backtrail_view::Tracer;
 
+use super::trace::Items;
 use super::{Cover, FEWEST};
+use crate::families::costs::Optimum;
 use crate::family::methods::{Memoised, Walked};
 use crate::family::{
-    Counting, DECLARED_CUT, Finding, Listing, Offered, Optimising, Scope, Solver, Tree,
+    Counting, DECLARED_CUT, Finding, Listing, Narrated, Offered, Optimising, Scope, Solver, Tree,
     ValuedReader,
 };
 use crate::{Goal, Job};
@@ -110,6 +112,7 @@ impl Optimising for TotalCost<'_> {
             kept: self.cover.with(prices.within(&self.cover.matrix, cost)),
             prices,
             cost,
+            is_maximum: self.maximizes(),
             found: self.found.get().cloned(),
         })
     }
@@ -121,6 +124,8 @@ struct Cheapest {
     kept: Cover,
     prices: Arc<Prices>,
     cost: i128,
+    /// Whether the prices are of the costs negated.
+    is_maximum: bool,
     /// One that came with the optimum.
     found: Option<Solution>,
 }
@@ -157,7 +162,7 @@ impl Solver for Cheapest {
     fn narrowed(&self, decision: Decision, holds: bool) -> Option<Arc<dyn Solver>> {
         let (whole, prices) = (self.whole.clone(), self.prices.clone());
         let kept = self.kept.deciding(decision, holds)?;
-        Some(Arc::new(Self { whole, kept, prices, cost: self.cost, found: None }))
+        Some(Arc::new(Self { whole, kept, prices, found: None, ..*self }))
     }
 
     fn cut(&self, shard: Shard, job: &Job) -> Offered<Cut> {
@@ -170,10 +175,10 @@ impl Solver for Cheapest {
     }
 
     fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
-        tracer.follow(crate::family::Narrated(
-            self.priced(Covering::new(&self.kept.matrix, 1, &Run::new())?),
-            super::trace::Items,
-        ))
+        let optimum = Optimum::new("cost", self.whole.costs.as_deref(), self.cost, self.is_maximum);
+        let mut search = self.priced(Covering::new(&self.kept.matrix, 1, &Run::new())?);
+        search.is_explained = true;
+        tracer.follow(Narrated(search, Items::new(&self.whole, Some(optimum))))
     }
 
     fn counting(&self, job: &Job) -> Offered<Box<dyn Counting + '_>> {

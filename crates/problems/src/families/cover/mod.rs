@@ -8,6 +8,7 @@
 mod builder;
 mod costs;
 mod incidence;
+mod picture;
 mod premises;
 mod reader;
 mod symmetry;
@@ -37,6 +38,7 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 pub use self::builder::Builder;
+use self::picture::{Sheet, TAKEN};
 pub use self::reader::read;
 use crate::family::methods::{TURNS, Tuned, Walked};
 use crate::family::{
@@ -75,6 +77,11 @@ impl Cover {
     /// The same with some options dropped.
     fn with(&self, matrix: Matrix) -> Self {
         Self { costs: self.costs.clone(), ..Self::new(matrix) }
+    }
+
+    /// Those that are not dropped.
+    fn options(&self) -> impl Iterator<Item = u32> {
+        (0..self.matrix.options.len() as u32).filter(|&it| !self.matrix.options.row(it).is_empty())
     }
 
     fn twins(&self) -> &[u32] {
@@ -139,9 +146,7 @@ impl Presentation for Cover {
     }
 
     fn decisions(&self) -> Decisions<'_> {
-        let options = 0..self.matrix.options.len() as u32;
-        let kept = options.filter(|&option| !self.matrix.options.row(option).is_empty());
-        Box::new(kept.map(|option| decisions::of((option, true))))
+        Box::new(self.options().map(|option| decisions::of((option, true))))
     }
 
     /// Equal options are told apart as `a b`, `a b (2)` and so on.
@@ -176,7 +181,8 @@ impl Presentation for Cover {
     }
 
     fn scene(&self, solution: &[i64]) -> Scene {
-        trace::table(&self.matrix, solution.iter().map(|&option| option as u32))
+        let taken = Vec::from_iter(solution.iter().map(|&option| option as u32));
+        Sheet::new(self, taken.iter().copied()).scene(&taken, |_| TAKEN, "These are taken.")
     }
 
     fn picture(&self, solution: &[i64]) -> Picture {
@@ -243,7 +249,7 @@ impl Solver for Cover {
     fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
         tracer.follow(crate::family::Narrated(
             Covering::new(&self.matrix, 1, &Run::new())?,
-            trace::Items,
+            trace::Items::new(self, None),
         ))
     }
 

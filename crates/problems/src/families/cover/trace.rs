@@ -1,47 +1,22 @@
 //! The plain search in words and pictures, for traces.
 
 use backtrail::Problem;
-use backtrail_cover::matrix::Matrix;
 use backtrail_cover::priced::Priced;
 use backtrail_cover::search::{Clash, Covering, Move};
-use backtrail_view::{Layout, Mark, Scene, Tone};
+use backtrail_view::{Mark, Scene, Tone};
 
+use super::Cover;
+use super::picture::{OPEN, RULED_OUT, Sheet, TAKEN};
+use crate::families::costs::Optimum;
 use crate::family::Narrator;
 
-/// A table of the items, each with the options that cover it.
-pub(super) fn table(matrix: &Matrix, options: impl Iterator<Item = u32>) -> Scene {
-    let mut covers = vec![Vec::new(); matrix.items.len()];
-    for option in options {
-        matrix.options.row(option).iter().for_each(|cell| covers[cell.item as usize].push(option));
-    }
-    let labels = (0..matrix.items.len() as u32).map(|item| matrix.name(item).into()).collect();
-    let mut scene = Scene::new(Layout::Table { labels });
-    for (item, options) in covers.iter().enumerate().filter(|(_, options)| !options.is_empty()) {
-        scene.set(item, mark(matrix, options.iter().copied()));
-    }
-    scene
-}
-
-/// It is cut short, since a long option is shown beside each of its items.
-fn mark(matrix: &Matrix, mut options: impl Iterator<Item = u32>) -> Mark {
-    const MOST_OPTIONS: usize = 4;
-    const MOST_WORDS: usize = 12;
-    let text = |option| {
-        let cells = matrix.options.row(option);
-        let words = cells.iter().take(MOST_WORDS).map(|&cell| matrix.spelling(cell).concat());
-        words.chain((cells.len() > MOST_WORDS).then(|| "…".into())).collect::<Vec<_>>().join(" ")
-    };
-    let mut texts: Vec<_> = options.by_ref().take(MOST_OPTIONS).map(text).collect();
-    texts.extend(options.next().map(|_| "…".into()));
-    Mark::new(texts.join(" | "), Tone::Chosen)
-}
-
 /// The plain search, under a ceiling or not.
-pub(crate) trait Plain: Problem<Move = Move> {
+pub(super) trait Plain: Problem<Move = Move> {
     fn covering(&self) -> &Covering<'_>;
 
-    fn is_too_costly(&self) -> bool {
-        false
+    /// The cost with a move that was refused for that, and the least that a cover would then cost.
+    fn overrun(&self, _: Move) -> Option<[i128; 2]> {
+        None
     }
 }
 
@@ -56,14 +31,63 @@ impl Plain for Priced<'_, Covering<'_>> {
         &self.search
     }
 
-    fn is_too_costly(&self) -> bool {
-        self.is_too_costly
+    fn overrun(&self, m: Move) -> Option<[i128; 2]> {
+        let is_live = self.search.state.clashes[m.option as usize].is_none();
+        (self.is_too_costly && is_live).then(|| self.costs_after((m.option, m.take)))
     }
 }
 
-pub(crate) struct Items;
+/// The move that ruled an option out, which is also how it was taken.
+fn cause(search: &Covering, option: u32) -> Option<Move> {
+    let Clash { depth, .. } = search.state.clashes[option as usize]?;
+    Some(search.state.made[depth.checked_sub(1)? as usize].0)
+}
 
-impl<S: Plain> Narrator<S> for Items {
+fn stand(search: &Covering, option: u32) -> Tone {
+    let is_dropped = search.matrix.options.row(option).is_empty();
+    match cause(search, option) {
+        Some(cause) if cause.take && cause.option == option => TAKEN,
+        _ if is_dropped || search.state.clashes[option as usize].is_some() => RULED_OUT,
+        _ => OPEN,
+    }
+}
+
+/// Why a move is refused, unless that is for its cost.
+pub(crate) fn refusal(search: &Covering, m: Move) -> String {
+    let Some(Clash { item, .. }) = search.state.clashes[m.option as usize] else {
+        let (name, need) = (search.matrix.name(m.item), search.need(m.item));
+        let left = search.state.live[m.item as usize] - u32::from(!m.take);
+        return format!("{name} needs {need} more, with {left} left to choose from");
+    };
+    let name = search.matrix.name(item);
+    let Some(cause) = cause(search, m.option) else {
+        return format!("{name} must not be covered");
+    };
+    if cause.option == m.option {
+        return format!("it is already {}", if cause.take { "taken" } else { "left out" });
+    }
+    let other = search.matrix.text(cause.option);
+    let colour = search.cell(cause.option, item).and_then(|cell| search.matrix.colour(cell));
+    match (colour, search.state.covered[item as usize]) {
+        (Some(colour), _) => format!("{name} is already coloured {colour} by [{other}]"),
+        (None, 1) => format!("{name} is already covered by [{other}]"),
+        (None, times) => format!("{name} is already covered {times} times"),
+    }
+}
+
+pub(super) struct Items<'a> {
+    sheet: Sheet<'a>,
+    optimum: Option<Optimum>,
+}
+
+impl<'a> Items<'a> {
+    /// The search may lack some of the cover's options.
+    pub(super) fn new(cover: &'a Cover, optimum: Option<Optimum>) -> Self {
+        Self { sheet: Sheet::new(cover, cover.options()), optimum }
+    }
+}
+
+impl<S: Plain> Narrator<S> for Items<'_> {
     fn describe(&self, plain: &S, m: Move) -> String {
         let search = plain.covering();
         let verb = if m.take { "with" } else { "without" };
@@ -71,61 +95,57 @@ impl<S: Plain> Narrator<S> for Items {
     }
 
     fn refusal(&self, plain: &S, m: Move) -> String {
-        let search = plain.covering();
-        let Some(Clash { depth, item }) = search.state.clashes[m.option as usize] else {
-            if plain.is_too_costly() {
-                return "the optimum would be out of reach".into();
-            }
-            let (name, need) = (search.matrix.name(m.item), search.need(m.item));
-            let left = search.state.live[m.item as usize] - u32::from(!m.take);
-            return format!("{name} needs {need} more, with {left} left to choose from");
-        };
-        let name = search.matrix.name(item);
-        let Some((cause, _)) = depth.checked_sub(1).map(|at| search.state.made[at as usize]) else {
-            return format!("{name} must not be covered");
-        };
-        if cause.option == m.option {
-            return format!("it is already {}", if cause.take { "taken" } else { "left out" });
-        }
-        let other = search.matrix.text(cause.option);
-        let colour = search.cell(cause.option, item).and_then(|cell| search.matrix.colour(cell));
-        match (colour, search.state.covered[item as usize]) {
-            (Some(colour), _) => format!("{name} is already coloured {colour} by [{other}]"),
-            (None, 1) => format!("{name} is already covered by [{other}]"),
-            (None, times) => format!("{name} is already covered {times} times"),
+        match self.optimum.zip(plain.overrun(m)) {
+            Some((optimum, costs)) => optimum.missed(costs),
+            None => refusal(plain.covering(), m),
         }
     }
 
     fn scene(&self, plain: &S) -> Scene {
         let search = plain.covering();
-        table(search.matrix, search.taken())
+        let is_dropped = |option| search.matrix.options.row(option).is_empty();
+        let remark = if self.optimum.is_some() && self.sheet.options().any(is_dropped) {
+            "Those struck out from the start are in no best solution."
+        } else {
+            "Those struck out can no longer be taken."
+        };
+        self.sheet.scene(&Vec::from_iter(search.taken()), |option| stand(search, option), remark)
     }
 
     fn targets(&self, plain: &S, m: Move) -> Vec<usize> {
-        let search = plain.covering();
-        search.matrix.options.row(m.option).iter().map(|cell| cell.item as usize).collect()
+        let cells = plain.covering().matrix.options.row(m.option);
+        cells.iter().map(|cell| self.sheet.place(m.option, cell.item)).collect()
     }
 
     fn changes(&self, plain: &S, m: Move) -> Vec<(usize, Mark)> {
         let search = plain.covering();
-        let changed = if m.take { search.matrix.options.row(m.option) } else { &[] };
-        let covers = |item| {
-            let is_taken = |&option: &u32| {
-                let clash = search.state.clashes[option as usize];
-                let cause = clash
-                    .and_then(|clash| search.state.made.get(clash.depth.checked_sub(1)? as usize));
-                cause.is_some_and(|(cause, _)| cause.take && cause.option == option)
-            };
-            search.options_of.0.row(item).iter().copied().filter(is_taken)
-        };
-        changed
-            .iter()
-            .map(|cell| (cell.item as usize, mark(search.matrix, covers(cell.item))))
-            .collect()
+        let decided = self.sheet.options().filter(|&option| cause(search, option) == Some(m));
+        let rows = decided.flat_map(|option| self.sheet.row(option, stand(search, option)));
+        let covered = if m.take { search.matrix.options.row(m.option) } else { &[] };
+        let held = covered.iter().map(|cell| {
+            let options = search.options_of.0.row(cell.item).iter().copied();
+            let taken = options.filter(|&option| stand(search, option) == TAKEN);
+            self.sheet.held(cell.item, &Vec::from_iter(taken))
+        });
+        rows.chain(held).chain(self.sheet.total(search.taken())).collect()
     }
 
     fn conflicts(&self, plain: &S, m: Move) -> Vec<usize> {
         let search = plain.covering();
-        vec![search.state.clashes[m.option as usize].map_or(m.item, |clash| clash.item) as usize]
+        if plain.overrun(m).is_some() {
+            return Vec::from_iter(
+                self.sheet.cost_column().map(|it| self.sheet.place(m.option, it)),
+            );
+        }
+        let clash = search.state.clashes[m.option as usize];
+        let item = clash.map_or(m.item, |clash| clash.item);
+        let covers = |&option: &u32| {
+            clash.is_some() && stand(search, option) == TAKEN && search.cell(option, item).is_some()
+        };
+        let options = self.sheet.options().filter(covers).chain([m.option]);
+        let mut places = Vec::from_iter(options.map(|option| self.sheet.place(option, item)));
+        places.push(self.sheet.place_of_need(item));
+        places.dedup();
+        places
     }
 }

@@ -20,7 +20,7 @@ use backtrail_routes::paths::query::{Ends, Query};
 use backtrail_view::{Layout, Mark, Picture, Scene, Tone};
 use serde_json::Value;
 
-use crate::families::routes::front::Front;
+use crate::families::routes::front::{Front, is_drawn};
 use crate::families::routes::methods::Routes;
 use crate::family::Objective;
 use crate::{Instance, show};
@@ -254,7 +254,7 @@ impl Front for NamedRoutes {
 
     fn scene(&self, problem: &PathProblem) -> Scene {
         let directed = problem.is_directed();
-        let arcs = problem.graph.arcs().filter(|(from, to)| directed || from < to);
+        let arcs = problem.graph.arcs().filter(|&arc| is_drawn(problem, arc));
         let edges = arcs.map(|(from, to)| (from as usize, to as usize)).collect();
         let mut scene = Scene::new(Layout::Graph { names: self.names.clone(), edges, directed });
         for end in problem.goals().iter().copied().chain(problem.start()) {

@@ -105,7 +105,7 @@ impl Explain for Traced<'_> {
             Some((_, cause)) if cause.is_none_or(|cause| cause.option != m.option) => {
                 format!("no {} is left", self.puzzle.kind(m.option).name())
             }
-            _ => crate::family::Narrator::refusal(&crate::cover::trace::Items, &self.search, m),
+            _ => crate::cover::trace::refusal(&self.search, m),
         }
     }
 }

@@ -57,3 +57,8 @@ pub(crate) trait Front: Send + Sync {
 
     fn data(&self, route: &[i64]) -> Value;
 }
+
+/// Whether an arc is one of a scene's edges. Without a direction, one edge stands for two arcs.
+pub(crate) fn is_drawn(problem: &PathProblem, (from, to): (u32, u32)) -> bool {
+    problem.is_directed() || from < to
+}

@@ -20,9 +20,10 @@ use backtrail_solver::{Solution, StopCheck};
 use backtrail_view::{Picture, Scene, Tracer};
 use serde_json::Value;
 
-use super::front::Front;
+use super::front::{Front, is_drawn};
 use super::trace::Moves;
 use super::weighted::{Weight, partition};
+use crate::families::costs::{Optimum, with_weights};
 use crate::families::subgraphs;
 use crate::family::methods::Walked;
 use crate::family::{
@@ -42,6 +43,10 @@ pub(crate) struct Routes {
     pub(super) whole: PathProblem,
     pub(super) front: Arc<dyn Front>,
     pub(super) weights: Option<Arc<ExactWeights>>,
+    /// Those of the problem as it is drawn.
+    whole_weights: Option<Arc<ExactWeights>>,
+    /// A search for the same routes that shows in a trace why other arcs are not taken.
+    pub(super) explained: Option<Arc<dyn Solver>>,
     obstacle: Option<String>,
     /// Found with the longest length, and used again to list or count the routes that have it.
     legs: Arc<OnceLock<Legs>>,
@@ -59,27 +64,37 @@ impl Routes {
             problem,
             front: Arc::new(front),
             weights: None,
+            whole_weights: None,
+            explained: None,
             legs: Arc::default(),
         }
     }
 
     /// The `weights` are in the order of the graph's arcs.
     pub(crate) fn weighted(self, weights: Option<ExactWeights>) -> Self {
-        Self { weights: weights.map(Arc::new), ..self }
+        let weights = weights.map(Arc::new);
+        Self { whole_weights: self.whole_weights.or(weights.clone()), weights, ..self }
     }
 
     /// The routes that keep to some of its arcs, which lead one way if they are `directed`.
     pub(super) fn along(&self, graph: Graph, directed: bool) -> Self {
         let problem = PathProblem::new(graph, directed, self.problem.query.clone());
         let obstacle = obstacle(&problem, &*self.front);
-        Self { problem, obstacle, weights: None, legs: Arc::default(), ..self.clone() }
+        Self {
+            problem,
+            obstacle,
+            weights: None,
+            explained: None,
+            legs: Arc::default(),
+            ..self.clone()
+        }
     }
 
     /// The routes of a `problem` that differs only in the lengths that it allows.
     pub(super) fn of_lengths(&self, problem: PathProblem) -> Self {
         let mut whole = problem.clone();
         whole.graph = self.whole.graph.clone();
-        Self { problem, whole, ..self.clone() }
+        Self { problem, whole, explained: None, ..self.clone() }
     }
 
     /// The most moves, if no other rule is about the length.
@@ -95,8 +110,17 @@ impl Routes {
         Ok(())
     }
 
-    pub(super) fn traced<S>(&self, search: S) -> Narrated<S, Moves<'_>> {
-        Narrated(search, Moves { problem: &self.whole, front: &*self.front })
+    pub(super) fn traced<S>(&self, search: S, optimum: Option<Optimum>) -> Narrated<S, Moves<'_>> {
+        Narrated(search, Moves { routes: self, optimum })
+    }
+
+    /// The problem with its weights, and no route on it.
+    pub(super) fn weighted_scene(&self) -> Scene {
+        let weights = self.whole_weights.as_ref().map(|weights| {
+            let arcs = self.whole.graph.arcs().zip(&weights.units);
+            (arcs.filter(|&(arc, _)| is_drawn(&self.whole, arc)).map(|it| *it.1), weights.places)
+        });
+        with_weights(self.front.scene(&self.whole), weights, None)
     }
 
     /// The longest routes of a problem that has a route.
@@ -220,7 +244,7 @@ impl Presentation for Routes {
     }
 
     fn scene(&self, solution: &[i64]) -> Scene {
-        let mut scene = self.front.scene(&self.whole);
+        let mut scene = self.weighted_scene();
         let mut before = solution.last().filter(|_| self.problem.query.ends == Ends::Closed);
         for (step, vertex) in solution.iter().enumerate() {
             let mut mark = self.front.mark(&self.problem, *vertex as u32, step);
@@ -294,10 +318,12 @@ impl Solver for Routes {
     }
 
     fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
-        if self.problem.query.visit_all {
-            tracer.follow(self.traced(Touring::new(&self.problem, prune)))
+        if let Some(explained) = &self.explained {
+            explained.trace(prune, tracer)
+        } else if self.problem.query.visit_all {
+            tracer.follow(self.traced(Touring::new(&self.problem, prune), None))
         } else {
-            tracer.follow(self.traced(Walking::new(&self.problem, prune)))
+            tracer.follow(self.traced(Walking::new(&self.problem, prune), None))
         }
     }
 

@@ -13,6 +13,7 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use super::options::Kind;
+use crate::families::costs::with_weights;
 use crate::show;
 
 pub(super) struct Drawing {
@@ -116,7 +117,7 @@ impl Drawing {
             Fault::PartTooLarge => "a part would be too large".into(),
             Fault::VertexTooLarge(at) => format!("{} alone is too large for a part", name(at)),
             Fault::Parts => "the vertices could not make that many parts of those sizes".into(),
-            Fault::TooCostly => "the optimum would be out of reach".into(),
+            Fault::TooCostly => "no solution would be as good as the best".into(),
         }
     }
 
@@ -197,11 +198,15 @@ impl Drawing {
         Some(Mark::new(pair.map_or(String::new(), |number| number.to_string()), Tone::Given))
     }
 
+    pub(super) fn place(&self, edge: u32) -> usize {
+        self.written.len() + edge as usize
+    }
+
     /// What taking an edge does to a scene.
     pub(super) fn marks(&self, edge: u32) -> [(usize, Mark); 3] {
         let [a, b] = self.incidence.ends[edge as usize];
         let end = |end: u32| (end as usize, self.given(end).unwrap_or(Mark::new("", Tone::Chosen)));
-        [end(a), end(b), (self.written.len() + edge as usize, Mark::default().after(a as usize))]
+        [end(a), end(b), (self.place(edge), Mark::default().after(a as usize))]
     }
 
     pub(super) fn empty_scene(&self) -> Scene {
@@ -217,8 +222,14 @@ impl Drawing {
         scene
     }
 
+    /// The empty scene with the weights, and a caption that goes on to say `more`.
+    pub(super) fn weighted_scene(&self, more: Option<&str>) -> Scene {
+        let weights = self.graph.weights.as_ref().map(|it| (it.units.iter().copied(), it.places));
+        with_weights(self.empty_scene(), weights, more)
+    }
+
     pub(super) fn scene(&self, solution: &[i64]) -> Scene {
-        let mut scene = self.empty_scene();
+        let mut scene = self.weighted_scene(None);
         let marks = solution.iter().flat_map(|&edge| self.marks(edge as u32));
         marks.for_each(|(place, mark)| scene.set(place, mark));
         if self.kind == Kind::Partitions {
@@ -229,7 +240,7 @@ impl Drawing {
                 );
             }
         } else if self.incidence.is_directed {
-            // An arc lies on its reverse, so numbers show which way the cycle leads.
+            // Numbers show which way the cycle leads, more plainly than small arrows do.
             let arcs = solution.iter().map(|&edge| self.incidence.ends[edge as usize].into());
             let next: HashMap<u32, u32> = arcs.collect();
             let round = std::iter::successors(next.keys().min(), |vertex| next.get(vertex));

@@ -21,6 +21,7 @@ use super::few_edges::Searched;
 use super::optimum::Objective;
 use super::population::Wilson;
 use super::probability::Chances;
+use super::trace::Edges;
 use super::{edges, solution};
 use crate::family::methods::{TURNS, Walked};
 use crate::family::{
@@ -112,7 +113,7 @@ impl Presentation for Subgraphs {
     }
 
     fn places(&self, decision: Decision) -> Vec<(usize, Option<String>)> {
-        vec![(self.wanted.graph.vertices() + !decision.variable as usize, None)]
+        vec![(self.drawing.place(!decision.variable as u32), None)]
     }
 
     fn value(&self, solution: &[i64]) -> i128 {
@@ -215,7 +216,10 @@ impl Solver for Subgraphs {
     }
 
     fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
-        tracer.follow(Narrated(EdgeSearch::new(&self.wanted, prune), &*self.drawing))
+        tracer.follow(Narrated(
+            EdgeSearch::explained(&self.wanted, prune),
+            Edges::new(&self.drawing, &self.wanted),
+        ))
     }
 
     fn has_pruning(&self) -> bool {

@@ -61,6 +61,12 @@ pub trait Stepping:
 
     /// Why the last refused move was refused.
     fn fault(&self) -> Fault;
+
+    /// For a move that is too costly: the route's cost with it, and the least that a whole route would then
+    /// cost, unless there would be none.
+    fn overrun(&self, _m: u32) -> Option<[i128; 2]> {
+        None
+    }
 }
 
 /// The work of a move that takes no pass over the graph.

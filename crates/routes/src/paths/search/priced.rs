@@ -17,6 +17,8 @@ pub struct Priced<'a, S> {
     /// At the root and after each move: the cost so far, and the tolls of the unvisited vertices.
     totals: Vec<(i128, i128)>,
     is_too_dear: bool,
+    /// Whether it refuses a move that ends a route above the ceiling, which a trace would show as a dead end.
+    pub is_explained: bool,
     /// All the routes, sorted, if they are known.
     pub known: Option<&'a [Solution]>,
     /// Hears of each solution that the engine asks for, with its cost.
@@ -29,11 +31,31 @@ impl<'a, S: Stepping> Priced<'a, S> {
     pub fn new(search: S, costs: &'a Costs, ceiling: Option<i128>) -> Self {
         let (ceiling, totals) =
             (ceiling.unwrap_or(NO_ROUTE / 2), vec![(0, costs.tolls.iter().sum())]);
-        Self { search, costs, ceiling, totals, is_too_dear: false, known: None, listener: None }
+        Self {
+            search,
+            costs,
+            ceiling,
+            totals,
+            is_too_dear: false,
+            is_explained: false,
+            known: None,
+            listener: None,
+        }
     }
 
     fn last_totals(&self) -> (i128, i128) {
         self.totals[self.totals.len() - 1]
+    }
+
+    /// With one more vertex: the totals, and the least that a whole route costs.
+    #[inline]
+    fn totals_at(&self, to: u32) -> [i128; 3] {
+        let (route, (cost, tolls)) = (self.route(), self.last_totals());
+        let cost = cost + route.last().map_or(0, |&from| self.costs.between(from, to));
+        let tolls = tolls - self.costs.tolls[to as usize];
+        let bound = cost + tolls + self.costs.onward(to, route.len());
+        let is_over = self.is_explained && self.costs.is_goal(to);
+        [cost, tolls, if is_over { bound.max(cost) } else { bound }]
     }
 
     fn leads_to_a_known_route(&self, next: u32) -> bool {
@@ -53,11 +75,9 @@ impl<S: Stepping> Problem for Priced<'_, S> {
     }
 
     fn make(&mut self, m: u32) -> bool {
-        let (to, route, (cost, tolls)) = (self.target(m), self.route(), self.last_totals());
-        let cost = cost + route.last().map_or(0, |&from| self.costs.between(from, to));
-        let tolls = tolls - self.costs.tolls[to as usize];
-        self.is_too_dear = cost + tolls + self.costs.onward(to, route.len()) > self.ceiling
-            || !self.leads_to_a_known_route(to);
+        let to = self.target(m);
+        let [cost, tolls, bound] = self.totals_at(to);
+        self.is_too_dear = bound > self.ceiling || !self.leads_to_a_known_route(to);
         let is_made = !self.is_too_dear && self.search.make(m);
         self.totals.extend(is_made.then_some((cost, tolls)));
         is_made
@@ -111,6 +131,11 @@ impl<S: Stepping> Stepping for Priced<'_, S> {
 
     fn fault(&self) -> Fault {
         if self.is_too_dear { Fault::TooCostly } else { self.search.fault() }
+    }
+
+    fn overrun(&self, m: u32) -> Option<[i128; 2]> {
+        let [cost, _, bound] = self.totals_at(self.target(m));
+        (bound < NO_ROUTE / 2).then_some([cost, bound])
     }
 }
 

@@ -49,6 +49,16 @@ pub enum Fault {
     TooCostly,
 }
 
+/// What a refused move came to before it was taken back.
+#[derive(Clone, Debug, Default)]
+pub struct Refusal {
+    /// The other edges that it left out.
+    pub ruled_out: Vec<u32>,
+    /// The cost of the taken edges and, if it was too costly, what no solution with them can beat.
+    pub cost: i128,
+    pub bound: i128,
+}
+
 /// All that a move changes but the arrays.
 #[derive(Clone, Copy, Debug, Default)]
 struct Totals {
@@ -96,6 +106,8 @@ pub struct EdgeSearch<'a> {
     /// Why the root has no solution, and why the last move was refused.
     pub obstacle: Option<Fault>,
     pub fault: Option<Fault>,
+    /// More about that move, in a search that is [explained](Self::explained).
+    pub refusal: Option<Refusal>,
     shortest: Shortest,
     is_spanning: bool,
     /// In units of a step and a half.
@@ -135,6 +147,7 @@ impl<'a> EdgeSearch<'a> {
             before: Vec::new(),
             obstacle: None,
             fault: None,
+            refusal: None,
             shortest: Shortest::new(vertices),
             is_spanning: wanted.is_spanning(),
             work: 0,
@@ -151,6 +164,11 @@ impl<'a> EdgeSearch<'a> {
         Ok(Self { _memory, ..Self::new(wanted, true) })
     }
 
+    /// One that keeps its last [`refusal`](Self::refusal), and refuses a move that ends above the ceiling.
+    pub fn explained(wanted: &'a Wanted, prune: bool) -> Self {
+        Self { refusal: Some(Refusal::default()), ..Self::new(wanted, prune) }
+    }
+
     /// Whether the root's own bound leaves room for a solution within the ceiling.
     pub(super) fn has_hope(&mut self) -> bool {
         let mut root = Self { ceiling: self.ceiling, ..Self::new(self.wanted, false) };
@@ -164,6 +182,11 @@ impl<'a> EdgeSearch<'a> {
         let span =
             self.before[depth].decided..self.before.get(depth + 1).unwrap_or(&self.now).decided;
         self.trail[span].iter().map(|&(edge, _)| (edge, self.choices[edge as usize] == Some(true)))
+    }
+
+    /// The same for the last move. There must be one.
+    pub fn last_decided(&self) -> impl Iterator<Item = (u32, bool)> {
+        self.decided_by(self.before.len() - 1)
     }
 
     /// About how many bytes one takes.
@@ -303,10 +326,21 @@ impl<'a> EdgeSearch<'a> {
             return Err(Fault::TooMany);
         } else if now.taken + ((self.choices.len() - now.decided) as u32) < *size.start() {
             return Err(Fault::TooFew);
-        } else if self.ceiling.is_some_and(|ceiling| now.cost + now.rebate > ceiling) {
-            return Err(Fault::TooCostly);
         }
+        let is_over = self.refusal.is_some() && self.next_edge().is_none();
+        self.check_cost(self.now.cost + if is_over { 0 } else { self.now.rebate })?;
         if self.prune { self.look_ahead(is_root) } else { Ok(()) }
+    }
+
+    /// That a cost which no solution from here can beat is within the ceiling.
+    fn check_cost(&mut self, bound: i128) -> Result<(), Fault> {
+        if self.ceiling.is_none_or(|ceiling| bound <= ceiling) {
+            return Ok(());
+        }
+        if let Some(refusal) = &mut self.refusal {
+            (refusal.cost, refusal.bound) = (self.now.cost, bound);
+        }
+        Err(Fault::TooCostly)
     }
 
     /// The components that have an edge.
@@ -365,6 +399,10 @@ impl Problem for EdgeSearch<'_> {
         self.fault = closed.and_then(|()| self.settle(false)).err();
         self.stop.add((self.work - work) as usize);
         if self.fault.is_some() {
+            if let Some(refusal) = &mut self.refusal {
+                let others = &self.trail[self.before[self.before.len() - 1].decided + 1..];
+                refusal.ruled_out = others.iter().map(|&(edge, _)| edge).collect();
+            }
             self.undo(m);
         }
         self.fault.is_none()

@@ -38,7 +38,10 @@ impl EdgeSearch<'_> {
             _ => {}
         }
         match (self.ceiling, &wanted.costs) {
-            (Some(ceiling), Some(costs)) if self.bound(costs) > ceiling => Err(Fault::TooCostly),
+            (Some(_), Some(costs)) => {
+                let bound = self.bound(costs);
+                self.check_cost(bound)
+            }
             _ => Ok(()),
         }
     }
@@ -78,14 +81,16 @@ impl EdgeSearch<'_> {
         }
         let costs = wanted.costs.as_ref().filter(|costs| costs.least() >= 0);
         let (Some(ceiling), Some(costs)) = (self.ceiling, costs) else { return Ok(()) };
-        let mut left = ceiling - costs.total(beside.as_slice());
+        // Only an explanation needs to know how far beyond the ceiling the paths are.
+        let reach = if self.refusal.is_some() { i128::MAX } else { ceiling };
+        let mut total = costs.total(beside.as_slice());
         let cost = |edge: u32, _| is_usable(edge).then(|| costs.of[edge as usize]);
         for &pair in pairs {
-            let cost = shortest.dijkstra(&wanted.graph, (pair, left), cost);
+            let cost = shortest.dijkstra(&wanted.graph, (pair, reach - total), cost);
             *work += 4 * shortest.work() as u64;
-            left -= cost.ok_or(Fault::TooCostly)?;
+            total += cost.ok_or(Fault::TooCostly)?;
         }
-        Ok(())
+        self.check_cost(total)
     }
 
     /// That each region which the cut edges enclose has room for whole parts, and all for enough.

@@ -11,6 +11,7 @@ use backtrail_view::Tracer;
 
 use super::closed::Closed;
 use crate::Job;
+use crate::families::costs::Optimum;
 use crate::families::routes::methods::Routes;
 use crate::family::methods::Walked;
 use crate::family::{Counting, Finding, Listing, Offered, Reader, Scope, Solver, Tree};
@@ -38,6 +39,14 @@ impl Cheapest {
         let mut priced = Priced::new(search, &self.costs, Some(self.optimum));
         priced.known = known;
         priced
+    }
+
+    fn follow(&self, search: impl Stepping, tracer: &mut Tracer) -> Outcome<()> {
+        let Self { routes, optimum, is_heaviest, .. } = self;
+        let optimum = Optimum::new("weight", routes.weights.as_deref(), *optimum, *is_heaviest);
+        let mut search = self.priced(search, None);
+        search.is_explained = true;
+        tracer.follow(routes.traced(search, Some(optimum)))
     }
 
     fn search<'a>(
@@ -71,11 +80,11 @@ impl Solver for Cheapest {
     }
 
     fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
-        let (routes, problem) = (&self.routes, &self.routes.problem);
+        let problem = &self.routes.problem;
         if problem.query.visit_all {
-            tracer.follow(routes.traced(self.priced(Touring::new(problem, prune), None)))
+            self.follow(Touring::new(problem, prune), tracer)
         } else {
-            tracer.follow(routes.traced(self.priced(Walking::new(problem, prune), None)))
+            self.follow(Walking::new(problem, prune), tracer)
         }
     }
 

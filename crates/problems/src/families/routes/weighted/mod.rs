@@ -156,15 +156,16 @@ impl Optimising for Weight<'_> {
 
     fn keep_to(&self, optimum: i128) -> Arc<dyn Solver> {
         let costs = self.costs.get().expect("it was prepared").clone();
-        match self.tight(&costs) {
-            Some(tight) => Arc::new(tight),
-            None => Arc::new(Cheapest {
-                is_heaviest: self.sign < 0,
-                routes: self.routes.clone(),
-                costs,
-                optimum: self.sign * optimum,
-                closed: self.closed.clone(),
-            }),
-        }
+        let tight = self.tight(&costs);
+        let cheapest = Arc::new(Cheapest {
+            is_heaviest: self.sign < 0,
+            routes: self.routes.clone(),
+            costs,
+            optimum: self.sign * optimum,
+            closed: self.closed.clone(),
+        });
+        let Some(mut tight) = tight else { return cheapest };
+        tight.explained = Some(cheapest);
+        Arc::new(tight)
     }
 }

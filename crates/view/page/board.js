@@ -1,18 +1,20 @@
 // The state at one step: ready-made glyphs on a backdrop, and outlines for the move being tried.
-//
-// The board keeps a trail of what each move overwrote. To reach any other node it takes moves back
-// as far as the common ancestor and makes the rest, then redraws only the places that differ.
+// Only the places that differ from the last step are redrawn.
 
 import { Camera } from "./camera.js";
-import { clamp, element, setText } from "./dom.js";
+import { clamp, element, ordinal, setText } from "./dom.js";
+import { Prospects } from "./prospects.js";
 import { ACCEPT, DEDUCE, REFUTE, REJECT, SOLUTION, UNDO } from "./recording.js";
+import { Trail } from "./trail.js";
 
-/** @import { Backdrop, Point, Recording } from "./recording.js" */
+/** @import { Backdrop, Moment, Point, Recording } from "./recording.js" */
 /** @typedef {{glyph: number, from: number, look: string}} Mark `from` is a place, or -1; `look` a class. */
 
 const HEADINGS = { board: "Board", graph: "Graph", table: "Table" };
 /** The least scale at which each kind can still be made out. */
 const LEGIBLE = { board: 0.12, graph: 0.25, table: 0.45 };
+/** The least at which it is easy to read. */
+const COMFORTABLE = { board: 0.45, graph: 0.6, table: 0.9 };
 /** More conflicts than this get no lines, which would hide the board. */
 const MOST_CONFLICT_LINES = 4;
 /** The numbers of rows and columns aim at this size in pixels, within these sizes in the drawing. */
@@ -21,13 +23,11 @@ const [RULER_PIXELS, SMALLEST_RULER, LARGEST_RULER] = [12, 12, 28];
 export class Board {
   #recording;
   #scene;
-  #node = 0;
-  /** @type {Map<number, Mark | undefined>} */
-  #marks = new Map();
-  /** For each move made, the marks that it overwrote. @type {[number, Mark | undefined][][]} */
-  #trail = [];
-  /** @type {Set<number>} */
-  #touched = new Set();
+  /** @type {Trail<Mark>} */
+  #trail;
+  #marks;
+  /** Whether candidates stand in for the marks of places that are still open. */
+  #hidesOpen = false;
   /** @type {Map<number, {holder: Element, mark: Mark}>} */
   #drawn = new Map();
   /** @type {Point} */
@@ -37,38 +37,53 @@ export class Board {
   constructor(recording, scene) {
     this.#recording = recording;
     this.#scene = scene;
-    setText("board-heading", HEADINGS[scene.kind]);
+    for (const id of ["board-heading", "tab-board"]) setText(id, HEADINGS[scene.kind]);
     const svg = element("board", SVGSVGElement);
-    svg.innerHTML = `<g id="stage">${scene.under}<path id="route" class="${scene.route}"/><g id="highlights"></g>
-<g id="marks"></g>${scene.over}<g id="crosses"></g></g>`;
+    svg.innerHTML = `<g id="stage">${scene.under}<g id="attacked"></g>
+<path id="route" class="${scene.route}"/><g id="highlights"></g><g id="marks"></g>${scene.over}
+<g id="candidates"></g><g id="crosses"></g></g>`;
     const [width, height] = scene.size;
-    // A wide scene takes some of the tree's room.
-    element("board-panel", HTMLElement).style.setProperty(
-      "--share",
-      String(clamp((2 * width) / height, 2, width > 600 ? 4 : 2)),
-    );
+    // A large scene takes some of the tree's room.
+    const share = clamp((2 * width) / height, width > 400 ? 2.8 : 2, width > 600 ? 4 : 2.8);
+    element("panels", HTMLElement).style.setProperty("--share", `${share}fr`);
     this.camera = new Camera(
       svg,
       (scale) => [width * scale, height * scale],
       (isResized) => this.#frame(isResized),
     );
-    this.#apply(recording.data.start.slice(1), "");
+    this.#trail = new Trail(recording.basis, (node) => this.#changes(node));
+    this.#marks = this.#trail.values;
+    const { prospects } = recording.data;
+    this.prospects = prospects && new Prospects(recording, scene, prospects);
     const [first] = recording.targets(recording.node[1] ?? 0);
     if (first !== undefined) this.#focus = this.#centre(first);
   }
 
-  /** @param {number} step */
-  show(step) {
-    const recording = this.#recording;
-    const [kind, node] = [recording.kind[step], recording.node[step]];
-    this.#travel(recording.state[step]);
+  /** @param {Moment} moment */
+  show(moment) {
+    const [recording, { step, asked }] = [this.#recording, moment];
+    const [kind, node] = [recording.kind[step], asked || recording.node[step]];
+    this.#trail.travel(asked ? recording.basis[asked] : recording.state[step]);
+    const hidesOpen = this.prospects?.showsCandidates(moment) ?? false;
+    if (hidesOpen !== this.#hidesOpen)
+      for (const place of this.#marks.keys()) this.#trail.touched.add(place);
+    this.#hidesOpen = hidesOpen;
     this.#redraw();
-    element("highlights", SVGGElement).innerHTML = this.#highlights(step);
-    element("crosses", SVGGElement).innerHTML =
-      this.#chain(recording.state[step]) + (kind === REJECT ? this.#crosses(node) : "");
+    this.prospects?.show(moment, (place) => this.#isSettled(place));
+    element("highlights", SVGGElement).innerHTML = asked ? "" : this.#highlights(step);
+    element("crosses", SVGGElement).innerHTML = asked
+      ? this.#question(asked)
+      : this.#chain(recording.state[step]) + (kind === REJECT ? this.#crosses(node) : "");
     const [focus] = kind === REFUTE ? recording.causes(node) : recording.targets(node);
     if (focus !== undefined) this.#focus = this.#centre(focus);
     this.#frame(true);
+  }
+
+  /** Whether it is too small to read as it fits now. */
+  isCramped() {
+    const { clientWidth, clientHeight } = element("board", SVGSVGElement);
+    const [width, height] = this.#scene.size;
+    return Math.min(clientWidth / width, clientHeight / height) < COMFORTABLE[this.#scene.kind];
   }
 
   drawing() {
@@ -95,62 +110,40 @@ export class Board {
     stage.setAttribute("transform", transform);
     const ruler = clamp(RULER_PIXELS / camera.scale, SMALLEST_RULER, LARGEST_RULER);
     stage.style.setProperty("--ruler", `${Math.round(ruler)}px`);
-    element("board", SVGSVGElement).classList.toggle("cropped", camera.isCropping());
+    element("board", SVGSVGElement).classList.toggle("cropped", camera.markCropping());
   }
 
-  /** @param {number} goal */
-  #travel(goal) {
+  /** @param {number} node @returns {[number, Mark][]} */
+  #changes(node) {
     const recording = this.#recording;
-    const descent = [];
-    for (let node = goal; node !== this.#node; ) {
-      // A node's basis has a lower number, so the higher of two is not their common one.
-      if (node > this.#node) {
-        descent.push(node);
-        node = recording.basis[node];
-        continue;
-      }
-      for (const [place, mark] of this.#trail.pop()?.reverse() ?? []) {
-        this.#marks.set(place, mark);
-        this.#touched.add(place);
-      }
-      this.#node = recording.basis[this.#node];
-    }
-    for (const node of descent.reverse()) {
-      const look = recording.isSupposed(node)
-        ? "supposed"
-        : recording.role[node] === DEDUCE
-          ? "deduced"
-          : "";
-      this.#trail.push(this.#apply(recording.changes(node), look));
-    }
-    this.#node = goal;
+    const changes = node === 0 ? recording.data.start.slice(1) : recording.changes(node);
+    const forced = recording.isSupposed(node) ? "supposed" : "deduced";
+    const look = recording.role[node] === DEDUCE ? forced : "";
+    return Array.from({ length: changes.length / 3 }, (_, at) => [
+      changes[3 * at],
+      { glyph: changes[3 * at + 1], from: changes[3 * at + 2] - 1, look },
+    ]);
   }
 
-  /** Returns what was overwritten. @param {number[]} changes @param {string} look */
-  #apply(changes, look) {
-    /** @type {[number, Mark | undefined][]} */
-    const overwritten = [];
-    for (let at = 0; at < changes.length; at += 3) {
-      const place = changes[at];
-      overwritten.push([place, this.#marks.get(place)]);
-      this.#marks.set(place, { glyph: changes[at + 1], from: changes[at + 2] - 1, look });
-      this.#touched.add(place);
-    }
-    return overwritten;
+  /** @param {number} place */
+  #isSettled(place) {
+    return this.#recording.data.settled[this.#marks.get(place)?.glyph ?? -1] ?? false;
   }
 
   #redraw() {
-    if (this.#touched.size === 0) return;
+    const { touched } = this.#trail;
+    if (touched.size === 0) return;
     const layer = element("marks", SVGGElement);
     const added = [];
-    for (const place of this.#touched) {
-      const [mark, drawn] = [this.#marks.get(place), this.#drawn.get(place)];
+    for (const place of touched) {
+      const mark = this.#hidesOpen && !this.#isSettled(place) ? undefined : this.#marks.get(place);
+      const drawn = this.#drawn.get(place);
       if (drawn?.mark.glyph === mark?.glyph && drawn?.mark.look === mark?.look) continue;
       drawn?.holder.remove();
       this.#drawn.delete(place);
       if (mark) added.push({ place, mark });
     }
-    this.#touched.clear();
+    touched.clear();
     const { glyphs } = this.#recording.data;
     const markup = added.map(
       ({ place, mark }) =>
@@ -240,12 +233,30 @@ export class Board {
       for (const place of recording.targets(node))
         numbers.set(place, node - recording.parent[last]);
     }
+    // A vertex has its value on a badge at the top, and a card its label there.
+    const isBoard = this.#scene.kind === "board";
+    const [right, down] = isBoard ? [width / 2 - 5, 5 - height / 2] : [width / 2 - 3, height / 2];
     const badge = (/** @type {[number, number]} */ [place, number]) => {
       const [x, y] = this.#centre(place);
-      return `<g class="order" data-place="${place}" transform="translate(${x + width / 2 - 8} ${y - height / 2 + 8})">
-<circle r="9"/><text class="centred" y="4" font-size="11">${number}</text></g>`;
+      const text = isBoard ? String(number) : ordinal(number);
+      const stretch = Math.max(1, text.length / 2);
+      return `<g class="order" data-place="${place}" transform="translate(${x + right} ${y + down})">
+<circle r="8" transform="scale(${stretch} 1)"/><text class="centred" y="3.5" font-size="10">${text}</text></g>`;
     };
     return [...numbers].map(badge).join("");
+  }
+
+  /** The outline of a move that is neither accepted nor refused yet. @param {number} node */
+  #question(node) {
+    const targets = this.#recording.targets(node);
+    const isBlank = (/** @type {number} */ place) =>
+      this.#scene.kind !== "graph" && !this.#marks.get(place);
+    const signs = targets.filter(isBlank).map((place) => {
+      const [x, y] = this.#centre(place);
+      const below = this.#scene.kind === "table" ? 18 : 9;
+      return `<text class="centred strong" x="${x}" y="${y + below}" font-size="24">?</text>`;
+    });
+    return this.#outlines(targets, "aim asked") + signs.join("");
   }
 
   /** On the targets that are at fault themselves, or else on all. @param {number} node */

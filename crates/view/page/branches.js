@@ -66,7 +66,7 @@ export class Branches {
     this.#outline = outline;
     this.#view = view;
     this.#step = step;
-    this.#current = outline.standIn(recording.node[step]);
+    this.#current = outline.standIn(outline.asked || recording.node[step]);
     this.#standing = recording.standing(step);
     this.#size = clamp(Math.min(view.scale, view.level / 28), 0.3, 3);
     this.#walk();
@@ -101,8 +101,9 @@ export class Branches {
   }
 
   #walk() {
-    const { nodes, end, parent, depth, deepest, solutionsBelow } = this.#recording;
+    const { end, parent, depth, deepest, solutionsBelow } = this.#recording;
     const [view, outline] = [this.#view, this.#outline];
+    const nodes = Math.min(this.#recording.nodes, outline.horizon);
     // A band is the failed, or the fruitful, nodes of levels that lie within a grain of each other.
     const levelsPerBand = Math.ceil(GRAIN / view.level);
     /** @param {number} node @param {number} level */
@@ -143,10 +144,11 @@ export class Branches {
   #branch(from, to) {
     const recording = this.#recording;
     let classes = "branch";
+    const isAsked = to === this.#outline.asked;
     // Dashes are slow to paint, so they are kept to where they can be seen.
     const isNear = this.#size >= SMALLEST_SIZE && Math.abs(this.#x(from) - this.#x(to)) < 300;
-    if (recording.isRefused(to) && isNear) classes += " refused";
-    if (recording.solutionsBelow[to] > 0) classes += " fruitful";
+    if (recording.isRefused(to) && isNear && !isAsked) classes += " refused";
+    if (recording.solutionsBelow[to] > 0 && !isAsked) classes += " fruitful";
     if (recording.triedAt[to] > this.#step) classes += " ahead";
     const line = `M${this.#x(from)} ${this.#y(from)}L${this.#x(to)} ${this.#y(to)}`;
     if (recording.holds(to, this.#standing)) this.#currentPath += line;
@@ -155,6 +157,7 @@ export class Branches {
 
   /** @param {number} node @param {number} x @param {number} y */
   #draw(node, x, y) {
+    if (node > 0 && node === this.#outline.asked) return;
     this.#drawn.push({ node, x, y });
     const isAhead = this.#recording.triedAt[node] > this.#step;
     const kind = this.#kind(node);
@@ -209,8 +212,13 @@ export class Branches {
     return [isMade ? "path" : "", shape + (word ? inscription(word, "", 0) : "")];
   }
 
-  /** A ring around the node of this step. */
+  /** A ring around the node of this step, or around a question mark in its place. */
   #pointer() {
+    const { asked } = this.#outline;
+    if (asked) {
+      const at = `translate(${this.#x(asked)} ${this.#y(asked)}) scale(${Math.max(this.#size, 0.7)})`;
+      return `<g transform="${at}"><circle class="paper" r="${RADIUS}"/><circle class="here" r="${RADIUS}"/>${inscription("?", "strong", 0)}</g>`;
+    }
     const [node, kind] = [this.#current, this.#kind(this.#current)];
     const isFolded = kind === "folded";
     const isSmall = kind === "refused" || this.#recording.role[node] === DEDUCE;

@@ -9,6 +9,10 @@ import { clamp } from "./dom.js";
 
 /** How far a pointer may move, in pixels, and still be a click. */
 const SLOP = 5;
+/** The offsets of a shadow at the left, the top, the right and the bottom. */
+const SHADOWS = ["9px 0", "0 9px", "-9px 0", "0 -9px"];
+/** So many pixels of a drawing's edge are blank. */
+const BLANK_MARGIN = 8;
 
 export class Camera {
   /** Where the drawing's origin is in the element, in pixels. */
@@ -26,6 +30,7 @@ export class Camera {
   /** The drawing's size at a scale. @type {(scale: number) => Point} */
   #measure;
   #onChange;
+  #svg;
   /** @type {Map<number, Point>} */
   #pointers = new Map();
   /** @type {{point: Point, travel: number} | null} */
@@ -40,6 +45,7 @@ export class Camera {
    * @param {(isResized: boolean) => void} onChange
    */
   constructor(svg, measure, onChange) {
+    this.#svg = svg;
     this.#measure = measure;
     this.#onChange = onChange;
     const resize = () => ([this.width, this.height] = [svg.clientWidth, svg.clientHeight]);
@@ -130,10 +136,12 @@ export class Camera {
     this.#onChange(true);
   }
 
-  /** Whether some of the drawing is out of sight. */
-  isCropping() {
+  /** Shades each edge beyond which the drawing goes on, and tells whether there is one. */
+  markCropping() {
     const [width, height] = this.#measure(this.scale);
     const overhang = [-this.x, -this.y, this.x + width - this.width, this.y + height - this.height];
+    const shadows = SHADOWS.filter((_, edge) => overhang[edge] > BLANK_MARGIN);
+    this.#svg.style.boxShadow = shadows.map((it) => `inset ${it} 8px -8px var(--line)`).join();
     return Math.max(...overhang) > 1;
   }
 

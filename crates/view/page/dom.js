@@ -17,6 +17,13 @@ export function setText(id, text) {
   element(id, HTMLElement).textContent = text;
 }
 
+/** Greys buttons out, or not, by their ids. They keep the focus. @param {Record<string, boolean>} idle */
+export function setIdle(idle) {
+  for (const [id, isIdle] of Object.entries(idle)) {
+    element(id, HTMLButtonElement).setAttribute("aria-disabled", String(isIdle));
+  }
+}
+
 /** Text as the content of an element. @param {string} text */
 export function escaped(text) {
   const holder = document.createElement("div");
@@ -34,6 +41,15 @@ export function grouped(number) {
 /** @param {number} number @param {string} noun */
 export function counted(number, noun) {
   return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+/** @type {Record<string, string>} */
+const SUFFIXES = { one: "st", two: "nd", few: "rd" };
+
+/** @param {number} number */
+export function ordinal(number) {
+  return `${number}${SUFFIXES[ORDINALS.select(number)] ?? "th"}`;
 }
 
 /** @param {number} value @param {number} least @param {number} most */

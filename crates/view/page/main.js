@@ -1,10 +1,13 @@
 // Opens the trace, and ties the buttons and the keys to the parts of the page.
 
 import { Address } from "./address.js";
+import { Algorithm } from "./algorithm.js";
 import { Board } from "./board.js";
+import { Caption } from "./caption.js";
 import { Chart } from "./chart.js";
 import { counted, element, grouped, saveDrawing, setText } from "./dom.js";
 import { Player } from "./player.js";
+import { Quiz } from "./quiz.js";
 import { DEDUCE, unpack } from "./recording.js";
 import { Tree } from "./tree.js";
 
@@ -12,6 +15,9 @@ import { Tree } from "./tree.js";
 /** @typedef {[button: string | null, keys: string[], act: () => void]} Command */
 
 const [ZOOM_STEP, PAN_STEP] = [1.5, 80];
+const TABS = ["board", "tree", "algorithm", "chart"];
+/** A page in a frame takes its theme from the page around it. */
+const IS_FRAMED = window.top !== window;
 
 /** @param {boolean} isDark */
 function setTheme(isDark) {
@@ -28,35 +34,59 @@ function showHeading({ data: { title, total, cut, scene }, kind }) {
     `${grouped(tried - refused)} accepted`,
     `${grouped(refused)} refused`,
   ];
-  setText(
-    "totals",
-    [...parts, counted(solutions, "solution") + (cut ? " so far" : "")].join(" · "),
-  );
+  parts.push(counted(solutions, "solution") + (cut ? " so far" : ""));
+  element("totals", HTMLElement).innerHTML = parts.map((it) => `<span>${it}</span>`).join(" · ");
   setText("cut", cut ? `This is not the whole search; ${cut}.` : "");
   element("cut", HTMLElement).hidden = !cut;
-  element("board-panel", HTMLElement).hidden = !scene;
+  for (const id of ["board-panel", "tab-board"]) element(id, HTMLElement).hidden = !scene;
+  element("panels", HTMLElement).classList.toggle("bare", !scene);
   element("forced", HTMLElement).hidden = !kind.includes(DEDUCE);
 }
 
+/** @param {string} name */
+function showTab(name) {
+  element("panels", HTMLElement).dataset.tab = name;
+  for (const tab of TABS)
+    element(`tab-${tab}`, HTMLElement).setAttribute("aria-pressed", String(tab === name));
+}
+
+/** Shows or hides the panels' buttons, where they are folded away. */
+function toggleTools() {
+  const areShown = element("panels", HTMLElement).classList.toggle("tooled");
+  element("more", HTMLButtonElement).setAttribute("aria-expanded", String(areShown));
+}
+
 /**
- * @param {Recording} recording @param {Player} player @param {Tree} tree @param {Board | null} board
+ * @param {Recording} recording
+ * @param {{player: Player, quiz: Quiz, tree: Tree, board: Board | null, show: () => void}} parts
  * @returns {Command[]}
  */
-function commands(recording, player, tree, board) {
+function commands(recording, { player, quiz, tree, board, show }) {
   const { title, style } = recording.data;
   const isOnBoard = () => element("board-panel", HTMLElement).contains(document.activeElement);
   const camera = () => (board && isOnBoard() ? board : tree).camera;
   const stride = Math.ceil(recording.lastStep / 20);
+  const toggleHints = () => {
+    if (board?.prospects) board.prospects.isWanted = !board.prospects.isWanted;
+    show();
+  };
   return [
-    ["play", [" "], () => player.playOrPause()],
-    ["back", ["ArrowLeft"], () => player.goTo(player.step - 1)],
-    ["forward", ["ArrowRight"], () => player.goTo(player.step + 1)],
+    ["play", [" "], () => (quiz.isOn ? quiz.askNext() : player.playOrPause())],
+    ["back", ["ArrowLeft"], () => quiz.back()],
+    ["forward", ["ArrowRight"], () => quiz.forward()],
+    ["quiz", ["q"], () => quiz.toggle()],
+    ["answer-accepted", ["1"], () => quiz.answer(true)],
+    ["answer-refused", ["2"], () => quiz.answer(false)],
+    ["next-question", [], () => quiz.askNext()],
+    ["hints", ["h"], toggleHints],
+    ...TABS.map((tab) => /** @type {Command} */ ([`tab-${tab}`, [], () => showTab(tab)])),
+    ["more", [], toggleTools],
     ["first", ["Home"], () => player.goTo(0)],
     [null, ["End"], () => player.goTo(recording.lastStep)],
     [null, ["PageUp"], () => player.goTo(player.step - stride)],
     [null, ["PageDown"], () => player.goTo(player.step + stride)],
     ["next-solution", ["n"], () => player.seekSolution(1)],
-    [null, ["p"], () => player.seekSolution(-1)],
+    ["previous-solution", ["p"], () => player.seekSolution(-1)],
     [null, ["u"], () => player.goToParent()],
     [null, ["o"], () => player.skipSubtree()],
     [null, ["["], () => player.changeSpeed(-1)],
@@ -85,8 +115,13 @@ function commands(recording, player, tree, board) {
       ["b"],
       () => board && saveDrawing(`${title} step ${player.step}`, board.drawing(), style),
     ],
-    ["theme", ["t"], () => setTheme(document.documentElement.dataset.theme !== "dark")],
+    [
+      "theme",
+      IS_FRAMED ? [] : ["t"],
+      () => setTheme(document.documentElement.dataset.theme !== "dark"),
+    ],
     ["help", ["?"], () => element("guide", HTMLDialogElement).showModal()],
+    ["close-guide", [], () => element("guide", HTMLDialogElement).close()],
   ];
 }
 
@@ -96,8 +131,11 @@ function bind(all) {
     if (!id) continue;
     const button = element(id, HTMLButtonElement);
     button.addEventListener("click", act);
-    // A click leaves the focus alone, so that Space still plays.
-    button.addEventListener("mousedown", (event) => event.preventDefault());
+    // A click leaves the focus alone, so that Space still plays. It only brings it into a frame.
+    button.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      window.focus();
+    });
   }
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
@@ -115,6 +153,7 @@ function bind(all) {
 }
 
 async function start() {
+  document.documentElement.classList.toggle("framed", IS_FRAMED);
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   setTheme(prefersDark.matches);
   prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
@@ -125,16 +164,21 @@ async function start() {
   const player = new Player(recording);
   const tree = new Tree(recording, (step) => player.goTo(step));
   const board = scene && new Board(recording, scene);
-  const [chart, address] = [new Chart(depths), new Address()];
-  player.onStep = (step) => {
-    board?.show(step);
-    tree.show(step);
-    chart.show(recording.depthAt(step));
-    address.show(step);
+  const [chart, address, quiz] = [new Chart(depths), new Address(), new Quiz(recording, player)];
+  const [caption, algorithm] = [new Caption(recording), new Algorithm(recording)];
+  const show = () => {
+    const moment = quiz.moment();
+    quiz.show();
+    caption.show(moment, board?.prospects?.showsCandidates(moment) ?? false);
+    for (const part of [algorithm, board, tree]) part?.show(moment);
+    chart.show(recording.depthAt(moment.step));
+    address.show(moment.step);
   };
-  bind(commands(recording, player, tree, board));
+  player.onStep = quiz.onChange = show;
+  bind(commands(recording, { player, quiz, tree, board, show }));
   addEventListener("hashchange", () => player.goTo(Address.step()));
   player.goTo(Address.step());
+  if (board?.isCramped() && element("tab-board", HTMLElement).offsetParent) showTab("board");
 }
 
 start().catch((error) => {

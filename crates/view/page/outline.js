@@ -7,7 +7,7 @@
 import { extraWidth, Keywords } from "./keywords.js";
 import { DEDUCE, GROUP } from "./recording.js";
 
-/** @import { Recording } from "./recording.js" */
+/** @import { Moment, Recording } from "./recording.js" */
 /** @typedef {"none" | "failed" | "all"} Folding */
 
 /** The width of a node, and the gap between cousins, in pixels at scale 1. */
@@ -15,7 +15,7 @@ const [REFUSED_WIDTH, NODE_WIDTH, FOLDED_WIDTH, COUSIN_GAP] = [17, 30, 40, 12];
 /** In a folded tree, the refusals at one node share the room of this many. */
 const MOST_REFUSALS = 16;
 /** A tree of up to this many nodes starts unfolded. */
-const SMALL_TREE = 100;
+export const SMALL_TREE = 100;
 /** A tree that is still wider than this without its failed subtrees starts with all folded. */
 const WIDE_TREE = 2600;
 
@@ -73,6 +73,10 @@ export class Outline {
   #heldOpen = -1;
   /** Whether each refusal has its full width, however many there are. */
   #isRoomy = false;
+  /** The nodes from this one on are left out, and take no room that would betray them. */
+  horizon = Number.POSITIVE_INFINITY;
+  /** The attempt that the quiz is asking about, or 0. */
+  asked = 0;
 
   /** @param {Recording} recording */
   constructor(recording) {
@@ -101,11 +105,18 @@ export class Outline {
     this.#heldOpen = -1;
   }
 
+  /** @param {Moment} moment */
+  conceal({ horizon, asked }) {
+    if (horizon !== this.horizon || asked !== this.asked) this.#heldOpen = -1;
+    [this.horizon, this.asked] = [horizon, asked];
+  }
+
   /** The same tree with room for every node, laid out for `current`. @param {number} current */
   roomy(current) {
     const copy = new Outline(this.#recording);
     copy.fold(this.folding);
     [copy.#choices, copy.#isRoomy] = [this.#choices, true];
+    [copy.horizon, copy.asked] = [this.horizon, this.asked];
     copy.arrange(current);
     return copy;
   }
@@ -119,6 +130,7 @@ export class Outline {
   /** @param {number} node */
   #wantsFolding(node) {
     if (node === 0 || !this.#recording.hasChildren(node)) return false;
+    if (this.#recording.end[node] > this.horizon) return false;
     const hasFailed = this.#recording.solutionsBelow[node] === 0;
     return (
       this.#choices.get(node) ??
@@ -135,7 +147,7 @@ export class Outline {
   #widthOf(node) {
     const recording = this.#recording;
     if (recording.role[node] === DEDUCE) return REFUSED_WIDTH;
-    if (recording.role[node] === GROUP) return NODE_WIDTH;
+    if (recording.role[node] === GROUP || node === this.asked) return NODE_WIDTH;
     if (!recording.isRefused(node))
       return this.isFolded(node) ? FOLDED_WIDTH : NODE_WIDTH + extraWidth(this.keywords.of(node));
     const isSpread = this.folding === "none" || this.#isRoomy;
@@ -145,7 +157,8 @@ export class Outline {
 
   /** Lays the tree out so that `current` shows. @param {number} current */
   arrange(current) {
-    const { nodes, parent, end, depth } = this.#recording;
+    const { parent, end, depth } = this.#recording;
+    const nodes = Math.min(this.#recording.nodes, this.horizon);
     let held = parent[this.standIn(current)];
     while (held > 0 && !this.#wantsFolding(held)) held = parent[held];
     if (held === this.#heldOpen) return;
@@ -186,7 +199,8 @@ export class Outline {
       if (children) {
         const middle = x[node + 1] / 2;
         contour.shift -= middle;
-        for (let child = node + 1; child < recording.end[node]; child = recording.end[child]) {
+        const end = Math.min(recording.end[node], this.horizon);
+        for (let child = node + 1; child < end; child = recording.end[child]) {
           x[child] -= middle;
           left[node] = Math.min(left[node], x[child] + left[child]);
           right[node] = Math.max(right[node], x[child] + right[child]);

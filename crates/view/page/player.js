@@ -1,13 +1,12 @@
-// The current step, the controls that move it, and the caption that tells it.
+// The current step, and the controls that move it.
 
-import { clamp, counted, element, grouped, setText } from "./dom.js";
-import { ACCEPT, DEDUCE, REFUTE, REJECT, SOLUTION, UNDO } from "./recording.js";
+import { clamp, element, grouped, setIdle, setText } from "./dom.js";
+import { DEDUCE } from "./recording.js";
 
 /** @import { Recording } from "./recording.js" */
 
 export class Player {
   step = 0;
-  /** @type {(step: number) => void} */
   onStep = () => {};
   #recording;
   #scrubber = element("scrubber", HTMLInputElement);
@@ -107,73 +106,14 @@ export class Player {
     this.step = step;
     this.#scrubber.value = String(step);
     setText("position", `Step ${grouped(step)} of ${grouped(lastStep)}`);
-    const [kind, verdict, move, reason] = caption(this.#recording, step);
-    element("verdict", HTMLElement).className = kind;
-    setText("verdict", verdict);
-    setText("move", move);
-    setText("reason", reason + (step === lastStep ? ending(this.#recording) : ""));
     this.#scrubber.setAttribute("aria-valuetext", `Step ${step} of ${lastStep}`);
-    element("reason", HTMLElement).parentElement?.scrollTo(0, 0);
-    const noSolutionAhead = step >= (solutionSteps.at(-1) ?? 0);
-    const idle = {
+    setIdle({
       first: step === 0,
       back: step === 0,
       forward: step === lastStep,
-      "next-solution": noSolutionAhead,
-    };
-    for (const [id, isIdle] of Object.entries(idle)) {
-      element(id, HTMLButtonElement).setAttribute("aria-disabled", String(isIdle));
-    }
-    this.onStep(step);
+      "previous-solution": step <= (solutionSteps[0] ?? lastStep),
+      "next-solution": step >= (solutionSteps.at(-1) ?? 0),
+    });
+    this.onStep();
   }
-}
-
-/** A step's class, its verdict, its move and its reason. @param {Recording} recording @param {number} step */
-function caption(recording, step) {
-  const node = recording.node[step];
-  const name = recording.name(node);
-  switch (recording.kind[step]) {
-    case ACCEPT:
-      return ["accept", "✓ Accepted", name, ""];
-    case REJECT:
-      return ["reject", "✕ Refused", `${name}:`, recording.reason(node)];
-    case REFUTE:
-      return ["reject", "✕ No solution", "", recording.reason(node)];
-    case DEDUCE: {
-      if (!recording.isSupposed(node))
-        return ["deduce", "◇ Forced", `${name}:`, recording.reason(node)];
-      const move = recording.name(recording.parent[node]);
-      return ["suppose", "◇ Would force", `if ${move}, then ${name}:`, recording.reason(node)];
-    }
-    case UNDO: {
-      const found = recording.solutionsBelow[node];
-      const why =
-        found > 0
-          ? `taken back after ${counted(found, "solution")}`
-          : "a dead end, so it is taken back";
-      return ["undo", "↶ Undo", `${name}:`, why];
-    }
-    case SOLUTION: {
-      const verdict = `★ Solution ${grouped(recording.solutionNumber[node])}`;
-      if (node === 0 && step > 1) return ["solution", verdict, "", "Found by deduction alone"];
-      return [
-        "solution",
-        verdict,
-        "",
-        `Found after ${counted(recording.attempts[node], "attempt")}, at depth ${grouped(recording.depth[node])}`,
-      ];
-    }
-    default:
-      return [
-        "start",
-        "Start",
-        "",
-        recording.lastStep > 0 ? "Press Play, or step with the arrows" : "No move is tried",
-      ];
-  }
-}
-
-/** @param {Recording} recording */
-function ending({ data }) {
-  return data.cut ? ". The trace is cut here." : ". The search is complete.";
 }

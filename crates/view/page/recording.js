@@ -9,19 +9,25 @@
 
 import { counted } from "./dom.js";
 
+/** @import { ProspectData } from "./prospects.js" */
+
 /**
  * What `src/output/page.rs` writes.
  * @typedef {object} Data
  * @property {string} title
+ * @property {string} check The line of the algorithm that checks a move.
  * @property {string | null} cut Where and why the trace was cut.
  * @property {Tally} total
  * @property {Tally[]} depths
  * @property {string[]} texts The names of moves, and the reasons.
  * @property {number[]} start The marks at the root, as a list of changes.
  * @property {number[]} events Each is its kind. All but an undo and a solution go on with a name, a
- *   reason, targets, causes and changes; a reject is followed by the number of deductions that lead
- *   to it. A list is its length and then its items. A change is a place, a glyph, and one more than
+ *   reason, targets, causes and changes; a deduction or a refutation then has its reason without the
+ *   facts, and a reject is followed by the number of deductions that lead to it.
+ *   A list is its length and then its items. A change is a place, a glyph, and one more than
  *   the place its line comes from, or 0.
+ * @property {ProspectData | null} prospects
+ * @property {boolean[]} settled Whether each glyph stands for a value, and not for a place that is open.
  * @property {string[]} glyphs The SVG of each mark, around the origin.
  * @property {Record<number, Point>} centres Where each place that is mentioned lies.
  * @property {Record<number, string>} outlines The paths around places that are edges.
@@ -36,11 +42,18 @@ import { counted } from "./dom.js";
  * @property {string} under
  * @property {string} over
  *
+ * @typedef {object} Moment What the page shows.
+ * @property {number} step
+ * @property {number} asked The attempt after that step, if the quiz is asking about it; or 0.
+ * @property {number} horizon In the quiz, the nodes from this one on are secret. Otherwise it is infinite.
+ * @property {boolean | undefined} wasRight Whether the step's verdict was guessed, if it was asked.
+ *
  * @typedef {{tried: number, refused: number, solutions: number}} Tally
  * @typedef {[number, number]} Point
  */
 
 export const [ACCEPT, REJECT, UNDO, SOLUTION, DEDUCE, REFUTE, GROUP, START] = Array(8).keys();
+const EVENTS = ["accept", "reject", "undo", "solution", "deduce", "refute", "group", "start"];
 
 /** @param {string} packed Deflated JSON in base 64. */
 export async function unpack(packed) {
@@ -105,7 +118,7 @@ export class Recording {
       const node = this.#add(events[at], parent, basis);
       this.offset[node] = at;
       const changes = this.#listAt(node, 2);
-      at = changes + 1 + 3 * events[changes];
+      at = changes + 1 + 3 * events[changes] + Number(events[at] >= DEDUCE);
       return node;
     };
     while (at < events.length) {
@@ -115,7 +128,7 @@ export class Recording {
         this.#step(kind, current, state);
       } else if (kind === REJECT) {
         const node = read(current, state);
-        let supposed = state;
+        let supposed = node;
         for (let links = events[at++]; links > 0; links--) {
           supposed = read(node, supposed);
           this.#step(DEDUCE, supposed, supposed);
@@ -208,6 +221,12 @@ export class Recording {
     return this.data.texts[this.data.events[this.offset[node] + 2]];
   }
 
+  /** A deduction's reason without the facts that it rests on. @param {number} node */
+  rule(node) {
+    const [at, { events, texts }] = [this.#listAt(node, 2), this.data];
+    return texts[events[at + 1 + 3 * events[at]]];
+  }
+
   /** @param {number} node */
   targets(node) {
     return this.#list(node, 0);
@@ -228,6 +247,29 @@ export class Recording {
     if (this.solutionNumber[node] > 0 && node > 0)
       return this.solutionSteps[this.solutionNumber[node] - 1];
     return this.holdsDeductions(node) ? this.undoneAt[node] : this.triedAt[node];
+  }
+
+  /** The name of what happens at a step. A deduction that leads to a refusal is "suppose". @param {number} step */
+  event(step) {
+    const kind = this.kind[step];
+    return kind === DEDUCE && this.isSupposed(this.node[step]) ? "suppose" : EVENTS[kind];
+  }
+
+  /** The step at which a node is accepted or refused, or -1 if it is no attempt. @param {number} node */
+  verdictAt(node) {
+    if (this.role[node] === ACCEPT) return this.triedAt[node];
+    return this.role[node] === REJECT ? this.undoneAt[node] : -1;
+  }
+
+  /** How many nodes have been reached at a step. @param {number} step */
+  triedBy(step) {
+    let [low, high] = [1, this.nodes];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.triedAt[middle] <= step) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   /** The last move that stands after a step. @param {number} step */

@@ -3,13 +3,15 @@
 import { Branches, describe } from "./branches.js";
 import { Camera } from "./camera.js";
 import { clamp, element } from "./dom.js";
-import { Outline } from "./outline.js";
+import { Outline, SMALL_TREE } from "./outline.js";
 
 /** @import { Folding } from "./outline.js" */
-/** @import { Point, Recording } from "./recording.js" */
+/** @import { Moment, Point, Recording } from "./recording.js" */
 
 /** The space around the tree, and the least and the most from one depth to the next at scale 1. */
 const [BORDER, LOWEST_LEVEL, HIGHEST_LEVEL] = [30, 36, 110];
+/** A small tree that fits at this scale is shown whole. */
+const SMALLEST_WHOLE = 0.46;
 
 export class Tree {
   #recording;
@@ -47,7 +49,9 @@ export class Tree {
     canvas.addEventListener("pointermove", ({ clientX, clientY }) => {
       const { left, top } = canvas.getBoundingClientRect();
       const node = this.#branches?.nodeAt([clientX - left, clientY - top]);
-      canvas.title = node === undefined ? "" : describe(recording, node);
+      const isSecret = node !== undefined && recording.end[node] > this.#outline.horizon;
+      if (isSecret) canvas.title = recording.name(node);
+      else canvas.title = node === undefined ? "" : describe(recording, node);
     });
     const folding = element("folding", HTMLSelectElement);
     folding.value = this.#outline.folding;
@@ -55,14 +59,23 @@ export class Tree {
       this.#outline.fold(/** @type {Folding} */ (folding.value));
       // A scale that suited the old shape says nothing about the new.
       if (this.camera.mode === "manual") this.camera.mode = "automatic";
-      this.show(this.#step);
+      this.#arrange();
     });
   }
 
-  /** @param {number} step */
-  show(step) {
-    this.#step = step;
-    this.#outline.arrange(this.#recording.node[step]);
+  /** @param {Moment} moment */
+  show(moment) {
+    this.#step = moment.step;
+    this.#outline.conceal(moment);
+    this.#arrange();
+  }
+
+  #current() {
+    return this.#outline.asked || this.#recording.node[this.#step];
+  }
+
+  #arrange() {
+    this.#outline.arrange(this.#current());
     this.#draw(true);
   }
 
@@ -88,7 +101,7 @@ export class Tree {
 
   /** The whole tree, folded as it is now, with every node. */
   drawing() {
-    const [outline, level] = [this.#outline.roomy(this.#recording.node[this.#step]), 64];
+    const [outline, level] = [this.#outline.roomy(this.#current()), 64];
     const [width, height] = [outline.width, outline.depth * level].map((side) =>
       Math.ceil(side + 2 * BORDER),
     );
@@ -100,39 +113,43 @@ export class Tree {
     };
   }
 
+  /** The space above the root, which is less in a low panel. */
+  #top() {
+    return clamp(this.camera.height / 10, BORDER / 2, BORDER);
+  }
+
   /** The pixels from one depth to the next. It fills the height, unless that is too tight. @param {number} scale */
   #level(scale) {
     const filling =
-      Math.max(this.camera.height - 2.3 * BORDER, 1) / Math.max(this.#outline.depth, 1);
+      Math.max(this.camera.height - 2.3 * this.#top(), 1) / Math.max(this.#outline.depth, 1);
     return Math.max(Math.min(filling, HIGHEST_LEVEL * Math.max(scale, 1)), LOWEST_LEVEL * scale);
   }
 
   /** @param {number} scale @returns {Point} */
   #measure(scale) {
     const { width, depth } = this.#outline;
-    return [width * scale + BORDER, depth * this.#level(scale) + 2.3 * BORDER];
+    return [width * scale + BORDER, depth * this.#level(scale) + 2.3 * this.#top()];
   }
 
   /** @param {boolean} follow */
   #draw(follow) {
     const [camera, outline] = [this.camera, this.#outline];
-    const node = outline.standIn(this.#recording.node[this.#step]);
+    const node = outline.standIn(this.#current());
     if (follow) {
       const across = (camera.width - BORDER) / outline.width;
-      const down = (camera.height - 2.3 * BORDER) / LOWEST_LEVEL / Math.max(outline.depth, 1);
+      const down = (camera.height - 2.3 * this.#top()) / LOWEST_LEVEL / Math.max(outline.depth, 1);
       const fitting = clamp(Math.min(across, down), 1e-6, Math.max(1.15, camera.height / 420));
       // A tree that is too deep to show whole may as well be easy to read.
-      camera.choose(
-        fitting,
-        clamp(down < 0.62 ? across : 0, 0.62, Math.max(0.9, camera.height / 540)),
-      );
+      const easy = clamp(down < 0.62 ? across : 0, 0.62, Math.max(0.9, camera.height / 540));
+      const isWhole = this.#recording.nodes <= SMALL_TREE && fitting >= SMALLEST_WHOLE;
+      camera.choose(fitting, isWhole ? 0 : easy);
       const x = BORDER / 2 + outline.x[node] * camera.scale;
-      camera.follow([x, BORDER + this.#recording.depth[node] * this.#level(camera.scale)]);
+      camera.follow([x, this.#top() + this.#recording.depth[node] * this.#level(camera.scale)]);
     }
     const { scale, width, height } = camera;
     const view = {
       x: camera.x + BORDER / 2,
-      y: camera.y + BORDER,
+      y: camera.y + this.#top(),
       scale,
       level: this.#level(scale),
       width,
@@ -140,5 +157,6 @@ export class Tree {
     };
     this.#branches = new Branches(this.#recording, outline, view, this.#step);
     this.#svg.innerHTML = this.#branches.markup();
+    camera.markCropping();
   }
 }

@@ -2,7 +2,7 @@
 
 use backtrail::Explain;
 
-use crate::{Deduction, Layout, Mark, Scene};
+use crate::{Deduction, Layout, Mark, Prospect, Scene};
 
 /// A problem that can show its states, for traces. With the defaults a trace has a tree and reasons,
 /// and no board.
@@ -34,6 +34,20 @@ pub trait Depict: Explain {
     /// Only a trace that shows deductions asks, so [`scene`](Self::scene) and
     /// [`changes`](Self::changes) have the forced marks too.
     fn deductions(&self, m: Option<Self::Move>) -> Vec<Deduction> {
+        Vec::new()
+    }
+
+    /// The line of the viewer's pseudocode at which a move is checked, such as "check that it is safe".
+    fn check(&self) -> String {
+        "check the move".into()
+    }
+
+    /// What is still possible: all of it at the root, or what has changed just after a move was
+    /// tried. `is_made` is false after a refusal, whose prospects last for its own steps alone.
+    ///
+    /// The first list is for the root or the move itself, and a further one may follow for each of its
+    /// [`deductions`](Self::deductions). Only the viewer asks.
+    fn prospects(&self, m: Option<Self::Move>, is_made: bool) -> Vec<Vec<Prospect>> {
         Vec::new()
     }
 }

@@ -59,9 +59,7 @@ impl Summary {
             Event::Accept { depth, .. } => (depth, 1, 0, 0),
             Event::Reject { depth, .. } => (depth, 1, 1, 0),
             Event::Solution { depth } => (depth, 0, 0, 1),
-            Event::Start(_) | Event::Undo { .. } | Event::Deduce { .. } | Event::Refute(_) => {
-                return;
-            }
+            _ => return,
         };
         if self.depths.len() <= depth {
             self.depths.resize(depth + 1, Tally::default());

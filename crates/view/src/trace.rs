@@ -18,6 +18,8 @@ const ATTEMPTS_PER_NODE: u64 = 100;
 /// The most that an output may hold back until the end: by default, and what a browser can open.
 const DEFAULT_BYTES: usize = 32 << 20;
 const MOST_BYTES: usize = 256 << 20;
+/// A page shows what is still possible until it has changed so often, which takes about 5 MB.
+const MOST_PROSPECTS: usize = 500_000;
 
 /// What a trace is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,9 +156,12 @@ impl Trace {
             written = recorder.record(event);
             closed.set(written.is_err() || !matches!(recorder.summary.ending, Ending::Complete));
         };
-        let deductions = self.deductions || self.format == Format::Html;
-        let searched =
-            search(&mut Tracer::until(closed.clone(), &run, &mut sink).deductions(deductions));
+        let is_page = self.format == Format::Html;
+        let searched = search(
+            &mut Tracer::until(closed.clone(), &run, &mut sink)
+                .deductions(self.deductions || is_page)
+                .prospects(if is_page { MOST_PROSPECTS } else { 0 }),
+        );
         written?;
 
         let Recorder { output, mut summary, .. } = recorder;

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use backtrail::{Observer, Outcome, Problem, Run, Search, Stop};
 
-use crate::{Deduction, Depict, Mark, Scene};
+use crate::{Deduction, Depict, Mark, Prospect, Scene};
 
 /// One step of a traced search. `depth` is the number of moves made before the move in question.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +40,11 @@ pub enum Event {
     Deduce { depth: usize, deduction: Deduction },
     /// It is plain before any move that there is no solution. It comes only with deductions.
     Refute(Deduction),
+    /// What is [still possible](Depict::prospects) after the start or the last attempt, and after each of
+    /// its deductions. It follows them, and comes only [if asked for](Tracer::prospects).
+    Prospects(Vec<Vec<Prospect>>),
+    /// How moves are [checked](Depict::check). It follows the start, if prospects are asked for.
+    Check(String),
 }
 
 /// Runs a search on one thread and reports each step. [`Trace`](crate::Trace) makes one for you and
@@ -66,6 +71,8 @@ pub struct Tracer<'a> {
     attempt: (String, Vec<usize>),
     made: Vec<String>,
     shows_deductions: bool,
+    /// How many more prospects it may report.
+    prospects: usize,
     refutation: Option<Deduction>,
 }
 
@@ -77,13 +84,29 @@ impl<'a> Tracer<'a> {
 
     pub(crate) fn until(closed: Rc<Cell<bool>>, run: &Run, sink: &'a mut dyn FnMut(Event)) -> Self {
         let (run, attempt, made) = (run.clone(), Default::default(), Vec::new());
-        Self { run, sink, closed, attempt, made, shows_deductions: false, refutation: None }
+        Self {
+            run,
+            sink,
+            closed,
+            attempt,
+            made,
+            shows_deductions: false,
+            prospects: 0,
+            refutation: None,
+        }
     }
 
     /// Whether it also reports what is [forced](Depict::deductions), each as an event of its own.
     #[must_use]
     pub fn deductions(self, shows_deductions: bool) -> Self {
         Self { shows_deductions, ..self }
+    }
+
+    /// Has it also report what is [still possible](Depict::prospects), until the attempt that brings
+    /// the prospects so far to `most`.
+    #[must_use]
+    pub fn prospects(self, most: usize) -> Self {
+        Self { prospects: most, ..self }
     }
 
     /// Gives the reason why the next problem that it follows has no solution.
@@ -104,7 +127,11 @@ impl<'a> Tracer<'a> {
         let (mut scene, forced) = (problem.scene(), self.forced(problem, None));
         places(&forced).into_iter().for_each(|place| scene.set(place, Mark::default()));
         self.report(Event::Start(scene));
+        if self.prospects > 0 {
+            self.report(Event::Check(problem.check()));
+        }
         self.report_forced(0, forced);
+        self.report_prospects(problem, None, true);
         if let Some(refutation) = self.refutation.take().filter(|_| self.shows_deductions) {
             self.report(Event::Refute(refutation));
         }
@@ -119,6 +146,14 @@ impl<'a> Tracer<'a> {
 
     fn report_forced(&mut self, depth: usize, forced: Vec<Deduction>) {
         forced.into_iter().for_each(|deduction| self.report(Event::Deduce { depth, deduction }));
+    }
+
+    fn report_prospects<P: Depict>(&mut self, problem: &P, m: Option<P::Move>, is_made: bool) {
+        if self.prospects > 0 {
+            let lists = problem.prospects(m, is_made);
+            self.prospects = self.prospects.saturating_sub(lists.iter().map(Vec::len).sum());
+            self.report(Event::Prospects(lists));
+        }
     }
 
     fn report(&mut self, event: Event) {
@@ -149,6 +184,7 @@ impl<P: Depict> Observer<Gated<P>> for Watcher<'_, '_> {
         changes.retain(|change| !later.contains(&change.0));
         self.0.report(Event::Accept { depth, name, targets, changes });
         self.0.report_forced(depth + 1, forced);
+        self.0.report_prospects(&problem.inner, Some(m), true);
     }
 
     fn reject(&mut self, problem: &Gated<P>, m: P::Move, depth: usize) {
@@ -161,6 +197,7 @@ impl<P: Depict> Observer<Gated<P>> for Watcher<'_, '_> {
         let (reason, conflicts) = (problem.inner.refusal(m), problem.inner.conflicts(m));
         let chain = self.0.forced(&problem.inner, Some(m));
         self.0.report(Event::Reject { depth, name, targets, reason, conflicts, chain });
+        self.0.report_prospects(&problem.inner, Some(m), false);
     }
 
     fn undo(&mut self, _: &Gated<P>, _: P::Move, depth: usize) {

@@ -99,6 +99,8 @@ fn a_closed_pipe_ends_an_endless_trace_quietly() {
 fn pruning_saves_nodes_and_loses_no_solution() {
     for (problem, input) in [
         ("rooks - --k 3", "###\n###\n###\n"),
+        ("queens 5", ""),
+        ("permutations a b b c", ""),
         ("maze examples/grid.txt", ""),
         ("knight 3x4", ""),
         ("sudoku -", "1...\n..2.\n.3..\n....\n"),
@@ -165,9 +167,9 @@ fn a_page_of_the_best_solutions_says_so() {
 
 #[test]
 fn bad_requests_are_refused_and_write_nothing() {
-    refused("trace queens 4 --no-prune", "", "no optional pruning");
+    refused("trace subsets 4 --no-prune", "", "no optional pruning");
     for (arguments, name) in [
-        ("trace queens 4 --no-prune", "a.html"),
+        ("trace subsets 4 --no-prune", "a.html"),
         ("trace queens 4", "a.png"),
         ("solve queens 4", "a.html"),
     ] {

@@ -1,6 +1,6 @@
 //! Propagation one step at a time, with a log of [facts](super::facts), for traces.
 //!
-//! It is the reference implementation of the [solver](super::solver): it runs the same propagators in the same order,
+//! It is the reference implementation of the [solver](super::solver): it runs the same propagators,
 //! without shortcuts, and so reaches the same fixed point or a conflict. It explains the solver's
 //! moves and decides nothing.
 
@@ -179,7 +179,7 @@ impl<'a> Deducer<'a> {
             self.read_changes(&mut read, usize::MAX)?;
             self.wake_for_moved();
             let Some(number) = self.queue.take() else { return Ok(()) };
-            let mut outcome = self.run(number);
+            let mut outcome = self.run(number, &mut read);
             if outcome == Ok(Status::Stable) {
                 self.wake_for_moved();
                 outcome = self.read_changes(&mut read, self.store.changes().len()).and(outcome);
@@ -197,7 +197,7 @@ impl<'a> Deducer<'a> {
         }
     }
 
-    fn run(&mut self, number: u32) -> Result<Status, Failure> {
+    fn run(&mut self, number: u32, read: &mut usize) -> Result<Status, Failure> {
         let constraint = &self.network.constraints[number as usize];
         loop {
             self.stop.add(constraint.scope.len() + constraint.propagator.extra_work());
@@ -218,6 +218,8 @@ impl<'a> Deducer<'a> {
             if status != Status::Unsettled || !matches!(constraint.propagator, Propagator::Sum(_)) {
                 return Ok(status);
             }
+            // So the sum's next step sees all that its last one has ruled out.
+            self.read_changes(read, usize::MAX)?;
         }
     }
 

@@ -15,9 +15,34 @@ pub struct Domain {
 }
 
 impl Domain {
-    fn of(var: Var, store: &Store) -> Self {
+    pub(super) fn of(var: Var, store: &Store) -> Self {
         let (low, high) = store.bounds(var);
         Self { low, high, size: store.size(var), bits: store.window(var, low) }
+    }
+
+    /// The values of the bits of `word`, from `base` up, if there are any.
+    pub(super) fn of_word(base: i128, word: u64) -> Option<Self> {
+        let (last, first) = (word.checked_ilog2()?, word.trailing_zeros());
+        let (low, high) = (base + i128::from(first), base + i128::from(last));
+        Some(Self { low, high, size: word.count_ones().into(), bits: word >> first })
+    }
+
+    /// The values that both may have. Of many it keeps the bounds alone.
+    pub(super) fn meet(self, other: Self) -> Option<Self> {
+        let (low, high) = (self.low.max(other.low), self.high.min(other.high));
+        if high - low >= 64 {
+            return Some(Self { low, high, size: high.abs_diff(low) + 1, bits: u64::MAX });
+        }
+        let shared = (low..=high).filter(|&value| self.may_have(value) && other.may_have(value));
+        Self::of_word(low, shared.fold(0, |word, value| word | 1 << (value - low)))
+    }
+
+    /// The other values, if there are any. Of many it keeps them all.
+    pub(super) fn without(self, value: i128) -> Option<Self> {
+        match self.is_narrow() && self.may_have(value) {
+            true => Self::of_word(self.low, self.bits & !(1 << (value - self.low))),
+            false => Some(self),
+        }
     }
 
     pub fn is_fixed(self) -> bool {

@@ -5,6 +5,7 @@ mod differences;
 pub mod facts;
 pub mod halls;
 pub mod network;
+pub mod pencil;
 mod queue;
 pub mod solver;
 pub mod sources;

@@ -34,7 +34,7 @@ impl Line {
 impl Output for Json {
     fn add(&mut self, event: Event, _: &Summary, out: &mut dyn Write) -> io::Result<()> {
         let line = match event {
-            Event::Start(_) => return Ok(()),
+            Event::Start(_) | Event::Check(_) | Event::Prospects(_) => return Ok(()),
             Event::Accept { depth, name, .. } => Line::new("accept", depth, Some(name)),
             Event::Reject { depth, name, reason, chain, .. } => {
                 let chain =

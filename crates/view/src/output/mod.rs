@@ -3,6 +3,7 @@
 pub(crate) mod dot;
 mod json;
 mod page;
+mod prospects;
 pub(crate) mod svg;
 mod text;
 mod tree;

@@ -14,25 +14,33 @@ use flate2::write::ZlibEncoder;
 use serde::Serialize;
 
 use super::Output;
+use super::prospects::Prospects;
 use crate::drawing::{Drawing, Look};
 use crate::markup::{DRAWING_STYLE, PALETTE, escaped, portable_style};
-use crate::{Deduction, Event, Layout, Mark, Scene, Summary, Tally};
+use crate::{Deduction, Event, Layout, Mark, Prospect, Scene, Summary, Tally, Tone};
 
 const BODY: &str = include_str!("../../page/body.html");
 const PAGE_STYLE: &str = include_str!("../../page/page.css");
 
 /// The script's modules, each after those that it imports.
-const MODULES: [&str; 12] = [
+const MODULES: [&str; 19] = [
     include_str!("../../page/dom.js"),
     include_str!("../../page/recording.js"),
     include_str!("../../page/camera.js"),
+    include_str!("../../page/trail.js"),
+    include_str!("../../page/candidates.js"),
+    include_str!("../../page/tray.js"),
+    include_str!("../../page/prospects.js"),
     include_str!("../../page/board.js"),
     include_str!("../../page/keywords.js"),
     include_str!("../../page/outline.js"),
     include_str!("../../page/branches.js"),
     include_str!("../../page/tree.js"),
     include_str!("../../page/chart.js"),
+    include_str!("../../page/algorithm.js"),
+    include_str!("../../page/caption.js"),
     include_str!("../../page/player.js"),
+    include_str!("../../page/quiz.js"),
     include_str!("../../page/address.js"),
     include_str!("../../page/main.js"),
 ];
@@ -46,6 +54,7 @@ const REFUTE: u32 = 5;
 
 pub(crate) struct Page {
     scene: Scene,
+    check: String,
     /// Each event as its kind and then its fields. A list is its length and then its items.
     events: Vec<u32>,
     texts: Numbering<String>,
@@ -53,17 +62,24 @@ pub(crate) struct Page {
     /// The places that events mention.
     places: BTreeSet<usize>,
     text_bytes: usize,
+    prospects: Prospects,
+    /// The offsets of the root or the last attempt, and of its deductions. A node's offset is one more
+    /// than the place of its event, and the root's is 0.
+    latest: Vec<u32>,
 }
 
 impl Default for Page {
     fn default() -> Self {
         Self {
             scene: Scene::new(Layout::Table { labels: Vec::new() }),
+            check: String::new(),
             events: Vec::new(),
             texts: Numbering(HashMap::new()),
             looks: Numbering(HashMap::new()),
             places: BTreeSet::new(),
             text_bytes: 0,
+            prospects: Prospects::default(),
+            latest: vec![0],
         }
     }
 }
@@ -90,11 +106,11 @@ impl Page {
     /// What an entry in a numbering costs beside its text.
     const ENTRY_BYTES: usize = 48;
 
-    fn push_text(&mut self, text: String) {
+    fn number(&mut self, text: String) -> u32 {
         let bytes = Self::ENTRY_BYTES + text.len();
         let (number, is_new) = self.texts.number(text);
         self.text_bytes += if is_new { bytes } else { 0 };
-        self.events.push(number);
+        number
     }
 
     fn push_places(&mut self, mut places: Vec<usize>) {
@@ -124,10 +140,12 @@ impl Page {
     fn push_deduction(&mut self, kind: u32, deduction: Deduction) {
         // A board shows the facts in their places, and needs no list of them.
         let is_board = matches!(self.scene.layout(), Layout::Board { .. });
-        let reason = if is_board { deduction.reason.clone() } else { deduction.argument() };
-        let Deduction { name, causes, changes, .. } = deduction;
+        let argument = if is_board { deduction.reason.clone() } else { deduction.argument() };
+        let Deduction { name, reason, causes, changes, .. } = deduction;
         let targets = Vec::from_iter(changes.last().map(|change| change.0));
-        self.push_node(kind, [name, reason], [targets, causes], changes);
+        self.push_node(kind, [name, argument], [targets, causes], changes);
+        let rule = self.number(reason);
+        self.events.push(rule);
     }
 
     fn push_node(
@@ -138,9 +156,30 @@ impl Page {
         changes: Vec<(usize, Mark)>,
     ) {
         self.events.push(kind);
-        texts.into_iter().for_each(|text| self.push_text(text));
+        if matches!(kind, ACCEPT | REJECT) {
+            self.latest.clear();
+        }
+        self.latest.push(self.events.len() as u32);
+        let texts = texts.map(|text| self.number(text));
+        self.events.extend(texts);
         places.into_iter().for_each(|places| self.push_places(places));
         self.push_changes(changes);
+    }
+
+    fn push_prospects(&mut self, lists: Vec<Vec<Prospect>>) {
+        let (mut prospects, mut lists) = (std::mem::take(&mut self.prospects), lists.into_iter());
+        for offset in std::mem::take(&mut self.latest) {
+            let mut list = lists.next().unwrap_or_default();
+            list.retain(|prospect| match prospect.place() {
+                Some(place) if place >= self.scene.marks().len() => false,
+                place => {
+                    self.places.extend(place);
+                    true
+                }
+            });
+            prospects.add(offset, list, |text| self.number(text));
+        }
+        self.prospects = prospects;
     }
 
     fn write_data(mut self, title: &str, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
@@ -151,6 +190,7 @@ impl Page {
         let drawing = Drawing::new(&self.scene, looks.iter().map(|look| look.mark.text.as_str()));
         let data = Data {
             title,
+            check: self.check,
             cut: summary.cut_notice(),
             total: summary.total,
             depths: &summary.depths,
@@ -163,6 +203,8 @@ impl Page {
                 .iter()
                 .filter_map(|&at| Some((at, drawing.outline(at)?)))
                 .collect(),
+            settled: looks.iter().map(|look| look.mark.tone != Tone::Faint).collect(),
+            prospects: Some(self.prospects).filter(|prospects| !prospects.is_empty()),
             centres: self.places.into_iter().map(|place| (place, drawing.centre(place))).collect(),
             scene: (!self.scene.marks().is_empty()).then_some(&drawing),
             style: portable_style(),
@@ -178,6 +220,7 @@ impl Page {
 #[derive(Serialize)]
 struct Data<'a> {
     title: &'a str,
+    check: String,
     cut: Option<String>,
     total: Tally,
     depths: &'a [Tally],
@@ -186,6 +229,8 @@ struct Data<'a> {
     events: Vec<u32>,
     glyphs: Vec<String>,
     outlines: BTreeMap<usize, String>,
+    settled: Vec<bool>,
+    prospects: Option<Prospects>,
     centres: BTreeMap<usize, (f32, f32)>,
     scene: Option<&'a Drawing>,
     style: String,
@@ -205,6 +250,8 @@ impl Output for Page {
             }
             Event::Deduce { deduction, .. } => self.push_deduction(DEDUCE, deduction),
             Event::Refute(refutation) => self.push_deduction(REFUTE, refutation),
+            Event::Check(check) => self.check = check,
+            Event::Prospects(lists) => self.push_prospects(lists),
             Event::Undo { .. } => self.events.push(UNDO),
             Event::Solution { .. } => self.events.push(SOLUTION),
         }
@@ -212,7 +259,7 @@ impl Output for Page {
     }
 
     fn held_bytes(&self) -> usize {
-        size_of_val(&self.events[..]) + self.text_bytes
+        size_of_val(&self.events[..]) + self.text_bytes + self.prospects.bytes()
     }
 
     fn finish(

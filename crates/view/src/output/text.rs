@@ -49,7 +49,7 @@ impl Text {
 impl Output for Text {
     fn add(&mut self, event: Event, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
         match event {
-            Event::Start(_) => Ok(()),
+            Event::Start(_) | Event::Check(_) | Event::Prospects(_) => Ok(()),
             Event::Accept { depth, name, .. } => {
                 self.line(depth, ("accept", AnsiColor::Blue.on_default()), &name, out)
             }

@@ -34,7 +34,7 @@ pub(crate) struct Tree {
 impl Output for Tree {
     fn add(&mut self, event: Event, summary: &Summary, _: &mut dyn Write) -> io::Result<()> {
         match event {
-            Event::Start(_) => {}
+            Event::Start(_) | Event::Check(_) | Event::Prospects(_) => {}
             Event::Accept { depth, name, .. } => {
                 self.push(depth, name, Fate::Accepted);
                 self.current = self.nodes.len() - 1;

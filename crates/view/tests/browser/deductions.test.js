@@ -1,10 +1,21 @@
 // Forced values on the page.
 
 import assert from "node:assert/strict";
-import { caption, count, node, nodes, pageTest, places, press, scrub, step } from "./page.js";
+import {
+  caption,
+  count,
+  HARD,
+  node,
+  nodes,
+  pageTest,
+  places,
+  press,
+  SEND,
+  scrub,
+  step,
+} from "./page.js";
 import { backtrail } from "./session.js";
 
-const HARD = "800000000003600000070090200050007000000045700000100030001000068008500010090000400";
 const sudoku = (input) => ({ problem: ["sudoku", "-"], input });
 const EASY = { problem: ["sudoku", "examples/sudoku.txt"] };
 
@@ -58,16 +69,39 @@ pageTest("clues that clash are marked", sudoku(`553070000${HARD.slice(9)}`), asy
   assert.deepEqual(await places(page, "rect.conflict"), [0, 1]);
 });
 
-pageTest(
-  "each letter of an equation comes with a reason",
-  { problem: ["equation", "SEND + MORE = MONEY"] },
-  async (page) => {
-    assert.equal(await count(page, "#marks > g"), 0);
-    const letters = new Set();
-    while (!(await caption(page)).includes("Solution")) {
-      await press(page, "ArrowRight");
-      letters.add((await caption(page)).match(/^(?:◇ Forced|✓ Accepted) (\w) = /)?.[1]);
-    }
-    assert.equal([...letters].sort().join(""), "DEMNORSY");
-  },
-);
+pageTest("each letter of an equation comes with a reason", SEND, async (page) => {
+  assert.equal(await count(page, "#marks > g"), 0);
+  const letters = new Set();
+  while (!(await caption(page)).includes("Solution")) {
+    await press(page, "ArrowRight");
+    letters.add((await caption(page)).match(/^(?:◇ Forced|✓ Accepted) (\w) = /)?.[1]);
+  }
+  assert.equal([...letters].sort().join(""), "DEMNORSY");
+});
+
+for (const [problem, input] of [
+  [["colouring", "examples/borders.txt", "--colours", "2"]],
+  [SEND.problem],
+  [["sudoku", "-"], HARD],
+]) {
+  pageTest(`a chain's numbers cover no text in ${problem[0]}`, { problem, input }, async (page) => {
+    while ((await count(page, "#board .order")) === 0) await press(page, "ArrowRight");
+    const covered = await page.evaluate(() => {
+      const { x, y, width } = document
+        .querySelector("#board .order circle")
+        .getBoundingClientRect();
+      const isCovered = (text) => {
+        const box = text.getBoundingClientRect();
+        // A text's box is higher than its letters.
+        const [top, bottom] = [box.top + 0.25 * box.height, box.bottom - 0.25 * box.height];
+        const beside = Math.max(box.left - x - width / 2, x + width / 2 - box.right, 0);
+        return (
+          Math.hypot(beside, Math.max(top - y - width / 2, y + width / 2 - bottom, 0)) < width / 2
+        );
+      };
+      const all = [...document.querySelectorAll("#marks text, #stage > text")];
+      return all.filter(isCovered).map((text) => text.textContent);
+    });
+    assert.deepEqual(covered, []);
+  });
+}

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { download, launch, open, trace } from "./session.js";
+import { download, IS_FIREFOX, launch, open, trace } from "./session.js";
 
 let browser;
 before(async () => {
@@ -23,6 +23,18 @@ export function pageTest(name, { problem, input, ...options }, body) {
 }
 
 export const QUEENS = { problem: ["queens", "4"] };
+export const SEND = { problem: ["equation", "SEND + MORE = MONEY"] };
+export const HARD =
+  "800000000003600000070090200050007000000045700000100030001000068008500010090000400";
+
+/** Firefox cannot play a phone, so there it is only a small window. */
+export const phone = (width, height) => ({
+  viewport: { width, height },
+  ...(IS_FIREFOX ? {} : { isMobile: true, hasTouch: true }),
+});
+
+export const texts = async (page, selector) =>
+  (await page.locator(selector).allTextContents()).map((text) => text.trim());
 export const caption = async (page) =>
   (await page.textContent("#caption")).replace(/\s+/g, " ").trim();
 export const step = async (page) => Number(await page.inputValue("#scrubber"));

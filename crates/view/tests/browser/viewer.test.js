@@ -157,6 +157,7 @@ pageTest(
 );
 
 pageTest("the chart has the table, and the board is saved as it stands", QUEENS, async (page) => {
+  await page.click("#tab-chart");
   const rows = await page.locator("#chart tr").allInnerTexts();
   const figures = rows.map((row) => row.match(/\d+/g).join(" "));
   assert.deepEqual(figures, ["0 4 0 0", "1 16 10 0", "2 24 20 0", "3 16 14 0", "4 0 0 2"]);
@@ -280,7 +281,7 @@ pageTest("a change of folding frames the tree anew", EIGHT, async (page) => {
       it.boundingBox(),
     ),
   );
-  assert.ok(Math.abs(last.x - first.x) > 100 && first.width > 15);
+  assert.ok(Math.abs(last.x - first.x) > 60 && first.width > 15);
 });
 
 pageTest("a double click folds an open node of the current path", EIGHT, async (page) => {

@@ -7,6 +7,9 @@ use backtrail_solver::word::positions;
 use crate::propagation::store::{Narrowed, Store, Var, Wipeout, bits_between, is_single};
 use crate::propagators::{Propagated, Status};
 
+/// A longer sum narrows all its terms in one step of a trace, which would otherwise take quadratic time.
+const MOST_TERMS_IN_TURN: usize = 32;
+
 /// `constant + Σ weight × position` is zero, or at most zero. No variable appears twice.
 #[derive(Clone, Debug)]
 pub struct Sum {
@@ -26,7 +29,8 @@ impl Sum {
         self.narrow::<false>(store)
     }
 
-    /// Narrows the terms until none changes, or just `ONCE` from the bounds as they stand.
+    /// Narrows the terms until none changes, or just `ONCE` from the bounds as they stand: then a short
+    /// sum narrows only one.
     #[inline]
     pub fn narrow<const ONCE: bool>(&self, store: &mut Store) -> Propagated {
         loop {
@@ -66,6 +70,9 @@ impl Sum {
                         (up, down) = (up / weight.abs(), down / weight.abs());
                     }
                     store.keep(var, bits_between(high - down, low + up))?;
+                    if ONCE && self.terms.len() <= MOST_TERMS_IN_TURN {
+                        return Ok(Status::Unsettled);
+                    }
                 }
             }
             if open == 1 {

@@ -204,7 +204,7 @@ impl Solver for Arrangements {
     }
 
     fn has_pruning(&self) -> bool {
-        matches!(self.shape, Shape::Combinations(_))
+        self.shape != Shape::Subsets
     }
 
     fn obstacle(&self) -> Option<String> {

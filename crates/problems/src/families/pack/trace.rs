@@ -3,7 +3,7 @@
 
 use backtrail::{Explain, Problem, Stop};
 use backtrail_cover::search::{Clash, Covering, Move};
-use backtrail_view::{Depict, Mark, Scene, Tone};
+use backtrail_view::{Depict, Fill, Mark, Prospect, Scene, Tone};
 
 use super::puzzle::Puzzle;
 
@@ -32,6 +32,30 @@ impl<'a> Traced<'a> {
             .iter()
             .map(|&cell| self.puzzle.place_of(cell))
             .collect()
+    }
+
+    /// How many more pieces of a kind may be laid.
+    fn copies(&self, kind: usize) -> Prospect {
+        let laid =
+            self.search.taken().filter(|&it| self.puzzle.kind_of[it as usize] == kind as u32);
+        let most = self.puzzle.kinds[kind].bounds(self.puzzle.cells.len()).most;
+        Prospect::Copies { item: kind, left: most.saturating_sub(laid.count() as u32) }
+    }
+
+    /// A kind in its flattest orientation, with its layers side by side.
+    fn item(&self, number: usize) -> Prospect {
+        let kind = &self.puzzle.kinds[number];
+        let flattest = kind.orientations.iter().min_by_key(|shape| shape.sides());
+        let squares = flattest.into_iter().filter(|_| !kind.is_hole).flat_map(|shape| {
+            let step = shape.sides()[2] + 1;
+            let square = move |&[layer, row, column]: &[i32; 3]| {
+                (row as usize, (layer * step + column) as usize)
+            };
+            shape.0.iter().map(square)
+        });
+        let is_single = kind.bounds(self.puzzle.cells.len()).most == 1;
+        let fill = is_single.then_some(Fill::Group(number as u32));
+        Prospect::Item { name: kind.name().into(), squares: squares.collect(), fill }
     }
 
     /// The item over which a placement was ruled out, and the move that did it.
@@ -143,6 +167,15 @@ impl Depict for Traced<'_> {
             }
             Some((_, Some(cause))) => self.places(cause.option),
             _ => Vec::new(),
+        }
+    }
+
+    fn prospects(&self, m: Option<Move>, is_made: bool) -> Vec<Vec<Prospect>> {
+        let kinds = 0..self.puzzle.kinds.len();
+        match m {
+            _ if kinds.len() > Prospect::MOST_ITEMS || !is_made => Vec::new(),
+            Some(m) => vec![vec![self.copies(self.puzzle.kind_of[m.option as usize] as usize)]],
+            None => vec![kinds.flat_map(|kind| [self.item(kind), self.copies(kind)]).collect()],
         }
     }
 }

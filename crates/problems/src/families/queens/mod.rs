@@ -17,6 +17,7 @@ mod shortcut;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 use std::sync::Arc;
 
@@ -33,6 +34,7 @@ use self::join::{JOIN, Joined, Routines, Splits};
 use self::kernel::Kernel;
 use self::masks::Masked;
 use self::search::Placing;
+use self::trace::Traced;
 use super::isometry;
 use crate::family::methods::{Tuned, Walked};
 use crate::family::{
@@ -207,7 +209,7 @@ fn square(decision: Decision) -> Cell {
     Cell { row: decision.variable as usize, column: decision.low as usize }
 }
 
-fn cells(columns: &[i64]) -> impl Iterator<Item = Cell> {
+fn cells(columns: &[i64]) -> impl Iterator<Item = Cell> + Clone {
     columns.iter().enumerate().map(|(row, &column)| Cell { row, column: column as usize })
 }
 
@@ -302,8 +304,12 @@ impl Solver for Queens {
         Ok(Walked::plain(1, Placing::new(self)))
     }
 
-    fn trace(&self, _: bool, tracer: &mut Tracer) -> Outcome<()> {
-        tracer.follow(Placing::new(self))
+    fn trace(&self, prune: bool, tracer: &mut Tracer) -> Outcome<()> {
+        tracer.follow(Traced::new(self, prune))
+    }
+
+    fn has_pruning(&self) -> bool {
+        true
     }
 
     fn obstacle(&self) -> Option<String> {

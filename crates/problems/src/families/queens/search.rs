@@ -2,18 +2,17 @@
 
 use std::ops::Range;
 
-use backtrail::{Decision, Explain, Problem};
+use backtrail::{Decision, Problem};
 use backtrail_formats::read::Cell;
 use backtrail_solver::Solution;
 use backtrail_solver::variables::Variable;
-use backtrail_view::{Depict, Mark, Scene};
 
-use super::{Queens, attack, cells};
+use super::Queens;
 
 #[derive(Clone, Debug)]
 pub(super) struct Placing<'a> {
     queens: &'a Queens,
-    columns: Vec<i64>,
+    pub(super) columns: Vec<i64>,
     /// How many queens, given or placed, stand on each column and diagonal.
     lines: Vec<u32>,
 }
@@ -30,14 +29,15 @@ impl<'a> Placing<'a> {
         Self { queens, columns: Vec::new(), lines: taken }
     }
 
-    fn next(&self, column: usize) -> Cell {
+    pub(super) fn next(&self, column: usize) -> Cell {
         Cell { row: self.columns.len(), column }
     }
 
-    fn attackers(&self, column: usize) -> impl Iterator<Item = (Cell, &'static str)> {
-        let later = self.queens.givens.iter().filter(|given| given.row >= self.columns.len());
-        let others = cells(&self.columns).chain(later.copied());
-        others.filter_map(move |other| Some((other, attack(other, self.next(column))?)))
+    /// Puts the next queen down, attacked or not.
+    #[inline]
+    pub(super) fn place(&mut self, column: usize) {
+        lines(self.queens.n, self.next(column)).iter().for_each(|&line| self.lines[line] += 1);
+        self.columns.push(column as i64);
     }
 }
 
@@ -63,8 +63,7 @@ impl Problem for Placing<'_> {
         if row_is_shared || own.iter().any(|&line| self.lines[line] > itself) {
             return false;
         }
-        own.iter().for_each(|&line| self.lines[line] += 1);
-        self.columns.push(column as i64);
+        self.place(column);
         true
     }
 
@@ -83,36 +82,5 @@ impl Problem for Placing<'_> {
 
     fn decision_of(&mut self, column: usize) -> Option<Decision> {
         Some(Variable::Entry(self.columns.len()).is(column as i64))
-    }
-}
-
-impl Explain for Placing<'_> {
-    fn describe(&self, column: usize) -> String {
-        format!("row {}, column {column}", self.columns.len())
-    }
-
-    fn refusal(&self, column: usize) -> String {
-        let first = self.attackers(column).next();
-        first
-            .map(|(other, line)| format!("same {line} as the queen at {other}"))
-            .unwrap_or_default()
-    }
-}
-
-impl Depict for Placing<'_> {
-    fn scene(&self) -> Scene {
-        self.queens.board(self.queens.givens.iter().copied())
-    }
-
-    fn targets(&self, column: usize) -> Vec<usize> {
-        vec![self.queens.mark(self.next(column)).0]
-    }
-
-    fn changes(&self, column: usize) -> Vec<(usize, Mark)> {
-        vec![self.queens.mark(Cell { row: self.columns.len() - 1, column })]
-    }
-
-    fn conflicts(&self, column: usize) -> Vec<usize> {
-        self.attackers(column).map(|(other, _)| self.queens.mark(other).0).collect()
     }
 }

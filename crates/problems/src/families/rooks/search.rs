@@ -4,7 +4,7 @@ use backtrail::{Decision, Explain, Problem};
 use backtrail_formats::read::Cell;
 use backtrail_solver::Solution;
 use backtrail_solver::variables::Variable;
-use backtrail_view::{Depict, Mark, Scene, Tone};
+use backtrail_view::{Depict, Mark, Prospect, Scene, Tone};
 
 use super::{Rooks, bits};
 
@@ -107,5 +107,13 @@ impl Depict for Placing<'_> {
 
     fn conflicts(&self, cell: Cell) -> Vec<usize> {
         self.attacker(cell).map(|rook| self.square(rook)).into_iter().collect()
+    }
+
+    fn prospects(&self, rook: Option<Cell>, is_made: bool) -> Vec<Vec<Prospect>> {
+        let Some(rook) = rook.filter(|_| is_made) else { return Vec::new() };
+        let across = (0..self.rooks.size.columns).map(|column| Cell { column, ..rook });
+        let down = (0..self.rooks.size.rows).map(|row| Cell { row, ..rook });
+        let squares = across.chain(down).filter(|&cell| cell != rook).map(|it| self.square(it));
+        vec![squares.filter(|&it| self.rooks.is_usable(it)).map(Prospect::Attacked).collect()]
     }
 }

@@ -1,9 +1,9 @@
 //! Deductions and the textbook search, against brute force.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use backtrail::Run;
-use backtrail_view::{Deduction, Event, Tone, Tracer};
+use backtrail_view::{Deduction, Event, Prospect, Tone, Tracer};
 use fastrand::Rng;
 use proptest::prelude::*;
 
@@ -16,7 +16,12 @@ use crate::{Goal, Instance, Method};
 fn events(instance: &Instance, prune: bool) -> Vec<Event> {
     let mut events = Vec::new();
     let mut keep = |event| events.push(event);
-    instance.trace(prune, &mut Tracer::new(&Run::new(), &mut keep).deductions(true)).unwrap();
+    instance
+        .trace(
+            prune,
+            &mut Tracer::new(&Run::new(), &mut keep).deductions(true).prospects(usize::MAX),
+        )
+        .unwrap();
     events
 }
 
@@ -80,6 +85,34 @@ fn replayed(events: Vec<Event>, solutions: &BTreeSet<Vec<i64>>, is_whole: bool) 
     found
 }
 
+/// Checks that no value of a solution below a move is struck out there.
+fn assert_candidates(events: &[Event], solutions: &BTreeSet<Vec<i64>>) {
+    let (mut moves, mut values, mut is_refused) = (Vec::new(), BTreeMap::new(), false);
+    for event in events {
+        match event {
+            Event::Accept { name, .. } => moves.push(name),
+            Event::Undo { .. } => drop(moves.pop()),
+            Event::Prospects(lists) if !is_refused => {
+                let mut below = solutions.iter().filter(|it| moves.iter().all(|m| holds(m, it)));
+                assert!(below.all(|solution| lists.iter().flatten().all(|it| match it {
+                    Prospect::Values { place, names } => {
+                        values.insert(place, names);
+                        true
+                    }
+                    Prospect::Candidates { place, left } =>
+                        (0..).zip(values[place]).any(|(bit, name)| left >> bit & 1 == 1
+                            && *name == solution[*place].to_string()),
+                    Prospect::Range { place, text } =>
+                        holds(&format!("x{place} in {text}"), solution),
+                    _ => false,
+                })));
+            }
+            _ => {}
+        }
+        is_refused = matches!(event, Event::Reject { .. });
+    }
+}
+
 fn check(case: &Case) {
     let Some(model) = case.model() else { return };
     let (instance, mut all) = (model.build().unwrap(), case.brute_force());
@@ -91,6 +124,7 @@ fn check(case: &Case) {
     let solutions: BTreeSet<_> = all.into_iter().map(|found| found.0).collect();
     let is_whole = case.outputs.len() == case.domains.len() && case.objective.is_none();
     for prune in [true, false] {
+        assert_candidates(&events(&instance, prune), &solutions);
         let found = replayed(events(&instance, prune), &solutions, is_whole);
         assert_eq!(found, Vec::from_iter(solutions.clone()), "{prune} {case:?}");
     }
@@ -180,14 +214,13 @@ fn each_step_of_a_hard_sudoku_can_be_checked_on_the_board() {
                 if let Some((_, cell)) = reason.split_once("no value for cell ") {
                     let cell =
                         cell.split(',').fold(0, |all, it| 9 * all + it.parse::<usize>().unwrap());
-                    let clashes =
-                        (0..81).any(|it| it != cell && sees(it, cell) && board[it] == board[cell]);
-                    let is_stuck = if board[cell] == 0 {
-                        !(1..=9).any(|it| has_room(cell, it))
-                    } else {
-                        clashes
-                    };
+                    let is_stuck = board[cell] == 0 && !(1..=9).any(|it| has_room(cell, it));
                     assert!(is_stuck, "{name}: {reason}");
+                } else if reason.contains("does not allow") {
+                    let clashes = |a: usize| {
+                        board[a] > 0 && (0..a).any(|b| sees(a, b) && board[a] == board[b])
+                    };
+                    assert!((0..81).any(clashes), "{name}: {reason}");
                 } else {
                     assert!(
                         reason.starts_with(char::is_numeric) && reason.contains("no place left"),

@@ -8,14 +8,16 @@ use backtrail_cp::expressions::builder::Model;
 use backtrail_cp::expressions::graph::NodeId;
 use backtrail_cp::expressions::operation::Operation;
 use backtrail_cp::propagation::network::{NO_ORIGIN, Network};
+use backtrail_cp::propagation::pencil::Pencil;
 use backtrail_cp::propagation::store::Var;
 use backtrail_cp::search::plain::ModelSearch;
 use backtrail_cp::task::Task;
 use backtrail_solver::Solution;
 use backtrail_solver::variables::Variable;
-use backtrail_view::{Depict, Mark, Scene, Tone};
+use backtrail_view::{Depict, Mark, Prospect, Scene, Tone};
 use foldhash::HashSet;
 
+use super::candidates::has_candidates;
 use super::words::{Words, listed};
 
 #[derive(Clone, Copy)]
@@ -49,6 +51,9 @@ pub(super) struct Checking<'a> {
     /// The nodes with values, and how many there were before each move.
     trail: Vec<NodeId>,
     made: Vec<usize>,
+    /// The candidates, if it shows them, and their mark before each move that stands.
+    pencil: Option<Pencil<'a>>,
+    pencilled: Vec<usize>,
     /// Why the last move was refused, and why the root is if it is.
     fault: (String, Vec<usize>),
     is_refuted: bool,
@@ -81,6 +86,8 @@ impl<'a> Checking<'a> {
             required: required(model),
             trail: Vec::new(),
             made: Vec::new(),
+            pencil: has_candidates(network).then(|| Pencil::declared(network)),
+            pencilled: Vec::new(),
             fault: Default::default(),
             is_refuted: false,
         };
@@ -99,6 +106,7 @@ impl<'a> Checking<'a> {
             first.chain(0..search.outputs.len()).filter(|&output| search.value(output).is_none());
         search.order = open.filter(|&output| seen.insert(search.outputs[output])).collect();
         search.is_refuted = !fits || !search.is_sound();
+        (0..search.outputs.len()).for_each(|output| search.pencil_in(output));
         search
     }
 
@@ -112,6 +120,21 @@ impl<'a> Checking<'a> {
 
     fn var(&self, output: usize) -> Var {
         self.network.outputs[output]
+    }
+
+    fn pencil_in(&mut self, output: usize) {
+        let (var, value) = (self.var(output), self.value(output));
+        if let Some((pencil, value)) = self.pencil.as_mut().zip(value) {
+            pencil.write(var, value);
+        }
+    }
+
+    /// Takes back the values of the last attempt.
+    fn unset(&mut self) {
+        for node in self.trail.drain(self.made.pop().unwrap_or_default()..) {
+            self.values[node as usize] = None;
+            self.users[node as usize].iter().for_each(|&user| self.missing[user as usize] += 1);
+        }
     }
 
     /// Gives a node a value, and works out all that then can be.
@@ -249,16 +272,19 @@ impl Problem for Checking<'_> {
     fn make(&mut self, (output, value): Self::Move) -> bool {
         self.made.push(self.trail.len());
         let fits = self.set(self.outputs[output], value.into()) && self.is_sound();
-        if !fits {
-            self.undo((output, value));
+        if fits {
+            self.pencilled.extend(self.pencil.as_ref().map(Pencil::mark));
+            self.pencil_in(output);
+        } else {
+            self.unset();
         }
         fits
     }
 
     fn undo(&mut self, _: Self::Move) {
-        for node in self.trail.drain(self.made.pop().unwrap_or_default()..) {
-            self.values[node as usize] = None;
-            self.users[node as usize].iter().for_each(|&user| self.missing[user as usize] += 1);
+        self.unset();
+        if let Some((pencil, mark)) = self.pencil.as_mut().zip(self.pencilled.pop()) {
+            pencil.undo(mark);
         }
     }
 
@@ -305,5 +331,13 @@ impl Depict for Checking<'_> {
     fn conflicts(&self, m: Self::Move) -> Vec<usize> {
         let own = self.targets(m);
         self.fault.1.iter().copied().filter(|place| !own.contains(place)).collect()
+    }
+
+    fn prospects(&self, _: Option<Self::Move>, is_made: bool) -> Vec<Vec<Prospect>> {
+        let Some(pencil) = self.pencil.as_ref().filter(|_| is_made) else { return Vec::new() };
+        vec![match self.pencilled.last() {
+            Some(&mark) => self.words.candidates(self.network, pencil, &pencil.changed_since(mark)),
+            None => self.words.first_candidates(self.network, pencil),
+        }]
     }
 }

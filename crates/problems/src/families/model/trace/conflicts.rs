@@ -15,7 +15,7 @@ pub(super) struct Conflict {
     pub(super) reason: String,
     pub(super) places: Vec<usize>,
     pub(super) argument: Argument,
-    /// The variable that is left with no value.
+    /// The variable that is left with no value. It is not shown with the last one that it had.
     pub(super) emptied: Option<Var>,
 }
 
@@ -56,37 +56,46 @@ impl Reasons<'_> {
             Cause::Link(from) | Cause::Exclusion(from, _) => Some(from),
             _ => None,
         };
-        let premises: Vec<_> = from.into_iter().chain([var]).map(|var| (var, now)).collect();
-        let argument = || Argument { premises: premises.clone(), givens: Vec::new() };
-        let (facts, places) = self.grounds(argument());
+        let premises = from.into_iter().chain([var]).map(|var| (var, now)).collect();
+        let argument = self.updated(Argument { premises, givens: Vec::new() }, now);
+        let (facts, places) = self.grounds(argument.clone());
         let origin = self.origin(cause, now, (var, self.domain((var, now)).low));
         let forced = from.filter(|&from| Some(from) != moved && self.words.output(from).is_some());
-        let reason = match forced.map(|from| (from, self.domain((from, now)))) {
-            _ if self.words.output(var).is_none() => with_facts(self.words.breach(origin), facts),
-            _ if moved.is_none() => {
-                with_facts(format!("{} leaves no value for {name}", self.words.rule(origin)), facts)
-            }
-            Some((from, domain)) if domain.is_fixed() => {
-                let forced = self.words.setting(from, (domain.low, domain.high));
-                format!("it forces {forced}, which leaves no value for {name}")
-            }
-            _ => format!("it leaves no value for {name}"),
+        let setting = |var| {
+            let domain = self.domain((var, now));
+            domain.is_fixed().then(|| self.words.setting(var, (domain.low, domain.high)))
         };
-        Conflict { reason, places, argument: argument(), emptied: Some(var) }
+        // It is in sight with a value, unless that is merely the last that a move has left it.
+        let last = self.deducer.facts.history(var, now).next();
+        let own = setting(var)
+            .filter(|_| moved.is_none() || last.is_none_or(|at| !self.is_elimination(at)));
+        let (rule, is_emptied) = (self.words.rule(origin), own.is_none());
+        let reason = match (forced.and_then(setting), own) {
+            _ if self.words.output(var).is_none() => with_facts(self.words.breach(origin), facts),
+            (Some(forced), Some(own)) if moved.is_some_and(|moved| moved != var) => {
+                format!("it forces {forced} and {own}, which {rule} does not allow")
+            }
+            (_, Some(_)) => format!("{rule} does not allow {}", listed(facts)),
+            _ if moved.is_none() => with_facts(format!("{rule} leaves no value for {name}"), facts),
+            (Some(forced), None) => format!("it forces {forced}, which leaves no value for {name}"),
+            (None, None) => format!("it leaves no value for {name}"),
+        };
+        let emptied = moved.and(Some(var)).filter(|_| is_emptied);
+        Conflict { reason, places, argument, emptied }
     }
 
     /// A constraint with the `detail` of its failure, or else with the domains that it was given.
     fn broken(self, number: u32, detail: Option<String>) -> Conflict {
         let constraint = self.constraint(number);
-        let premises: Vec<_> = constraint.scope.iter().map(|&var| (var, self.now())).collect();
-        let argument = || Argument { premises: premises.clone(), givens: Vec::new() };
+        let premises = constraint.scope.iter().map(|&var| (var, self.now())).collect();
+        let argument = self.updated(Argument { premises, givens: Vec::new() }, self.now());
         let ((facts, places), breach) =
-            (self.grounds(argument()), self.words.breach(constraint.origin));
+            (self.grounds(argument.clone()), self.words.breach(constraint.origin));
         let reason = match detail {
             Some(detail) => format!("{breach}: {detail}"),
             None => with_facts(breach, facts),
         };
-        Conflict { reason, places, argument: argument(), emptied: None }
+        Conflict { reason, places, argument, emptied: None }
     }
 
     /// A value that has no place, or two that have the same one.

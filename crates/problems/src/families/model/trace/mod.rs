@@ -1,5 +1,6 @@
 //! A model's search in its presentation's own words, with the reason for each step.
 
+mod candidates;
 mod checking;
 mod conflicts;
 mod propagating;

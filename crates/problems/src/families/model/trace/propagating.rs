@@ -5,9 +5,10 @@ use backtrail_cp::propagation::deducer::Deducer;
 use backtrail_cp::search::branching::{Branch, Branches};
 use backtrail_cp::search::plain::ModelSearch;
 use backtrail_solver::Solution;
-use backtrail_view::{Deduction, Depict, Mark, Scene, Tone};
+use backtrail_view::{Deduction, Depict, Mark, Prospect, Scene, Tone};
 
-use super::reasons::Reasons;
+use super::candidates::has_candidates;
+use super::reasons::{Reasons, Story};
 use super::words::Words;
 
 pub(super) struct Propagating<'a> {
@@ -38,6 +39,14 @@ impl<'a> Propagating<'a> {
     pub(super) fn refutation(&self) -> Option<(String, Vec<usize>)> {
         let conflict = self.search.is_refuted.then(|| self.reasons().conflict(None))?;
         Some((conflict.reason, conflict.places))
+    }
+
+    /// What the last move has forced, or the root; after a failure, only what leads to it.
+    fn story(&self, branch: Option<Branch>) -> Story {
+        match self.is_refused || self.search.is_refuted {
+            true => self.reasons().chain(branch.map(Branch::var)),
+            false => self.reasons().story(),
+        }
     }
 
     fn forget_refusal(&mut self) {
@@ -124,14 +133,19 @@ impl Depict for Propagating<'_> {
     fn deductions(&self, branch: Option<Branch>) -> Vec<Deduction> {
         if self.has_obstacle {
             return Vec::new();
-        } else if !self.is_refused && !self.search.is_refuted {
-            return self.reasons().deductions();
         }
-        let mut chain = self.reasons().chain(branch.map(Branch::var));
-        if let Some((first, branch)) = chain.first_mut().zip(branch) {
+        let mut all = self.reasons().deductions(&self.story(branch));
+        if let Some((first, branch)) = all.first_mut().zip(branch).filter(|_| self.is_refused) {
             let (low, high) = branch.bounds(&self.search.solver.store);
             first.changes.splice(0..0, self.words.marks(branch.var(), low).filter(|_| low == high));
         }
-        chain
+        all
+    }
+
+    fn prospects(&self, branch: Option<Branch>, _: bool) -> Vec<Vec<Prospect>> {
+        if self.has_obstacle || !has_candidates(self.deducer.network) {
+            return Vec::new();
+        }
+        self.reasons().prospects(&self.story(branch), branch.is_none())
     }
 }

@@ -25,11 +25,18 @@ const MOST_HIDDEN: usize = 256;
 pub(super) type Premise = (Var, usize);
 
 /// Why something holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Argument {
     pub(super) premises: Vec<Premise>,
     /// Outputs that the model has as mere numbers.
     pub(super) givens: Vec<usize>,
+}
+
+/// The facts that are told about one move, and those of them that are steps. Both ascend.
+pub(super) struct Story {
+    pub(super) facts: Vec<usize>,
+    pub(super) steps: Vec<usize>,
+    is_chain: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -56,28 +63,34 @@ impl<'a> Reasons<'a> {
     }
 
     /// All that the last move has forced, or the root.
-    pub(super) fn deductions(self) -> Vec<Deduction> {
+    pub(super) fn story(self) -> Story {
         let is_lost = self.deducer.failure() == Some(Failure::Abandoned);
-        let facts = (self.deducer.first_fact()..self.now()).filter(|_| !is_lost);
-        self.steps(facts).into_iter().map(|at| self.deduction(at, self.fact(at).time)).collect()
+        let facts: Vec<_> = (self.deducer.first_fact()..self.now()).filter(|_| !is_lost).collect();
+        Story { steps: self.steps(facts.iter().copied()), facts, is_chain: false }
     }
 
-    /// Those of them that its conflict needs.
-    pub(super) fn chain(self, moved: Option<Var>) -> Vec<Deduction> {
+    /// The part of it that its conflict needs.
+    pub(super) fn chain(self, moved: Option<Var>) -> Story {
         let (conflict, first) = (self.conflict(moved), self.deducer.first_fact());
         let (mut needed, mut waiting) = (BTreeSet::new(), conflict.argument.premises);
         while let Some(premise) = waiting.pop() {
             for at in self.support(premise).take_while(|&at| at >= first && needed.insert(at)) {
-                waiting.extend(self.argument(at, first).premises);
+                let argument = self.argument(at, first);
+                let is_cited =
+                    self.cites_domains(at) && self.words.output(self.fact(at).var).is_some();
+                waiting
+                    .extend(if is_cited { self.updated(argument, at) } else { argument }.premises);
             }
         }
-        // A variable that a move leaves with nothing is not shown with the last value that it had.
-        // The root's reason cites that value.
-        let emptied = moved.and(conflict.emptied);
-        let is_spared =
-            |&at: &usize| emptied != Some(self.fact(at).var) || !self.is_elimination(at);
-        let steps = self.steps(needed.into_iter().filter(is_spared));
-        steps.into_iter().map(|at| self.deduction(at, first)).collect()
+        let is_told =
+            |&at: &usize| conflict.emptied != Some(self.fact(at).var) || !self.is_elimination(at);
+        let steps = self.steps(needed.iter().copied().filter(is_told));
+        Story { facts: needed.into_iter().collect(), steps, is_chain: true }
+    }
+
+    pub(super) fn deductions(self, story: &Story) -> Vec<Deduction> {
+        let seen = |at| if story.is_chain { self.deducer.first_fact() } else { self.fact(at).time };
+        story.steps.iter().map(|&at| self.deduction(at, seen(at))).collect()
     }
 
     fn steps(self, facts: impl Iterator<Item = usize>) -> Vec<usize> {
@@ -97,8 +110,13 @@ impl<'a> Reasons<'a> {
     }
 
     /// Whether a fact comes from masks, which rule values out one by one.
-    fn is_elimination(self, at: usize) -> bool {
+    pub(super) fn is_elimination(self, at: usize) -> bool {
         matches!(self.fact(at).cause, Cause::Unary(_) | Cause::Link(_) | Cause::Exclusion(..))
+    }
+
+    /// Whether the reason for a fact is the domains of a constraint's variables.
+    pub(super) fn cites_domains(self, at: usize) -> bool {
+        matches!(self.fact(at).cause, Cause::Constraint(_)) && self.permutation(at).is_none()
     }
 
     /// The permutation that has found the only place for a value.
@@ -132,7 +150,8 @@ impl<'a> Reasons<'a> {
             Cause::Link(from) | Cause::Exclusion(from, _) => vec![(from, time)],
             Cause::Constraint(number) => {
                 let others = self.constraint(number).scope.iter().filter(|&&other| other != var);
-                others.map(|&other| (other, time)).collect()
+                // It may have seen wider domains, but the reader has seen its earlier steps.
+                others.map(|&other| (other, at)).collect()
             }
         };
         Argument { premises, givens: Vec::new() }
@@ -205,11 +224,12 @@ impl<'a> Reasons<'a> {
             )
         } else {
             let mut argument = self.argument(at, seen);
-            argument
-                .premises
-                .extend(self.deducer.facts.history(var, time).next().map(|_| (var, time)));
+            argument.premises.extend(self.deducer.facts.history(var, at).next().map(|_| (var, at)));
             let reason = self.solved_sum(at).map(|solved| format!("by {}, {solved}", rule()));
-            (reason.unwrap_or_else(|| format!("{} allows nothing else", rule())), argument)
+            (
+                reason.unwrap_or_else(|| format!("{} allows nothing else", rule())),
+                self.updated(argument, at),
+            )
         };
         let mut deduction =
             Deduction::new(self.words.setting(var, (domain.low, domain.high)), reason);
@@ -256,10 +276,24 @@ impl<'a> Reasons<'a> {
     }
 
     /// The named variables that an argument comes down to, with their domains, and their places.
-    pub(super) fn grounds(
-        self,
-        Argument { premises, givens }: Argument,
-    ) -> (Vec<String>, Vec<usize>) {
+    pub(super) fn grounds(self, argument: Argument) -> (Vec<String>, Vec<usize>) {
+        let named = self.named(argument);
+        let places = named.keys().flat_map(|&var| self.words.places(var)).collect();
+        let facts = named
+            .into_iter()
+            .filter_map(|premise| self.words.fact(premise.0, self.domain(premise)));
+        (shortened(facts.collect()), places)
+    }
+
+    /// The same argument, with those variables as the reader sees them at a later time.
+    pub(super) fn updated(self, mut argument: Argument, time: usize) -> Argument {
+        let named = self.named(argument.clone());
+        argument.premises.extend(named.into_keys().map(|var| (var, time)));
+        argument
+    }
+
+    /// Those variables, each with the latest time at which the argument needs it.
+    fn named(self, Argument { premises, givens }: Argument) -> IndexMap<Var, usize> {
         let outputs = &self.deducer.network.outputs;
         let mut waiting: Vec<_> =
             givens.into_iter().map(|output| (outputs[output], 0)).chain(premises).rev().collect();
@@ -281,10 +315,6 @@ impl<'a> Reasons<'a> {
                 waiting.extend(self.argument(at, at).premises.into_iter().rev());
             }
         }
-        let places = named.keys().flat_map(|&var| self.words.places(var)).collect();
-        let facts = named
-            .into_iter()
-            .filter_map(|premise| self.words.fact(premise.0, self.domain(premise)));
-        (shortened(facts.collect()), places)
+        named
     }
 }

@@ -96,11 +96,11 @@ impl Reasons<'_> {
 
     /// The step of a fact, if the bounds of a sum account for it.
     pub(super) fn solved_sum(self, at: usize) -> Option<String> {
-        let Fact { var, domain, cause: Cause::Constraint(number), time, .. } = self.fact(at) else {
+        let Fact { var, domain, cause: Cause::Constraint(number), .. } = self.fact(at) else {
             return None;
         };
-        let (text, (low, high)) = self.solved(&self.open_sum(number, time)?, var)?;
-        let before = self.domain((var, time));
+        let (text, (low, high)) = self.solved(&self.open_sum(number, at)?, var)?;
+        let before = self.domain((var, at));
         let is_kept = |value: &i128| (low..=high).contains(value) && !domain.may_have(*value);
         (!before.is_narrow() || !before.values().any(|value| is_kept(&value))).then_some(text)
     }

@@ -69,7 +69,7 @@ impl<'a> Words<'a> {
             .map_or_else(|| value.to_string(), |it| self.presentation.text(it, value as i64))
     }
 
-    fn range(&self, var: Var, low: i128, high: i128) -> String {
+    pub(super) fn range(&self, var: Var, low: i128, high: i128) -> String {
         format!("{}..{}", self.value(var, low), self.value(var, high))
     }
 

@@ -131,10 +131,10 @@ impl Compiled {
 
     /// The memory for a marginal of each decision, whose digits take so many bytes.
     pub(crate) fn reserve_tally(&self, digits: usize, run: &Run) -> Outcome<Reservation> {
-        let width =
-            |it: &Says| (it.decision.low.abs_diff(it.decision.high) as usize).saturating_add(1);
+        let width = |it: &Says| it.decision.low.abs_diff(it.decision.high).saturating_add(1);
         let says = self.says.as_deref().unwrap_or_default();
-        let decisions = says.iter().map(width).fold(0, usize::saturating_add);
+        let decisions = says.iter().map(width).fold(0, u64::saturating_add);
+        let decisions = usize::try_from(decisions).unwrap_or(usize::MAX);
         Ok(run.reserve(decisions.saturating_mul(MARGINAL_BYTES + digits))?)
     }
 

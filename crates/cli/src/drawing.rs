@@ -1,12 +1,12 @@
 //! A solution drawn into a file.
 
-use std::fs;
 use std::path::Path;
 
 use backtrail_problems::Instance;
 use backtrail_view::Format;
 
 use crate::failure::Failure;
+use crate::host;
 
 /// Refuses a file name of the wrong kind, or in no folder, before the search.
 pub(crate) fn check(path: &Path) -> Result<(), Failure> {
@@ -16,8 +16,7 @@ pub(crate) fn check(path: &Path) -> Result<(), Failure> {
             path.display()
         )));
     }
-    let folder = fs::metadata(path.with_file_name("."));
-    folder.map(drop).map_err(|error| Failure::writing(path.display(), &error))
+    host::check_folder(path).map_err(|error| Failure::writing(path.display(), &error))
 }
 
 pub(crate) fn write(path: &Path, instance: &Instance, solution: &[i64]) -> Result<(), Failure> {
@@ -25,5 +24,5 @@ pub(crate) fn write(path: &Path, instance: &Instance, solution: &[i64]) -> Resul
 }
 
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    fs::write(path, bytes).map_err(|error| Failure::writing(path.display(), &error))
+    host::save(path, bytes).map_err(|error| Failure::writing(path.display(), &error))
 }

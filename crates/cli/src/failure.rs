@@ -6,7 +6,7 @@ use std::io;
 use backtrail::{CheckpointError, Reason, Stopped};
 use backtrail_problems::{Error, InputError};
 
-use crate::signals;
+use crate::host;
 
 /// An answer, as the exit code sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Failure {
             Self::ClosedPipe => 0,
             Self::Input(_) => 2,
             Self::Stopped(stopped) => match stopped.reason {
-                Reason::Cancelled => signals::exit_code().unwrap_or(3),
+                Reason::Cancelled => host::signal_exit_code().unwrap_or(3),
                 _ => 3,
             },
             Self::Mismatch(_) => 4,

@@ -6,8 +6,9 @@ mod competition;
 mod drawing;
 mod estimate;
 mod failure;
+mod host;
 mod legacy;
-mod loading;
+
 mod manual;
 mod merge;
 mod minizinc;
@@ -17,7 +18,7 @@ mod problems;
 mod progress;
 mod questions;
 mod session;
-mod signals;
+
 mod solver;
 mod trace;
 mod units;
@@ -42,7 +43,7 @@ pub use crate::solver::run as run_solver;
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<_> = arguments.into_iter().collect();
     // This is how the program `fzn-backtrail` hands over. Its own path and arguments follow.
-    if arguments.get(1).is_some_and(|first| first == "--as-fzn-backtrail") {
+    if host::IS_PROCESS && arguments.get(1).is_some_and(|first| first == "--as-fzn-backtrail") {
         return run_solver(arguments.into_iter().skip(2));
     }
     let output = Output::new();
@@ -50,16 +51,15 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Some((verb, question)) => ask(verb, question, &arguments, &output),
         None => match arguments::parse(&arguments) {
             Ok(command) => obey(command, &arguments, &output),
-            Err(error) => {
-                let _ = error.print();
-                return if error.use_stderr() { 2 } else { 0 };
-            }
+            Err(usage) => return host::end_with_usage(&usage),
         },
     };
     let answer = match (answer, output.flush()) {
         // A signal may have closed the terminal, or ended the reader too.
-        (Err(Failure::ClosedPipe), _) if signals::check().is_err() => Err(Reason::Cancelled.into()),
-        (Err(failure), _) if signals::check().is_err() => Err(failure),
+        (Err(Failure::ClosedPipe), _) if host::check_signals().is_err() => {
+            Err(Reason::Cancelled.into())
+        }
+        (Err(failure), _) if host::check_signals().is_err() => Err(failure),
         (answer, flushed) => flushed.and(answer),
     };
     match answer {
@@ -87,6 +87,8 @@ fn obey(command: Command, arguments: &[OsString], output: &Output) -> Result<Ans
         Command::Why(question) => ask(Verb::Why, question),
         Command::Estimate(question) => ask(Verb::Estimate, question),
         Command::Trace(question) => ask(Verb::Trace, question),
+        // This keeps their code out of the playground.
+        _ if !host::IS_PROCESS => Err(Failure::input("this verb needs the installed command")),
         Command::Merge { files, json } => merge::run(&files, json, output),
         Command::Completions { shell } => manual::completions(shell, output),
         Command::Man => manual::man_page(output),

@@ -109,6 +109,9 @@ pub(crate) struct Options {
     /// Show each forced value as a step, with its rule
     #[arg(long, global = true)]
     pub(crate) deductions: bool,
+    /// Show only the totals, and follow the search to its end
+    #[arg(long, global = true, conflicts_with_all = ["output", "deductions"])]
+    pub(crate) totals: bool,
     /// Report the method, nodes, refusals and time on standard error
     #[arg(long, global = true)]
     pub(crate) stats: bool,
@@ -130,11 +133,11 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
 
 impl Options {
     /// The options that only some verbs take: whether each was given, and those verbs.
-    fn particular(&self) -> [(&'static str, bool, &'static [Verb]); 20] {
+    fn particular(&self) -> [(&'static str, bool, &'static [Verb]); 21] {
         const SEARCHING: &[Verb] = &[Solve, List, Count, Unique, Sample, Marginals, Why, Estimate];
         [
             ("style", self.style.is_some(), &[Solve, List, Unique, Sample]),
-            ("output", self.output.is_some(), &[Solve, Count, Marginals, Why, Trace]),
+            ("output", self.output.is_some(), &[Solve, Count, Sample, Marginals, Why, Trace]),
             ("any", self.any, &[Solve]),
             ("limit", self.limit.is_some(), &[List]),
             ("ranked", self.ranked, &[List]),
@@ -153,6 +156,7 @@ impl Options {
             ("seed", self.seed.is_some(), &[Solve, Sample, Estimate]),
             ("no-prune", self.no_prune, &[Trace]),
             ("deductions", self.deductions, &[Trace]),
+            ("totals", self.totals, &[Trace]),
         ]
     }
 
@@ -171,6 +175,10 @@ impl Options {
             (
                 verb == Count && self.output.is_some() && !self.histogram,
                 "--output is for count only with --histogram",
+            ),
+            (
+                self.output.is_some() && self.samples > Some(1),
+                "--output draws one sample, not several",
             ),
             (self.any && self.goal().is_some(), "--any cannot go with --best or --longest"),
             (verb == Why && self.goal().is_some(), "why is about all solutions, not the best"),

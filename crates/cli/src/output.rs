@@ -5,20 +5,18 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use backtrail::Stop;
+use backtrail::Run;
 use parking_lot::Mutex;
 
 use crate::failure::Failure;
-use crate::progress;
+use crate::host;
 
 const BUFFER_BYTES: usize = 1 << 16;
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
 
-/// Writes a line to standard error. If that fails there is nowhere left to say so.
+/// Writes a line to standard error.
 pub(crate) fn remark(text: impl Display) {
-    progress::without_bar(|| {
-        let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
-    });
+    host::print_remark(&format!("{text}\n"));
 }
 
 #[derive(Clone, Default)]
@@ -34,8 +32,7 @@ struct Buffer {
 impl Buffer {
     fn flush(&mut self) -> Result<(), Failure> {
         if self.error.is_none() && !self.bytes.is_empty() {
-            let mut stdout = io::stdout().lock();
-            self.error = stdout.write_all(&self.bytes).and_then(|()| stdout.flush()).err();
+            self.error = host::print(&self.bytes).err();
         }
         self.bytes.clear();
         self.error.as_ref().map_or(Ok(()), |error| Err(Failure::writing("the output", error)))
@@ -49,13 +46,10 @@ impl Output {
 
     /// Flushes in the background, so that a solution shows although the next is far off, and ends
     /// the run if that fails.
-    pub(crate) fn keep_flushing(&self, stop: Stop) {
-        let output = self.clone();
-        std::thread::spawn(move || {
-            while output.flush().is_ok() {
-                std::thread::sleep(FLUSH_EVERY);
-            }
-            stop.cancel();
+    pub(crate) fn keep_flushing(&self, run: &Run) {
+        let (output, stop) = (self.clone(), run.stop_handle());
+        host::every(FLUSH_EVERY, run, move || {
+            output.flush().inspect_err(|_| stop.cancel()).is_ok()
         });
     }
 

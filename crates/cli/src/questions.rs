@@ -1,11 +1,12 @@
 //! What `sample`, `marginals` and `count --histogram` print.
 
 use std::hash::{BuildHasher, RandomState};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use backtrail::Count;
 use backtrail_problems::Instance;
 use serde_json::json;
+use web_time::Instant;
 
 use crate::answers::{WEIGHTED, none, tally};
 use crate::drawing;
@@ -32,6 +33,7 @@ fn write_each<T>(
 
 pub(crate) fn sample(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {
     let mut printer = session.printer(instance)?;
+    session.options.output.as_deref().map(drawing::check).transpose()?;
     let seed = session.options.seed.unwrap_or_else(|| {
         // Short enough to type, and exact in any reader of JSON.
         let seed = RandomState::new().hash_one(()) >> 24;
@@ -52,7 +54,11 @@ pub(crate) fn sample(session: &mut Session, instance: &Instance) -> Result<Answe
     session.heading(instance)?;
     write_each(session, &samples, |session, it| session.show(instance, &mut printer, it))?;
     session.summary("complete", [("samples", samples.len().into()), ("seed", seed.into())])?;
-    if samples.is_empty() { none(session) } else { Ok(Answer::Yes) }
+    match (samples.first(), &session.options.output) {
+        (None, _) => none(session),
+        (Some(sample), Some(path)) => drawing::write(path, instance, sample).map(|()| Answer::Yes),
+        _ => Ok(Answer::Yes),
+    }
 }
 
 pub(crate) fn marginals(session: &mut Session, instance: &Instance) -> Result<Answer, Failure> {

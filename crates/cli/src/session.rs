@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{IsTerminal, stderr, stdout};
 
 use backtrail::Reason;
 use backtrail_problems::paths::Decimal;
@@ -16,7 +15,7 @@ use crate::output::{Output, remark};
 use crate::problems::{Batch, Place, Problem};
 use crate::progress::{Watcher, best_so_far};
 use crate::units::{duration, size};
-use crate::{drawing, loading, signals};
+use crate::{drawing, host};
 
 /// A value of an objective as JSON, with all its digits, which no `Value` can hold.
 pub(crate) fn json_of(instance: &Instance, value: &Decimal) -> String {
@@ -43,16 +42,15 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub(crate) fn start(verb: Verb, options: Options, output: &'a Output) -> Result<Self, Failure> {
         options.check(verb)?;
-        let set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let dumb = set("TERM").is_some_and(|term| term == "dumb");
+
         let job = options.job();
         let saving = options.checkpoint.is_some() || options.output.is_some();
-        signals::catch(job.run.stop_handle(), saving);
+        host::catch_signals(job.run.stop_handle(), saving);
         Ok(Self {
             job,
             options,
             output,
-            colour: stdout().is_terminal() && set("NO_COLOR").is_none() && !dumb,
+            colour: host::takes_colour(),
             place: Place::Only,
             optimum: None,
             rank: None,
@@ -62,7 +60,7 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn load(&self, problem: Problem) -> Result<Batch, Failure> {
-        loading::within(&self.job.run, |run| problem.load(run))
+        host::load_within(&self.job.run, |run| problem.load(run))
             .inspect_err(|failure| self.report_stop(failure, None))
     }
 
@@ -80,7 +78,7 @@ impl<'a> Session<'a> {
             return Err(Failure::input(format!("--probability is not for {verb}, only for count")));
         }
         self.options.style = self.options.style.or(batch.style);
-        self.output.keep_flushing(self.job.run.stop_handle());
+        self.output.keep_flushing(&self.job.run);
 
         if let Some(Ok((Place::Only | Place::Number(_), first))) = batch.entries().next()
             && self.options.stats
@@ -110,9 +108,9 @@ impl<'a> Session<'a> {
 
     /// Shows progress until the result is dropped, if there is a terminal free for it.
     pub(crate) fn watch(&self) -> Option<Watcher> {
-        let busy = self.verb == Verb::List && stdout().is_terminal();
         let brief = matches!(self.place, Place::Number(_));
-        (stderr().is_terminal() && !busy && !brief).then(|| Watcher::start(&self.job.run))
+        (!brief && host::shows_progress(self.verb == Verb::List))
+            .then(|| Watcher::start(&self.job.run))
     }
 
     pub(crate) fn printer<'i>(&self, instance: &'i Instance) -> Result<Printer<'i>, Failure> {
@@ -282,7 +280,7 @@ impl<'a> Session<'a> {
         let Some(goal) = self.options.goal().or(is_stated.then_some(Goal::Best)) else {
             return Ok(instance.any());
         };
-        let watcher = stderr().is_terminal().then(|| Watcher::of_optimum(instance, &self.job));
+        let watcher = host::shows_progress(false).then(|| Watcher::of_optimum(instance, &self.job));
         let kept = instance.best(goal, &self.job)?;
         drop(watcher);
         if let Some((name, optimum)) = kept.exact_optimum() {

@@ -37,6 +37,16 @@ pub(crate) fn run(session: &mut Session, instance: &Instance) -> Result<Answer, 
 /// Writes the trace, however it ends, to the file or else to standard output.
 fn record(session: &Session, instance: &Instance) -> Result<Summary, Failure> {
     let options = &session.options;
+    let search =
+        |tracer: &mut Tracer| instance.trace(!options.no_prune, tracer).map_err(Failure::from);
+    if options.totals {
+        let summary = Summary::of(&session.job.run, search)?;
+        return if options.json {
+            Ok(summary)
+        } else {
+            session.output.line(&summary).map(|()| summary)
+        };
+    }
     let format = match &options.output {
         Some(path) => Format::of_file(path).ok_or_else(|| {
             Failure::input(format!("{}: a trace is a .html, .svg or .dot file", path.display()))
@@ -52,8 +62,6 @@ fn record(session: &Session, instance: &Instance) -> Result<Summary, Failure> {
     if let Some(nodes) = options.max_nodes {
         trace = trace.max_nodes(nodes);
     }
-    let search =
-        |tracer: &mut Tracer| instance.trace(!options.no_prune, tracer).map_err(Failure::from);
 
     let Some(path) = &options.output else {
         return trace.write_with(Lines(session.output), search);

@@ -7,9 +7,10 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
+use web_time::Instant;
 
 use crate::meter::SolutionPace;
 use crate::piece::Piece;

@@ -3,7 +3,9 @@
 //! The stride between two looks adapts to the cost of a node, so that both a search of nanosecond
 //! nodes and one of millisecond nodes notice a stop promptly.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::Run;
 

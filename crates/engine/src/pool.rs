@@ -6,9 +6,10 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
+use web_time::Instant;
 
 use crate::checkpoint::{Navigator, Node, Work};
 use crate::piece::Piece;

@@ -3,10 +3,11 @@
 //! Random probes sample the whole tree, each with the number of nodes it stands for. The share done
 //! is the weight of those that no longer lie in any remaining piece.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
 use parking_lot::Mutex;
+use web_time::Instant;
 
 use crate::piece::Piece;
 use crate::probe::Probe;

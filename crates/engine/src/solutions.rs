@@ -2,7 +2,8 @@
 
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use crate::meter::SolutionPace;
 use crate::piece::Piece;

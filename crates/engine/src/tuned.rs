@@ -4,7 +4,9 @@
 //! leaves and climbs while subtrees stay cheap, which keeps each call short enough for threads,
 //! progress and checkpoints, and wastes no work on finding out how large the tree is.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::piece::Piece;
 use crate::pool::Task;

@@ -1,10 +1,11 @@
 //! What a count would take: a trial of the count itself, and then the engine's random probes of the
 //! search. Where the layers promise to be quicker, their forecast gives the time.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use backtrail::{Approach, Count, Figure, Meter, Outcome, Problem, Run};
 use backtrail_solver::{Budget, Estimate, Resources};
+use web_time::Instant;
 
 use super::count::{Counter, Standing};
 use super::formula::{Formula, Lit};

@@ -8,6 +8,7 @@ pub mod cache_policy;
 pub mod cut;
 mod estimate;
 pub mod guided;
+pub mod instructions;
 pub mod oracle;
 pub mod portfolio;
 pub mod prefetch;

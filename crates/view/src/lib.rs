@@ -17,6 +17,7 @@ mod picture;
 mod prospect;
 mod scene;
 mod summary;
+mod totals;
 mod trace;
 mod tracer;
 

@@ -10,7 +10,7 @@ use backtrail::{Label, Run, Summary};
 use backtrail_problems::Size;
 
 use crate::problems::source;
-use crate::{arguments, loading};
+use crate::{arguments, host};
 
 /// For a problem, by its title: the options that are tried together.
 fn former_defaults(problem: &str) -> Option<Vec<String>> {
@@ -43,7 +43,7 @@ fn with(arguments: &[String], options: &[String]) -> Vec<String> {
 fn options(problem: &[String], saved: &Label, run: &Run) -> Option<Vec<String>> {
     let stated = |options: &[String]| arguments::problem(&with(problem, options));
     let fits = |options: &[String]| {
-        let batch = stated(options).map(|it| loading::within(run, |run| it.load(run)));
+        let batch = stated(options).map(|it| host::load_within(run, |run| it.load(run)));
         matches!(batch, Some(Ok(batch)) if batch.instances.iter().any(|it| it.is_saved_as(saved)))
     };
     // Any that the command has already, or that clashes with one that it has, is left out.

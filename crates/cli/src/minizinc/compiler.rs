@@ -57,7 +57,7 @@ fn wait(mut child: Child, run: &Run) -> Result<ExitStatus, Failure> {
     loop {
         let status = child.try_wait().map_err(not_running)?;
         // Ctrl-C at a terminal reaches the compiler too, and that is no fault of the model.
-        if let Err(reason) = run.check().and(crate::signals::check()) {
+        if let Err(reason) = run.check().and(crate::host::check_signals()) {
             child.kill().and_then(|()| child.wait()).map_err(not_running)?;
             return Err(reason.into());
         }

@@ -8,6 +8,7 @@ use clap::Subcommand;
 
 use super::{Batch, source};
 use crate::failure::Failure;
+use crate::host;
 use crate::legacy::minizinc::Pinned;
 use crate::minizinc::program;
 
@@ -32,7 +33,13 @@ pub(super) fn is_minizinc(file: &Path) -> bool {
 impl Problem {
     pub(super) fn load(self, run: &Run) -> Result<Batch, Failure> {
         let Self::Flatzinc { file, data, pinned } = self;
-        if is_minizinc(&file) {
+        if is_minizinc(&file) && !host::IS_PROCESS {
+            let advice = "give the FlatZinc that `minizinc --compile` makes of it";
+            return Err(Failure::input(format!(
+                "{}: a page cannot run minizinc; {advice}",
+                file.display()
+            )));
+        } else if is_minizinc(&file) {
             return program::load(&file, &data, pinned, run).map(Batch::from);
         }
         if !data.is_empty() {

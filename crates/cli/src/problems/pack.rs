@@ -12,6 +12,7 @@ use super::range::range;
 use super::sizes::Sizes;
 use super::{Batch, source};
 use crate::failure::Failure;
+use crate::host;
 
 #[derive(Subcommand)]
 pub(crate) enum Problem {
@@ -53,7 +54,7 @@ fn named_or_drawn<T: FromStr<Err = InputError>>(
     argument: &str,
     read: fn(&str) -> Result<T, InputError>,
 ) -> Result<T, Failure> {
-    argument.parse().or_else(|error| match argument == "-" || Path::new(argument).exists() {
+    argument.parse().or_else(|error| match argument == "-" || host::exists(Path::new(argument)) {
         true => source::read(Path::new(argument), read),
         false => Err(Failure::input(format!("{argument} is no file, and {error}"))),
     })
@@ -70,7 +71,7 @@ impl Problem {
             (repeat, copies, no_flip, holes);
         // A path may hold two dots too.
         let board = match range(&board) {
-            Ok(sides) if !Path::new(&board).exists() => Sizes::Range(sides),
+            Ok(sides) if !host::exists(Path::new(&board)) => Sizes::Range(sides),
             _ => Sizes::One(named_or_drawn(&board, Board::read)?),
         };
         let pieces = named_or_drawn(&pieces, Pieces::read)?;

@@ -1,14 +1,13 @@
 //! Input files, with `-` for standard input.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use backtrail_problems::{InputError, MOST_INPUT_BYTES, decode};
+use backtrail_problems::{InputError, decode};
 use parking_lot::Mutex;
 
 use crate::failure::Failure;
+use crate::host;
 
 /// The text of each pipe, for a problem that is [read again](crate::resume).
 static PIPED: Mutex<Vec<(PathBuf, Arc<String>)>> = Mutex::new(Vec::new());
@@ -25,8 +24,8 @@ pub(crate) fn read<T>(
     if let Some(text) = kept {
         return parse(&text).map_err(named);
     }
-    let bytes = if piped { read_all(io::stdin()) } else { File::open(path).and_then(read_all) };
-    let bytes = bytes.map_err(|error| Failure::input(format!("cannot read {name}: {error}")))?;
+    let bytes =
+        host::read(path).map_err(|error| Failure::input(format!("cannot read {name}: {error}")))?;
     let text = Arc::new(decode(&bytes).map_err(named)?);
     drop(bytes);
     if is_pipe(path) {
@@ -38,11 +37,4 @@ pub(crate) fn read<T>(
 /// Whether it can be read only once.
 pub(crate) fn is_pipe(path: &Path) -> bool {
     path == Path::new("-") || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
-}
-
-/// Reads just past the limit, for `decode` to refuse.
-fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(MOST_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -34,10 +34,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let called = PathBuf::from(arguments.peek().cloned().unwrap_or_default());
     let arguments = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
-        Err(error) => {
-            let _ = error.print();
-            return if error.use_stderr() { 2 } else { 0 };
-        }
+        Err(usage) => return crate::host::end_with_usage(&usage),
     };
     let output = Output::new();
     let ended = match arguments.file {

@@ -13,9 +13,9 @@ use backtrail_problems::{Error, InputError, Job};
 use clap::Args;
 
 use crate::failure::Failure;
+use crate::host;
 use crate::output::{Output, remark};
 use crate::problems::source;
-use crate::{loading, signals};
 
 const SEPARATOR: &[u8] = b"----------\n";
 const COMPLETE: &str = "==========";
@@ -72,9 +72,9 @@ pub(super) fn answer(file: PathBuf, flags: &Flags, output: &Output) -> Result<()
     let mut options = Options::default();
     (options.free_search, options.marked_only) = (flags.free, true);
     options.seed = flags.seed as u64;
-    signals::catch(job.run.stop_handle(), false);
+    host::catch_signals(job.run.stop_handle(), false);
     let read = move |_: &Run| source::read(&file, |text| Program::read(text, options));
-    let program = match loading::within(&job.run, read) {
+    let program = match host::load_within(&job.run, read) {
         Err(Failure::Stopped(_)) => return output.line(UNKNOWN),
         other => other?,
     };
@@ -85,7 +85,7 @@ pub(super) fn answer(file: PathBuf, flags: &Flags, output: &Output) -> Result<()
         remark(format_args!("% read a {title} in {:.3} s", loaded.as_secs_f64()));
     }
 
-    output.keep_flushing(job.run.stop_handle());
+    output.keep_flushing(&job.run);
     let mut report = Report { program: &program, output, solutions: 0, objective: None };
     let ended = match (program.has_objective(), flags.most) {
         (true, _) => report.optimise(&job, flags.all || flags.intermediate),

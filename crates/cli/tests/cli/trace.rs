@@ -28,6 +28,27 @@ fn with_file(arguments: &str, name: &str, input: &str) -> (Ran, Option<String>) 
 }
 
 #[test]
+fn totals_follow_a_search_past_the_default_size() {
+    let totals = "348150 attempts: 35538 accepted, 312612 refused; 724 solutions\n";
+    assert_eq!(out("trace queens 10 --totals", ""), totals);
+    let summary = |arguments| parsed(&out(arguments, "")).1;
+    assert_eq!(summary("trace queens 5 --totals --json"), summary("trace queens 5 --json"));
+    let stopped = run("trace queens 30 --totals --max-nodes 9", "");
+    assert!(
+        stopped.code == 3 && stopped.out.ends_with("9 accepted, 32 refused; 0 solutions so far\n"),
+        "{}",
+        stopped.out
+    );
+}
+
+#[test]
+fn a_sample_is_drawn() {
+    let drawn = |verb| with_file(&format!("{verb} queens 4 --given 0,1"), "a.svg", "");
+    assert_eq!(drawn("sample").1.unwrap(), drawn("solve").1.unwrap());
+    assert_eq!(drawn("sample --samples 2").0.code, 2);
+}
+
+#[test]
 fn queens_try_every_column() {
     let text = out("trace queens 4", "");
     assert!(text.contains("\n    reject row 2, column 1: same diagonal as the queen at 1,2\n"));

@@ -15,10 +15,7 @@ pub struct Avx2 {
 
 impl Avx2 {
     pub(super) fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("popcnt")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2");
+        let present = backtrail_solver::may_use!("avx2", "popcnt", "bmi1", "bmi2");
         present.then(|| Self { quick_pext: *QUICK_PEXT })
     }
 }

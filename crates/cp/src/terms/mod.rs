@@ -133,7 +133,10 @@ impl Kind {
             Self::Within((low, high)) => (*low..=*high).contains(&of(0)).into(),
             Self::Lookup(table, columns) => {
                 let at = of(0).wrapping_mul((*columns).into()).wrapping_add(of(1));
-                table.get(at as usize).map_or(0, |&entry| entry.into())
+                usize::try_from(at)
+                    .ok()
+                    .and_then(|at| table.get(at))
+                    .map_or(0, |&entry| entry.into())
             }
             Self::Function(Operation::Product) => of(0).wrapping_mul(of(1)),
             Self::Function(Operation::Element) if (0..arity as i64 - 1).contains(&of(0)) => {

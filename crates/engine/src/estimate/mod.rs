@@ -5,9 +5,11 @@
 mod figure;
 mod tour;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use self::figure::Figure;
+use web_time::Instant;
+
 use self::tour::{Sample, Tours};
 use crate::piece::Piece;
 use crate::pool::{Pool, Task, Worker};

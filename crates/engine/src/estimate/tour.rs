@@ -12,10 +12,9 @@
 //! A subtree that is likely to be small is counted and timed with the method that would run. That removes the noise
 //! of the deepest levels, and measures the speed on typical work.
 
-use std::time::Instant;
-
 use fastrand::Rng;
 use foldhash::HashMap;
+use web_time::Instant;
 
 use super::Subject;
 use crate::piece::Piece;

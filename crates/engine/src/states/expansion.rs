@@ -4,10 +4,11 @@
 //! thread then numbers the new ones in order, so no answer depends on the threads.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_traits::One;
 use parking_lot::Mutex;
+use web_time::Instant;
 
 use super::Space;
 use super::table::{Facts, NONE, Table};

@@ -1,9 +1,10 @@
 //! A sweep as a long run: with progress and checkpoints, or as an estimate.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use backtrail::{Checkpoint, Count, Figure, Reason, Run};
 use backtrail_solver::Estimate;
+use web_time::Instant;
 
 use super::forecast::Forecast;
 use super::sums::Sum;

@@ -10,7 +10,7 @@ import { chromium, firefox } from "playwright-core";
 
 const ROOT = resolve(import.meta.dirname, "../../../..");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
-const PROGRAM = process.env.BACKTRAIL ?? join(TARGET, "release/backtrail");
+export const PROGRAM = process.env.BACKTRAIL ?? join(TARGET, "release/backtrail");
 
 const folder = mkdtempSync(join(tmpdir(), "backtrail-viewer-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));

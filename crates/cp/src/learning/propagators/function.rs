@@ -62,7 +62,7 @@ impl Propagator for Function {
         };
         let (low, high) = trail.range(view);
         let is_few = high - low < FEW_VALUES && trail.encodings.has(view.side);
-        for value in (low..=high).step_by(if is_few { 1 } else { (high - low) as usize }) {
+        for value in (low..=if is_few { high - 1 } else { low }).chain([high]) {
             if !trail.contains(view, value) {
                 continue;
             }

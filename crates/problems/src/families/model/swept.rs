@@ -1,7 +1,7 @@
 //! A count by the sweep or the CNF counter: whole, saved, or as an estimate.
 
 use std::borrow::Cow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use backtrail::{Checkpoint, Count, Figure, Outcome};
 use backtrail_cp::clauses::{CLAUSES, Clauses};
@@ -10,6 +10,7 @@ use backtrail_cp::sweep::{Plan, REVISION, SWEEP, Sweep};
 use backtrail_cp::terms::System;
 use backtrail_solver::portfolio::rounds;
 use backtrail_solver::{Estimate, Resources, Tuning};
+use web_time::Instant;
 
 use super::Modelled;
 use super::counting::PARTS;

@@ -23,7 +23,7 @@ pub(super) fn detect() -> Option<Pass> {
             }
         }
     };
-    (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("popcnt")).then_some(pass)
+    backtrail_solver::may_use!("avx512f", "popcnt").then_some(pass)
 }
 
 /// Looks `AHEAD` rows ahead. If those are `ALL` that remain, each free column must be safe in one.

@@ -47,7 +47,9 @@ pub fn batch(text: &str) -> Result<Vec<Instance>, InputError> {
     while let Some(line) = lines.next() {
         let (n, k) = match header(&line) {
             Some((-1, -1)) => break,
-            Some((n @ 1.., k @ 0..)) => (n as usize, k as usize),
+            Some((n @ 1.., k @ 0..)) => {
+                [n, k].map(|it| usize::try_from(it).unwrap_or(usize::MAX)).into()
+            }
             Some(_) => return Err(line.error("in \"n k\", n must be at least 1 and k at least 0")),
             None if boards.is_empty() => {
                 return Err(line.error("expected \"n k\"; for a single board, give --k"));

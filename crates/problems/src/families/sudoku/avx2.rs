@@ -9,7 +9,7 @@ use super::vector::{Lanes, Vector};
 
 /// The search, if this processor can run it.
 pub(super) fn detect() -> Option<Search> {
-    let is_able = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1");
+    let is_able = backtrail_solver::may_use!("avx2", "bmi1");
     // SAFETY: the processor has both features.
     is_able.then_some(|queue| unsafe { accelerated(queue) })
 }

@@ -270,7 +270,7 @@ impl Components {
                     let start = kept.lengths.len() as u32;
                     let bytes = 12 * vertices + 8 * (kept.lengths.len() + tally.0.len());
                     if bytes > kept.memory.bytes() {
-                        kept.memory.resize(if bytes >> 34 == 0 {
+                        kept.memory.resize(if bytes as u64 >> 34 == 0 {
                             bytes + bytes / 8
                         } else {
                             usize::MAX

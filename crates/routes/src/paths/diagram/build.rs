@@ -26,7 +26,7 @@ const REORDER: (u64, u64) = (8, 1 << 31);
 /// A state's share of two levels, of the table and of the arcs between them.
 const STATE_BYTES: usize = 160;
 /// Beyond this, the arcs could not be numbered.
-const MOST_BYTES: usize = (u32::MAX as usize).saturating_mul(4);
+const MOST_BYTES: u64 = u32::MAX as u64 * 4;
 /// What a level takes besides its arcs.
 const LEVEL_BYTES: usize = 256;
 /// What ordering and the steps take, for each vertex and arc.
@@ -106,7 +106,7 @@ fn build(
     }
 
     let (until, mut memory) = (budget.after(work), Reservation::empty(budget.run()));
-    let most_bytes = (budget.run().memory_limit() / 2).min(MOST_BYTES);
+    let most_bytes = (budget.run().memory_limit() as u64 / 2).min(MOST_BYTES) as usize;
     let (mut kept, mut kept_bytes, mut is_exact) = (Vec::new(), 0, true);
     let mut level = vec![(State::first(problem.is_directed()), 0)];
     for (done, step) in steps.iter().enumerate() {

@@ -1,9 +1,10 @@
 //! What a sweep would take: its prediction, corrected by the first steps of the real thing.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use backtrail::{Figure, Reason};
 use backtrail_solver::{Estimate, Resources};
+use web_time::Instant;
 
 use super::choice::PlannedSweep;
 use super::forecast::Size;

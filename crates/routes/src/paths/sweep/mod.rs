@@ -19,11 +19,12 @@ mod sweeper;
 mod tests;
 mod turns;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use backtrail::{Checkpoint, Count, Outcome, Problem, Reason, Run, Stopped};
 use backtrail_graph::Graph;
 use backtrail_solver::{Estimate, Resources};
+use web_time::Instant;
 
 pub(crate) use self::choice::EFFORT_TIME;
 use self::choice::PlannedSweep;

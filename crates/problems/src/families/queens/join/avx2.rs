@@ -29,9 +29,7 @@ static PACKINGS: Packings = {
 
 /// The loops, if this processor can run them.
 pub(super) fn detect() -> Option<Routines> {
-    let is_able = is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("popcnt");
+    let is_able = backtrail_solver::may_use!("avx2", "bmi2", "popcnt");
     // SAFETY: they are handed out only if the features were detected.
     is_able.then_some(unsafe {
         Routines {

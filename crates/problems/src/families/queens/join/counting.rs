@@ -1,9 +1,10 @@
 //! The join as the verbs want it: a count, of classes too, and an estimate.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use backtrail::{Checkpoint, Count, Figure, Meter, Outcome};
 use backtrail_solver::Estimate;
+use web_time::Instant;
 
 use super::Splits;
 use crate::Job;

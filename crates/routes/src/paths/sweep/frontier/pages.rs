@@ -3,7 +3,7 @@
 //! They are mapped, not allocated: a heap keeps the room of small pages when larger ones are wanted.
 
 use backtrail::{Reason, Reservation, Run};
-use memmap2::MmapMut;
+
 use parking_lot::Mutex;
 
 use crate::paths::sweep::out_of_memory;
@@ -12,8 +12,22 @@ use crate::paths::sweep::out_of_memory;
 pub(super) const LARGEST_PAGE: usize = 1 << 20;
 const SMALLEST_PAGE: usize = 1 << 9;
 
+#[cfg(not(target_family = "wasm"))]
+fn zeroed(bytes: usize) -> Option<memmap2::MmapMut> {
+    memmap2::MmapMut::map_anon(bytes).ok()
+}
+
+/// WebAssembly has only the heap.
+#[cfg(target_family = "wasm")]
+fn zeroed(bytes: usize) -> Option<Vec<u64>> {
+    bytemuck::try_zeroed_vec(bytes / size_of::<u64>()).ok()
+}
+
 pub(super) struct Page {
-    map: MmapMut,
+    #[cfg(not(target_family = "wasm"))]
+    map: memmap2::MmapMut,
+    #[cfg(target_family = "wasm")]
+    map: Vec<u64>,
     /// How many of its words are in use.
     pub(super) used: usize,
     memory: Reservation,
@@ -105,10 +119,6 @@ impl Pages {
         let freed: usize = dropped.map(|page| page.bytes()).sum();
         *allowance = allowance.saturating_add(freed).checked_sub(bytes).ok_or(Setback::TooWide)?;
         let memory = self.run.reserve(bytes)?;
-        Ok(Page {
-            map: MmapMut::map_anon(bytes).map_err(|_| out_of_memory(&self.run))?,
-            used: 0,
-            memory,
-        })
+        Ok(Page { map: zeroed(bytes).ok_or_else(|| out_of_memory(&self.run))?, used: 0, memory })
     }
 }

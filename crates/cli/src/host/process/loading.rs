@@ -15,7 +15,7 @@ const GRACE: Duration = Duration::from_millis(40);
 const STACK_BYTES: usize = 8 << 20;
 
 /// What `load` gives, unless the run stops first. Then the thread is left to end with the process.
-pub(crate) fn within<T: Send + 'static>(
+pub(crate) fn load_within<T: Send + 'static>(
     run: &Run,
     load: impl FnOnce(&Run) -> Result<T, Failure> + Send + 'static,
 ) -> Result<T, Failure> {

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use std::thread::sleep;
 use std::time::Duration;
 
-use backtrail::{Reason, Stop};
+use backtrail::Stop;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -18,18 +18,13 @@ const GRACE: Duration = Duration::from_millis(500);
 /// The exit code for the signal that has come, or 0.
 static EXIT_CODE: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-pub(crate) fn exit_code() -> Option<u8> {
+pub(crate) fn signal_exit_code() -> Option<u8> {
     u8::try_from(EXIT_CODE.load(SeqCst)).ok().filter(|&code| code > 0)
-}
-
-/// Fails once a signal has come, a moment before the run hears of it.
-pub(crate) fn check() -> Result<(), Reason> {
-    exit_code().map_or(Ok(()), |_| Err(Reason::Cancelled))
 }
 
 /// From now on a signal cancels the run. One that is `saving` gets all the time it needs for its last
 /// write, unless Ctrl-C or SIGTERM comes twice.
-pub(crate) fn catch(stop: Stop, saving: bool) {
+pub(crate) fn catch_signals(stop: Stop, saving: bool) {
     // Once `abrupt` is set, Ctrl-C or SIGTERM ends the process at once.
     let [abrupt, asked] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
     // Where a signal cannot be caught it keeps its usual effect.
@@ -42,7 +37,7 @@ pub(crate) fn catch(stop: Stop, saving: bool) {
     }
     std::thread::spawn(move || {
         let code = loop {
-            match exit_code() {
+            match signal_exit_code() {
                 Some(code) => break code,
                 None => sleep(LOOK_EVERY),
             }

@@ -55,6 +55,17 @@ pub(crate) fn python(packages: &[impl AsRef<OsStr>]) -> Result<PathBuf> {
     Ok(python)
 }
 
+/// Node with a script of the repository, run in `bench/`, after installing the packages that it needs.
+pub(crate) fn node(script: &str) -> Result<Command> {
+    let root = file("..");
+    if !root.join("node_modules").exists() {
+        measure::program(Command::new("npm").args(["ci", "--silent"]).current_dir(&root))?;
+    }
+    let mut command = Command::new("node");
+    command.arg(root.join(script)).current_dir(file(""));
+    Ok(command)
+}
+
 /// A MiniZinc model under `bench/`, compiled with Backtrail's library.
 pub(crate) fn compiled(name: &str, folder: &Path) -> Result<PathBuf> {
     let flat = folder.join(name.replace('/', "-") + ".fzn");

@@ -15,6 +15,7 @@ pub(crate) mod own;
 mod pack;
 mod pairs;
 mod paths;
+mod playground;
 mod python;
 mod reach;
 mod reading;
@@ -30,7 +31,7 @@ use crate::report::Bench;
 
 type Suite = fn(&Bench) -> Result<()>;
 
-pub(crate) const ALL: [(&str, Suite); 29] = [
+pub(crate) const ALL: [(&str, Suite); 30] = [
     ("engine", engine::run),
     ("own-rust", own::rust),
     ("own-python", own::python),
@@ -52,6 +53,7 @@ pub(crate) const ALL: [(&str, Suite); 29] = [
     ("verbs", verbs::run),
     ("long-runs", long_runs::run),
     ("viewer", viewer::run),
+    ("playground", playground::run),
     ("python", python::run),
     ("counting", counting::run),
     ("hard-models", hard_models::hard),

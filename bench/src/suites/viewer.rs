@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 
@@ -48,14 +47,8 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
 }
 
 fn in_chromium(page: &Path) -> Result<Value> {
-    let viewer = tools::file("../crates/view");
-    if !viewer.join("node_modules").exists() {
-        measure::program(Command::new("npm").args(["ci", "--silent"]).current_dir(&viewer))?;
-    }
-    let script = viewer.join("tests/browser/measure.js");
-    let figures: Value = serde_json::from_str(
-        &measure::program(Command::new("node").arg(script).arg(page))?.answer,
-    )?;
+    let mut script = tools::node("crates/view/tests/browser/measure.js")?;
+    let figures: Value = serde_json::from_str(&measure::program(script.arg(page))?.answer)?;
     if figures["events"].as_u64() < Some(EVENTS) {
         return Err(format!("the trace has only {} events", figures["events"]).into());
     }

@@ -23,6 +23,8 @@ export function linkTo({ verb, family, values, ending, seed }) {
 
 /** Whether the field's control can hold this text as it is. @param {Field} field @param {string} text */
 function holds({ kind, choices }, text) {
+  // They would be unseen in the lines for a shell, which a terminal might obey.
+  if (/[^\P{Cc}\t\r\n]/u.test(text)) return false;
   if (kind === "switch") return text === "yes";
   if (choices) return choices.includes(text);
   return kind === "file" || kind === "lines" || !/[\r\n]/u.test(text);

@@ -46,7 +46,9 @@ function block(text) {
 function pythonValue(question, field, text) {
   const [name, all] = [fileName(question, field), parts(field, text)];
   const strings = all.map((part) => JSON.stringify(part)).join(", ");
-  if (name) return text.length > LONGEST_QUOTED ? JSON.stringify(name) : block(text);
+  // The ending of a file that was opened may tell its format.
+  if (name)
+    return text.length > LONGEST_QUOTED || name !== field.file ? JSON.stringify(name) : block(text);
   switch (field.kind) {
     case "switch":
       return "True";

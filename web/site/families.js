@@ -57,7 +57,7 @@ export const FAMILIES = {
   maze: {
     label: "Routes in a maze",
     fields: [
-      file("maze", "Maze", ".txt", "# is a wall, . is free, S the start and E the end"),
+      file("maze", "Maze", ".txt", "# is a wall, . is free, S the start and G the goal"),
       option("moves", "Moves", "choice", { choices: ["4", "8", "knight"] }),
       { ...BEST, label: "Only the shortest" },
     ],

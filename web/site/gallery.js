@@ -47,8 +47,8 @@ export const GALLERY = [
       to: "Shore",
     },
   ),
-  example("A maze", "Find the ways from S to E that enter no cell twice.", "maze", {
-    maze: text("S..#...", ".#.#.#.", ".#...#.", ".###.#.", "...#...", "##.#.##", "......E"),
+  example("A maze", "Find the ways from S to G that enter no cell twice.", "maze", {
+    maze: text("S..#...", ".#.#.#.", ".#...#.", ".###.#.", "...#...", "##.#.##", "......G"),
   }),
   example("A knight's tour", "The knight visits each square of a 5x5 board once.", "knight", {
     size: "5x5",

@@ -94,19 +94,19 @@ export const GRIDS = {
   maze: {
     key: "maze",
     hint: "Press or drag to draw, and again to erase.",
-    read: ({ maze }) => split(maze, /[#.SE]/u, ""),
+    read: ({ maze }) => split(maze, /[#.SG]/u, ""),
     write: joined(""),
     blank: ".",
     brushes: [
       { label: "Wall", symbol: "#" },
       { label: "Start", symbol: "S", isSingle: true },
-      { label: "End", symbol: "E", isSingle: true },
+      { label: "Goal", symbol: "G", isSingle: true },
     ],
     symbols: {
       ".": ["", "free"],
       "#": ["wall", "wall"],
       S: ["given", "start", "S"],
-      E: ["given", "end", "E"],
+      G: ["given", "goal", "G"],
     },
     resizes: "free",
   },

@@ -9,7 +9,7 @@ import { asCommand, asPython } from "./equivalents.js";
 import { FAMILIES } from "./families.js";
 import { Form } from "./form.js";
 import { GALLERY, OTHERS } from "./gallery.js";
-import { button, make } from "./make.js";
+import { button, copy, make } from "./make.js";
 import { placeOf } from "./places.js";
 import { invocations, VERBS } from "./question.js";
 import { command, perform } from "./runner.js";
@@ -152,20 +152,12 @@ function drop(event) {
   if (field) openFile(field, file);
 }
 
-async function copyLink() {
+function copyLink() {
   writeAddress();
-  if (!location.hash) {
-    return setText(
-      "notice",
-      `This problem is too large for a link, which holds ${grouped(LONGEST_LINK)} characters. Share it as a file.`,
-    );
-  }
-  try {
-    await navigator.clipboard.writeText(location.href);
-    setText("notice", "The link to this problem is copied.");
-  } catch {
-    setText("notice", "The address of this page is the link. Copy it from the address bar.");
-  }
+  const longest = grouped(LONGEST_LINK);
+  const advice = `This problem is too large for a link, which holds ${longest} characters. Share it as a file.`;
+  if (location.hash) copy(location.href, element("share", HTMLButtonElement));
+  else setText("notice", advice);
 }
 
 function followAddress() {
@@ -180,8 +172,10 @@ function followAddress() {
   } catch (error) {
     setText("notice", `This link was not opened: ${/** @type {Error} */ (error).message}.`);
     // It shows no answer, which could be taken for the link's.
-    if (!form.problem.family) show(GALLERY[0]);
+    if (form.problem.family) return;
+    show(GALLERY[0]);
     showQuestion();
+    setText("status", "Choose a problem, and what to ask.");
   }
 }
 
@@ -201,6 +195,9 @@ element("fields", HTMLElement).onkeydown = ({ key, target, ctrlKey, metaKey }) =
     press(asked.verb);
 };
 element("share", HTMLButtonElement).onclick = copyLink;
+for (const it of element("equivalents", HTMLElement).querySelectorAll("button")) {
+  it.onclick = () => copy(element(it.name, HTMLElement).textContent, it);
+}
 element("problem", HTMLDetailsElement).open = isWide.matches;
 addEventListener(
   "dragover",

@@ -25,3 +25,17 @@ export function saver(name, text) {
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });
 }
+
+/** Copies a text, and has the button say so. @param {string} text @param {HTMLButtonElement} by */
+export async function copy(text, by) {
+  const label = by.dataset.label ?? by.textContent;
+  by.dataset.label = label;
+  try {
+    await navigator.clipboard.writeText(text);
+    by.textContent = "Copied";
+  } catch {
+    // A page that is served without HTTPS has no clipboard.
+    prompt("Copy this:", text);
+  }
+  setTimeout(() => by.replaceChildren(label), 1500);
+}

@@ -20,8 +20,7 @@ export function placeOf(problem, message) {
 
   const [, name, line] = message.match(/^(\S+): (?:line (\d+))?/u) ?? [];
   const file = name && fields.find((field) => fileName(problem, field) === name);
-  if (file)
-    return { key: file.key, span: line ? spanOfLine(textOf(file), Number(line)) : undefined };
+  if (file && line) return { key: file.key, span: spanOfLine(textOf(file), Number(line)) };
 
   // An expression is quoted, with a mark under the fault.
   const [, quoted, gap] = message.match(/\n {2}(.*)\n {2}( *)\^/u) ?? [];
@@ -37,6 +36,6 @@ export function placeOf(problem, message) {
   const field =
     fields.find(({ key }) => words.has(`--${key}`)) ??
     fields.findLast((it) => !it.file && parts(it, textOf(it)).some((part) => words.has(part))) ??
-    fields.find((it) => it.isPositional);
+    (file || fields.find((it) => it.isPositional));
   return field && { key: field.key };
 }

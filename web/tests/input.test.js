@@ -11,7 +11,7 @@ after(() => site.close());
 const cell = (page, row, column) =>
   page.locator(`.cells [aria-label^="row ${row}, column ${column}:"]`);
 const tool = (page, name) => page.locator(".painter").getByRole("button", { name, exact: true });
-const OPEN = "S..\n...\n..E\n";
+const OPEN = "S..\n...\n..G\n";
 
 test("walls are drawn by a drag, and the start, the size and the text follow", async () => {
   const page = await site.open(link("count", "maze", { maze: OPEN }));
@@ -20,15 +20,15 @@ test("walls are drawn by a drag, and the start, the size and the text follow", a
   await page.mouse.down();
   await cell(page, 1, 1).hover();
   await page.mouse.up();
-  assert.equal(await page.inputValue("[name=maze]"), "S..\n##.\n..E\n");
+  assert.equal(await page.inputValue("[name=maze]"), "S..\n##.\n..G\n");
   assert.ok(await page.isVisible("#answer.stale"));
   assert.equal(await count(page), "1");
   await cell(page, 1, 1).click();
   await tool(page, "Start").click();
   await cell(page, 0, 2).click();
   await tool(page, "+ column").click();
-  assert.equal(await page.inputValue("[name=maze]"), "..S.\n#...\n..E.\n");
-  await page.fill("[name=maze]", "S#\n.E");
+  assert.equal(await page.inputValue("[name=maze]"), "..S.\n#...\n..G.\n");
+  await page.fill("[name=maze]", "S#\n.G");
   assert.match(await cell(page, 0, 1).getAttribute("aria-label"), /wall/u);
   await page.fill("[name=maze]", "0 1\n0 0");
   assert.ok(await page.isHidden(".painter"));
@@ -129,7 +129,10 @@ test("the address holds the problem, the verb and a sample's seed", async () => 
   await page.fill("[name=equations]", "AB + C = DE\nA % 2 = 1");
   await page.check("[name=leading-zeros]");
   await ask(page, "sample");
-  const shared = await site.open(new URL(page.url()).hash);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.click("#share");
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  const shared = await site.open(copied.replace(site.address, ""));
   await settled(shared);
   for (const part of ["#command", "#output"])
     assert.equal(await textOf(shared, part), await textOf(page, part));
@@ -170,6 +173,7 @@ test("a huge or broken link is refused, and nothing of it is run", async () => {
     [link("merge", "queens", { size: 4 }), /"verb"/u],
     [link("count", "queens", { size: 4, checkpoint: "a" }), /"checkpoint"/u],
     [link("count", "queens", { size: "4\n5" }), /"size"/u],
+    [link("count", "maze", { maze: "\u001b" }), /"maze"/u],
     [link("count", "maze", { maze: OPEN, ending: "a;b" }), /"ending"/u],
     [link("sample", "queens", { size: 4, seed: "1 --json" }), /"seed"/u],
   ];

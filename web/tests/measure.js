@@ -17,7 +17,7 @@ function timedCount() {
 }
 
 const [folder, family, ...fields] = process.argv.slice(2);
-const site = await visit(folder);
+const site = await visit({ site: folder });
 try {
   const page = await site.open();
   await viewer(page);

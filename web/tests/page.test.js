@@ -47,6 +47,16 @@ test("a problem that outgrows the memory says so, and keeps its input", async ()
   assert.deepEqual(page.faults, []);
 });
 
+test("it says the same where the browser has less memory than it told", async (context) => {
+  const small = await visit({ switches: ["--js-flags=--wasm-max-mem-pages=1024"] });
+  context.after(() => small.close());
+  const page = await small.open(link("count", "knight", { size: "8x8", closed: "yes" }));
+  assert.match(await settled(page), /outgrows the page's memory/u);
+  await page.fill("[name=size]", "5x6");
+  assert.equal(await count(page), "8");
+  assert.deepEqual(page.faults, []);
+});
+
 test("on a phone nothing is wider than the screen, and a tap draws", async () => {
   const page = await site.open("", { viewport: { width: 360, height: 700 }, hasTouch: true });
   await page.tap("#problem summary");

@@ -13,7 +13,7 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 const FOLDER = "/backtrail/";
 
 /** Starts a server and a browser. */
-export async function visit(site = process.env.SITE) {
+export async function visit({ site = process.env.SITE, switches } = {}) {
   const pack = (name) => [name, gzipSync(readFileSync(join(site, name)))];
   const files = new Map(readdirSync(site).map(pack));
   const nameAt = (path) => (path === FOLDER ? "index.html" : path.replace(FOLDER, ""));
@@ -29,7 +29,7 @@ export async function visit(site = process.env.SITE) {
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
   const address = `http://127.0.0.1:${server.address().port}${FOLDER}`;
-  const browser = await launch();
+  const browser = await launch(switches);
   return {
     address,
     bytes: [...files.values()].reduce((total, file) => total + file.length, 0),

@@ -32,14 +32,14 @@ export function trace(problem, input = "") {
 
 export const IS_FIREFOX = process.env.VIEWER_BROWSER === "firefox";
 
-export function launch() {
+export function launch(switches = []) {
   const [name, setting] = IS_FIREFOX ? ["firefox-esr", "FIREFOX"] : ["chromium", "CHROMIUM"];
   const onPath = process.env.PATH.split(delimiter).map((place) => join(place, name));
   const executablePath = process.env[setting] ?? onPath.find(existsSync);
   if (!executablePath) throw new Error(`${name} is not on PATH; install it or set ${setting}`);
   return IS_FIREFOX
     ? firefox.launch({ executablePath, channel: "moz-firefox", downloadsPath: downloads })
-    : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+    : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...switches] });
 }
 
 /** Opens a page and waits for its first step. `faults` gathers errors and requests for anything else. */

@@ -178,7 +178,9 @@ async function start() {
   bind(commands(recording, { player, quiz, tree, board, show }));
   addEventListener("hashchange", () => player.goTo(Address.step()));
   player.goTo(Address.step());
-  if (board?.isCramped() && element("tab-board", HTMLElement).offsetParent) showTab("board");
+  // An upright phone has both of these buttons, and there a large board starts with all the room.
+  const isPhone = ["tab-board", "more"].every((id) => element(id, HTMLElement).offsetParent);
+  if (isPhone && board?.isCramped()) showTab("board");
 }
 
 start().catch((error) => {

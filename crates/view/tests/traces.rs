@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use backtrail::{Explain, Problem, Reason, Run, Stop};
-use backtrail_view::{Depict, Ending, Format, Layout, Mark, Scene, Summary, Tone, Trace};
+use backtrail_view::{Depict, Ending, Format, Layout, Mark, Prospect, Scene, Summary, Tone, Trace};
 
 include!("support/sparse.rs");
 
@@ -69,6 +69,16 @@ impl Depict for Comb {
     }
     fn changes(&self, _: u64) -> Vec<(usize, Mark)> {
         [0, 7].map(|place| (place, Mark::new(self.name, Tone::Chosen).after(9))).into()
+    }
+    fn prospects(&self, _: Option<u64>, _: bool) -> Vec<Vec<Prospect>> {
+        let name = || self.name.to_string();
+        let own = vec![
+            Prospect::Attacked(usize::MAX),
+            Prospect::Candidates { place: 7, left: 1 },
+            Prospect::Range { place: 0, text: name() },
+            Prospect::Copies { item: usize::MAX, left: 1 },
+        ];
+        vec![own, vec![Prospect::Attacked(0)]]
     }
 }
 

@@ -176,13 +176,13 @@ pageTest(
 
 pageTest(
   "a long trace stays small, and says where its hints end",
-  { problem: ["equation", "A + B + C + D + E = F + G + H + I + J + 1"] },
+  { problem: ["rooks", "-", "--k", "2"], input: `${"#".repeat(16)}\n`.repeat(16) },
   async (page, file) => {
-    assert.ok(statSync(file).size < 10e6);
+    assert.ok(statSync(file).size < 2e6);
     await press(page, "ArrowRight");
-    assert.equal(await count(page, "#candidates > g"), 9);
+    assert.equal((await attacked(page, 16)).length, 30);
     await press(page, "End", "PageUp");
-    assert.equal(await count(page, "#candidates > g"), 0);
+    assert.deepEqual(await attacked(page, 16), []);
     assert.equal(await page.textContent("#possible"), "No hints this far into the trace");
   },
 );

@@ -2,7 +2,7 @@
 
 use backtrail_formats::Decimal;
 use backtrail_formats::graph::ExactWeights;
-use backtrail_view::{Caption, Scene};
+use backtrail_view::{Caption, Layout, Scene};
 
 /// More weights than this would hide a graph.
 const MOST_WEIGHTS: usize = 300;
@@ -19,7 +19,13 @@ pub(crate) fn with_weights(
     if labels.len() > MOST_WEIGHTS {
         labels.clear();
     }
-    let said = (!labels.is_empty()).then_some("An edge shows its weight.");
+    let said = match scene.layout() {
+        _ if labels.is_empty() => None,
+        Layout::Graph { directed: true, .. } => {
+            Some("An edge shows its weight near its arrowhead.")
+        }
+        _ => Some("An edge shows its weight."),
+    };
     match Vec::from_iter(said.into_iter().chain(more)).join(" ") {
         text if text.is_empty() => scene,
         text => scene.with_edge_labels(labels).captioned(Caption::new(text)),

@@ -36,19 +36,17 @@ impl Instance {
         let solution = self.solution_noun();
         let caption = Caption::new(match decisions {
             [] => format!("Nothing is the same in every {solution}."),
-            _ => format!("What is coloured is the same in every {solution}."),
+            _ => format!("What is orange is the same in every {solution}."),
         });
         let names = || decisions.iter().map(|&it| self.decision_name(it)).collect();
-        self.marked(decisions, |tone| tone != Tone::Given)
-            .unwrap_or_else(|| ticked(names()))
-            .captioned(caption)
+        self.marked(decisions, false).unwrap_or_else(|| ticked(names())).captioned(caption)
     }
 
     /// The problem with a conflict marked on it, or else a list of its members.
     pub fn conflict_scene(&self, conflict: &Conflict) -> Scene {
         let Conflict { members, decisions, meaning } = conflict;
         let board =
-            (decisions.len() == members.len()).then(|| self.marked(decisions, |_| true)).flatten();
+            (decisions.len() == members.len()).then(|| self.marked(decisions, true)).flatten();
         let caption = Caption::new(match members.len() {
             0 => "The rules alone have no solution.".into(),
             ..=MOST_NAMED if board.is_some() => format!("{meaning}: {}.", members.join("; ")),
@@ -62,16 +60,15 @@ impl Instance {
         if self.query.optimised.is_some() { "best solution" } else { "solution" }
     }
 
-    /// The board with the places of these decisions coloured, where their tone allows; `None` without a board.
-    fn marked(&self, decisions: &[Decision], allows: fn(Tone) -> bool) -> Option<Scene> {
+    /// The board with the places of these decisions coloured, if it has one.
+    fn marked(&self, decisions: &[Decision], marks_clues: bool) -> Option<Scene> {
         let mut scene = self.presentation.board()?;
         let is_board = matches!(scene.layout(), Layout::Board { .. });
         for (place, value) in decisions.iter().flat_map(|&it| self.presentation.places(it)) {
-            let Some(Mark { text: own, .. }) =
-                scene.marks().get(place).filter(|it| allows(it.tone))
-            else {
+            let Mark { text: own, tone, .. } = &scene.marks()[place];
+            if *tone == Tone::Given && value.is_some() && !marks_clues {
                 continue;
-            };
+            }
             let text =
                 value.unwrap_or_else(|| if own.is_empty() && is_board { "●" } else { own }.into());
             scene.set(place, Mark::new(text, Tone::Plain).filled(HOTTEST));

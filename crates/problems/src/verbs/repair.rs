@@ -128,7 +128,7 @@ impl Instance {
             return Err(InputError::new(why).into());
         }
         Ok(Some(Conflict {
-            meaning: "Without what is coloured there is a solution",
+            meaning: "Without what is orange there is a solution",
             ..suspects.named(repair)
         }))
     }

@@ -44,7 +44,7 @@ impl Conflict {
     /// One whose members are no decisions.
     #[doc(hidden)]
     pub fn of(members: Vec<String>) -> Self {
-        Self { members, decisions: Vec::new(), meaning: "What is coloured is to blame" }
+        Self { members, decisions: Vec::new(), meaning: "What is orange is to blame" }
     }
 }
 
@@ -85,7 +85,7 @@ impl Instance {
             Ok::<_, Error>(core.map(|core| if is_blameless { core } else { kept.to_vec() }))
         })?;
         Ok(Some(Conflict {
-            meaning: "What is coloured is enough to leave no solution",
+            meaning: "What is orange is enough to leave no solution",
             ..suspects.named(conflict)
         }))
     }

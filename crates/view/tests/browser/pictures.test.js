@@ -120,3 +120,12 @@ pageTest(
     assert.equal(await count(page, "#board :is(b, i, u)"), 0);
   },
 );
+
+pageTest(
+  "a valid board that is not distinct is an image of an earlier solution",
+  { problem: ["queens", "8", "--distinct"] },
+  async (page) => {
+    await scrub(page, 1507);
+    assert.match(await caption(page), /an image of an earlier solution: solution \d+, mirrored/);
+  },
+);

@@ -8,6 +8,7 @@ mod avx2;
 mod avx512;
 mod borders;
 mod buffer;
+mod classes;
 mod counter;
 mod join;
 mod kernel;

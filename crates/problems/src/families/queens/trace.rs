@@ -8,6 +8,7 @@ use backtrail_formats::read::Cell;
 use backtrail_solver::Solution;
 use backtrail_view::{Depict, Mark, Prospect, Scene};
 
+use super::classes::Classes;
 use super::search::Placing;
 use super::{Queens, attack, cells};
 
@@ -18,11 +19,20 @@ pub(super) struct Traced<'a> {
     queens: &'a Queens,
     search: Placing<'a>,
     prune: bool,
+    classes: Classes,
+    /// Why the last move was refused, if that was not for an attack.
+    objection: Option<String>,
 }
 
 impl<'a> Traced<'a> {
     pub(super) fn new(queens: &'a Queens, prune: bool) -> Self {
-        Self { queens, search: Placing::new(queens), prune }
+        Self {
+            queens,
+            search: Placing::new(queens),
+            prune,
+            classes: Classes::default(),
+            objection: None,
+        }
     }
 
     /// The queens of the first rows, and the other givens.
@@ -45,6 +55,17 @@ impl<'a> Traced<'a> {
             .find_map(|(at, b)| all.clone().take(at).find_map(|a| Some(([a, b], attack(a, b)?))))
     }
 
+    fn try_to_place(&mut self, column: usize) -> bool {
+        if self.prune {
+            return self.search.make(column);
+        }
+        let fits = self.search.columns.len() + 1 < self.queens.n || self.clash(column).is_none();
+        if fits {
+            self.search.place(column);
+        }
+        fits
+    }
+
     fn place(&self, cell: Cell) -> usize {
         self.queens.mark(cell).0
     }
@@ -60,14 +81,18 @@ impl Problem for Traced<'_> {
     }
 
     fn make(&mut self, column: usize) -> bool {
-        if self.prune {
-            return self.search.make(column);
+        let barred = (self.search.next(column), false);
+        let is_barred = self.queens.settled().any(|square| square == barred);
+        self.objection = is_barred.then(|| "it is given that this square has no queen".into());
+        if is_barred || !self.try_to_place(column) {
+            return false;
+        } else if self.queens.distinct && self.search.columns.len() == self.queens.n {
+            self.objection = self.classes.meet(self.queens, &self.search.columns);
         }
-        let fits = self.search.columns.len() + 1 < self.queens.n || self.clash(column).is_none();
-        if fits {
-            self.search.place(column);
+        if self.objection.is_some() {
+            self.search.undo(column);
         }
-        fits
+        self.objection.is_none()
     }
 
     fn undo(&mut self, column: usize) {
@@ -96,7 +121,7 @@ impl Explain for Traced<'_> {
             let clash = self.clash(column);
             clash.map(|([a, b], line)| format!("the queens at {a} and {b} share a {line}"))
         };
-        reason.unwrap_or_default()
+        self.objection.clone().or(reason).unwrap_or_default()
     }
 }
 

@@ -57,9 +57,12 @@ export function answer(verb, ending, askWhy) {
 }
 
 /** The viewer, in a frame that can reach nothing of this page. @param {Ending} ending @param {string} title */
-export function viewer(ending, title) {
+export function viewer(ending, title, isCompared = false) {
   const [[name, page]] = Object.entries(ending.files);
-  const [frame, remarks] = [make("iframe", { title }), remarksOf(ending)];
+  const [frame, remarks] = [
+    make("iframe", { title, name: isCompared ? "unfolded" : "" }),
+    remarksOf(ending),
+  ];
   frame.setAttribute("sandbox", "allow-scripts allow-downloads");
   frame.srcdoc = page;
   return [...(remarks ? [make("pre", {}, remarks)] : []), frame, saver(name, page)];

@@ -28,7 +28,8 @@ function verdict([pruned, plain]) {
   if (!pruned.isWhole) return "Both searches are too large to follow to their ends here.";
   if (plain.isWhole && plain.attempts === pruned.attempts) return "Pruning saves nothing here.";
   if (pruned.attempts === 0) return "With pruning, it takes no attempt at all.";
-  const times = Math.floor((10 * plain.attempts) / pruned.attempts) / 10;
+  const times =
+    (plain.isWhole ? Math.round : Math.floor)((10 * plain.attempts) / pruned.attempts) / 10;
   return `Without pruning, the search is ${plain.isWhole ? "" : "over "}${grouped(times)} times as large.`;
 }
 
@@ -47,10 +48,11 @@ export async function compare(holder, problem, endings, run) {
     }
   };
   const sides = endings.map((it, side) =>
-    make("div", {}, headings[side], ...viewer(it, SIDES[side][0])),
+    make("div", {}, headings[side], ...viewer(it, SIDES[side][0], true)),
   );
   holder.replaceChildren(summary, make("div", { className: "sides" }, ...sides));
   showSizes();
+  holder.parentElement?.scrollIntoView();
   for (const [side, [, option]] of SIDES.entries()) {
     if (sizes[side].isWhole) continue;
     const size = sizeOf(

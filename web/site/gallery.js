@@ -72,12 +72,17 @@ export const GALLERY = [
       neighbours: "8",
     },
   ),
-  example("A sudoku", "Each row, column and box holds each digit once.", "sudoku", {
-    puzzle: text(
-      ...["53..7....", "6..195...", ".98....6.", "8...6...3", "4..8.3..1"],
-      ...["7...2...6", ".6....28.", "...419..5", "....8..79"],
-    ),
-  }),
+  example(
+    "A sudoku",
+    "Each row, column and box holds each digit once. This one takes some guesses.",
+    "sudoku",
+    {
+      puzzle: text(
+        ...["4..5....7", "9.5....86", "....4....", "..7..3..5", "...7.9..."],
+        ...["6..1..7..", "....9....", "54....9.2", "7....6..3"],
+      ),
+    },
+  ),
   example("Pentominoes", "The twelve shapes of five squares fill a board.", "pack", {
     board: text(...Array(3).fill("########"), "###..###", "###..###", ...Array(3).fill("########")),
     pieces: "pentominoes",

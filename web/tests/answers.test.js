@@ -127,12 +127,14 @@ test("the search with and without pruning stands side by side, with both sizes",
       `With pruning: ${sizes[0]} attempts`,
       `Without pruning: ${sizes[1]} attempts`,
     ]);
-    await Promise.all([viewer(page, 0), viewer(page, 1)]);
+    for (const frame of [await viewer(page, 0), await viewer(page, 1)]) {
+      assert.equal(await frame.locator("#folding").inputValue(), "none");
+    }
     const [left, right] = await Promise.all(
       [0, 1].map((side) => page.locator("iframe").nth(side).boundingBox()),
     );
     assert.ok(left.y === right.y && left.x + left.width <= right.x);
-    assert.match(await textOf(page, "#saving"), size === 4 ? / 5\.6 times/u : / 268 times/u);
+    assert.match(await textOf(page, "#saving"), size === 4 ? / 5\.7 times/u : / 268\.1 times/u);
     assert.deepEqual(page.faults, []);
     await page.close();
   }

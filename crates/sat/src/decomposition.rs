@@ -185,7 +185,7 @@ impl Decomposition {
         let (mut ranks, mut is_done) = (vec![u32::MAX; vertices], vec![false; vertices]);
         let (mut sizes, mut reached) = (vec![0; vertices], Vec::new());
         let mut open: Vec<_> = (0..vertices as u32).map(|vertex| (vertex, 0)).collect();
-        let long = 16usize << self.width.min(32);
+        let long = 16u64 << self.width.min(32);
         while let Some((start, rank)) = open.pop() {
             if is_done[start as usize] {
                 continue;
@@ -221,7 +221,7 @@ impl Decomposition {
                 budget.tick(8 + self.bags[bag as usize].len())?;
                 for &other in self.tree.neighbours(bag).iter().filter(|&&it| !is_done[it as usize])
                 {
-                    if reached.len() > long {
+                    if reached.len() as u64 > long {
                         open.push((other, next))
                     } else {
                         below.push((other, next))

@@ -16,6 +16,8 @@ const [REFUSED_WIDTH, NODE_WIDTH, FOLDED_WIDTH, COUSIN_GAP] = [17, 30, 40, 12];
 const MOST_REFUSALS = 16;
 /** A tree of up to this many nodes starts unfolded. */
 export const SMALL_TREE = 100;
+/** In a frame of this name any tree starts unfolded and whole, to be compared with another. */
+export const IS_COMPARED = window.name === "unfolded";
 /** A tree that is still wider than this without its failed subtrees starts with all folded. */
 const WIDE_TREE = 2600;
 
@@ -86,7 +88,7 @@ export class Outline {
     this.x = new Float64Array(recording.nodes);
     this.left = new Float64Array(recording.nodes);
     this.right = new Float64Array(recording.nodes);
-    if (recording.nodes <= SMALL_TREE) return;
+    if (recording.nodes <= SMALL_TREE || IS_COMPARED) return;
     this.fold("failed");
     this.arrange(0);
     if (this.width > WIDE_TREE) this.fold("all");

@@ -23,8 +23,8 @@ import { Tray } from "./tray.js";
 const [ATTACKED, CANDIDATES, RANGE, COPIES] = Array(4).keys();
 const CAPTIONS = [
   "Dotted squares are attacked",
-  "Small values are still possible",
-  "Small values are still possible",
+  "Small type shows what is still possible",
+  "Small type shows what is still possible",
   "Not used yet",
 ];
 

@@ -3,7 +3,7 @@
 import { Branches, describe } from "./branches.js";
 import { Camera } from "./camera.js";
 import { clamp, element } from "./dom.js";
-import { Outline, SMALL_TREE } from "./outline.js";
+import { IS_COMPARED, Outline, SMALL_TREE } from "./outline.js";
 
 /** @import { Folding } from "./outline.js" */
 /** @import { Moment, Point, Recording } from "./recording.js" */
@@ -141,7 +141,8 @@ export class Tree {
       const fitting = clamp(Math.min(across, down), 1e-6, Math.max(1.15, camera.height / 420));
       // A tree that is too deep to show whole may as well be easy to read.
       const easy = clamp(down < 0.62 ? across : 0, 0.62, Math.max(0.9, camera.height / 540));
-      const isWhole = this.#recording.nodes <= SMALL_TREE && fitting >= SMALLEST_WHOLE;
+      const isWhole =
+        IS_COMPARED || (this.#recording.nodes <= SMALL_TREE && fitting >= SMALLEST_WHOLE);
       camera.choose(fitting, isWhole ? 0 : easy);
       const x = BORDER / 2 + outline.x[node] * camera.scale;
       camera.follow([x, this.#top() + this.#recording.depth[node] * this.#level(camera.scale)]);

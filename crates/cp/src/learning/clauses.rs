@@ -42,7 +42,8 @@ struct Buckets {
 impl Buckets {
     #[inline]
     fn place(&self, literal: u64) -> usize {
-        ((literal.saturating_sub(self.base.0) >> self.shift) as usize).min(self.lists.len() - 1)
+        (literal.saturating_sub(self.base.0) >> self.shift).min(self.lists.len() as u64 - 1)
+            as usize
     }
 }
 

@@ -162,7 +162,9 @@ impl File {
 }
 
 pub(crate) fn whole_number(line: &Line, word: &str) -> Result<usize, InputError> {
-    word.parse().map_err(|_| line.error(format!("{} is not a whole number", quoted(word))))
+    let number: u64 =
+        word.parse().map_err(|_| line.error(format!("{} is not a whole number", quoted(word))))?;
+    Ok(number.try_into().unwrap_or(usize::MAX))
 }
 
 pub(crate) fn check_size(vertices: usize, edges: usize) -> Result<(), String> {

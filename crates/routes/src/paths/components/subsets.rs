@@ -31,10 +31,10 @@ const CHOOSE: [[usize; MOST_VERTICES + 2]; MOST_VERTICES + 1] = {
 /// The nanoseconds and the bytes for the paths of up to `most` moves.
 pub(super) fn cost(vertices: usize, most: usize) -> (f64, usize) {
     let word = if vertices <= MOST_FOR_A_WORD { 8 } else { 16 };
-    let table = |size: usize| CHOOSE[vertices][size] * size;
+    let table = |size: usize| CHOOSE[vertices][size].saturating_mul(size);
     (1..vertices.min(most + 1)).fold((0.0, 0), |(time, bytes), size| {
         let time = time + CHOOSE[vertices][size] as f64 * nanoseconds(set_work(vertices, size));
-        (time, bytes.max(word * (table(size) + table(size + 1))))
+        (time, bytes.max(table(size).saturating_add(table(size + 1)).saturating_mul(word)))
     })
 }
 

@@ -99,7 +99,7 @@ impl<'a> Parser<'a> {
                 return Err(self.tokens.unexpected("indexes that start at 1"));
             }
             self.tokens.expect("..")?;
-            length = Some(usize::try_from(self.tokens.integer()?).unwrap_or(0));
+            length = Some(usize::try_from(self.tokens.integer()?.max(0)).unwrap_or(usize::MAX));
             self.tokens.expect("]")?;
             self.tokens.expect("of")?;
         }

@@ -82,7 +82,8 @@ impl Case {
 
     /// The sizes are small and often 0, or are decimals, or populations, or need long words.
     fn sized(self, rng: &mut Rng) -> Self {
-        let (most, step) = [(3, 10), (40, 1), (900_000, 10), (1 << 40, 10)][rng.usize(..4)];
+        let (most, step) =
+            [(3, 10), (40, 1), (900_000, 10), (usize::MAX >> 24, 10)][rng.usize(..4)];
         let tenths = Vec::from_iter(self.names.iter().map(|_| step * rng.usize(..most)));
         let mut options = self.options.clone();
         let mean = tenths.iter().sum::<usize>() / 10 / options.parts.unwrap();

@@ -41,7 +41,7 @@ export function answer(verb, ending, askWhy) {
   );
   const notes = [
     verb === "list" && ending.code === 0 && `At most the first ${MOST_LISTED} are listed.`,
-    ending.isCut && "The rest is too long for the page. The command below prints it all.",
+    ending.isCut && "This answer is too large to show whole. The command below gives all of it.",
   ];
   return [
     remarks && make("pre", { id: "remarks" }, remarks),

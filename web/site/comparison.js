@@ -1,7 +1,7 @@
 // The search with and without pruning, side by side, with the size of each.
 
 import { viewer } from "./answers.js";
-import { grouped } from "./dom.js";
+import { counted, grouped } from "./dom.js";
 import { make } from "./make.js";
 import { invocation } from "./question.js";
 
@@ -44,7 +44,7 @@ export async function compare(holder, problem, endings, run) {
   const showSizes = () => {
     for (const [side, { attempts, isWhole }] of sizes.entries()) {
       headings[side].textContent =
-        `${SIDES[side][0]}: ${isWhole ? "" : "over "}${grouped(attempts)} attempts`;
+        `${SIDES[side][0]}: ${isWhole ? "" : "over "}${counted(attempts, "attempt")}`;
     }
   };
   const sides = endings.map((it, side) =>

@@ -72,6 +72,10 @@ function pythonValue(question, field, text) {
 
 /** @param {Question} question */
 export function asPython(question) {
+  /** @param {[Field, string]} entry */
+  const isRange = ([{ kind }, text]) =>
+    ["number", "size", "items"].includes(kind) && /^\s*\d+\.\.=?\d+\s*$/u.test(text);
+  if (given(question).some(isRange)) return "# Python takes one size at a time: use a loop.";
   /** @param {boolean} isOfVerb */
   const listed = (isOfVerb) =>
     given(question)

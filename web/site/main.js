@@ -16,7 +16,7 @@ import { command, perform } from "./runner.js";
 import { attend, interrupt, showProgress } from "./status.js";
 
 /** @import { Field } from "./families.js" */
-/** @import { Invocation, Problem } from "./question.js" */
+/** @import { Invocation, Problem, Question } from "./question.js" */
 
 const MOST_FILE_BYTES = 32 << 20;
 /** Browsers refuse a page that rewrites its address at each key. */
@@ -26,7 +26,7 @@ const isWide = matchMedia("(min-width: 900px)");
 const holder = element("answer", HTMLElement);
 const families = element("family", HTMLSelectElement);
 const form = new Form(element("fields", HTMLElement), edited, openFile);
-/** @type {{verb: string, seed?: string}} */
+/** @type {Omit<Question, keyof Problem>} */
 let asked = { verb: "trace" };
 let addressTimer = 0;
 
@@ -64,9 +64,9 @@ function edited() {
   addressTimer = setTimeout(writeAddress, ADDRESS_PAUSE);
 }
 
-/** @param {string} verb @param {string} [seed] */
-function ask(verb, seed = String(1 + Math.floor(Math.random() * 999_999))) {
-  asked = verb === "sample" ? { verb, seed } : { verb };
+/** @param {string} verb @param {string} [seed] @returns {Promise<void>} */
+function ask(verb, seed = String(1 + Math.floor(Math.random() * 999_999)), isSeveral = false) {
+  asked = { verb, seed: verb === "sample" ? seed : undefined, isSeveral };
   const now = question();
   showQuestion();
   form.clearError();
@@ -79,8 +79,11 @@ function ask(verb, seed = String(1 + Math.floor(Math.random() * 999_999))) {
       const ending = await run(it);
       const [setback, remarks] = [setbackOf(ending), remarksOf(ending)];
       if (setback) return setback;
+      if (remarks.startsWith("--output takes one") && !isSeveral) {
+        return ask(verb, seed, true).then(() => "");
+      }
       if (ending.code === 2) form.showError(remarks, placeOf(now, remarks));
-      if (ending.code >= 2) return `No answer: ${remarks.split("\n")[0]}`;
+      if (ending.code >= 2) return `No answer: ${remarks.split("\n", 2).join(" ").slice(0, 300)}`;
       endings.push(ending);
     }
     if (verb === "compare") await compare(holder, now, endings, run);

@@ -34,7 +34,7 @@ export function placeOf(problem, message) {
 
   const words = new Set(message.split(/[\s'"]+|[;:](?=\s)/u));
   const field =
-    fields.find(({ key }) => words.has(`--${key}`)) ??
+    fields.find((it) => words.has(`--${it.key}`) || (it.kind === "switch" && words.has(it.key))) ??
     fields.findLast((it) => !it.file && parts(it, textOf(it)).some((part) => words.has(part))) ??
     (file || fields.find((it) => it.isPositional));
   return field && { key: field.key };

@@ -10,7 +10,7 @@ import { FAMILIES } from "./families.js";
  * @property {Record<string, string>} values The text of each field that is not at its default.
  * @property {string} [ending] Of the first file's name, where a file that was opened has its own.
  *
- * @typedef {Problem & {verb: string, seed?: string}} Question
+ * @typedef {Problem & {verb: string, seed?: string, isSeveral?: boolean}} Question
  * @typedef {{words: string[], files: Record<string, string>}} Invocation
  */
 
@@ -122,5 +122,9 @@ export function invocation(problem, command) {
 /** What the command is given for each run of a question. @param {Question} question */
 export function invocations(question) {
   const seed = question.seed ? ` --seed ${question.seed}` : "";
-  return VERBS[question.verb].runs.map(([command]) => invocation(question, command + seed));
+  // A file of several puzzles, or a range of sizes, has no one picture.
+  const unwanted = question.isSeveral ? ` --output ${PICTURE}` : "";
+  return VERBS[question.verb].runs.map(([command]) =>
+    invocation(question, command.replace(unwanted, "") + seed),
+  );
 }

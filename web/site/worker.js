@@ -10,7 +10,7 @@ import { decode, initSync, run } from "./solver.js";
  * @property {string} output
  * @property {string} remarks Its standard error.
  * @property {Record<string, string>} files What it wrote.
- * @property {boolean} [isCut] Whether there was more output.
+ * @property {boolean} [isCut] Whether some output, or its picture, is left out.
  * @property {string} [fault] Why it broke off, unless that was for lack of memory.
  *
  * @typedef {{share: number | undefined, text: string}} Progress
@@ -18,6 +18,8 @@ import { decode, initSync, run } from "./solver.js";
 
 /** More characters than anyone reads in a page. */
 const MOST_OUTPUT = 500_000;
+/** A browser takes too long over a larger picture. */
+const MOST_PICTURE_BYTES = 8 << 20;
 
 /** @type {Ending} */
 const ending = { code: -1, output: "", remarks: "", files: {} };
@@ -31,12 +33,15 @@ function hostWith(files) {
       Object.hasOwn(files, name) ? new TextEncoder().encode(files[name]) : undefined,
     /** @param {string} name @param {Uint8Array} bytes */
     save(name, bytes) {
-      ending.files[name] = decoder.decode(bytes);
+      if (name.endsWith(".svg") && bytes.length > MOST_PICTURE_BYTES) ending.isCut = true;
+      else ending.files[name] = decoder.decode(bytes);
     },
     /** It gets whole lines. @param {Uint8Array} bytes */
     print(bytes) {
-      ending.isCut ||= ending.output.length > MOST_OUTPUT;
-      if (!ending.isCut) ending.output += decoder.decode(bytes);
+      if (ending.output.length <= MOST_OUTPUT) ending.output += decoder.decode(bytes);
+      if (ending.output.length <= MOST_OUTPUT) return;
+      ending.output = `${ending.output.slice(0, MOST_OUTPUT)}…`;
+      ending.isCut = true;
     },
     /** @param {string} text */
     remark(text) {

@@ -105,6 +105,17 @@ test("each field means the same in all three, also past 32 and 64 bits", async (
   assert.deepEqual(page.faults, []);
 });
 
+test("a range of sizes or a list of puzzles is solved without a picture", async () => {
+  for (const [family, values, lines] of [
+    ["queens", { size: "4..5" }, 16],
+    ["sudoku", { puzzle: `${".".repeat(81)}\n`.repeat(3) }, 3],
+  ]) {
+    const page = await site.open(link("solve", family, values));
+    assert.equal(await settled(page), "One solution.");
+    assert.equal((await agreed(page)).split("\n").length, lines);
+  }
+});
+
 test("why names the givens that clash", async () => {
   const page = await site.open(link("solve", "queens", { size: "8", given: "0,0 1,2 5,3" }));
   await settled(page);

@@ -5,19 +5,20 @@ use crate::report::Bench;
 use crate::{Result, tools};
 
 /// The command's arguments, and the same as fields of the page, separated by `;`.
-const COUNTS: [(&str, &str); 10] = [
+const COUNTS: [(&str, &str); 11] = [
+    ("queens 15", "size=15"),
     ("queens 16", "size=16"),
-    ("maze inputs/mazes/rand20_20x20.txt", "maze=@inputs/mazes/rand20_20x20.txt"),
+    ("queens 18", "size=18"),
     ("maze inputs/mazes/rand10_15x15.txt", "maze=@inputs/mazes/rand10_15x15.txt"),
-    ("knight 6x7 --closed", "size=6x7;from=;closed=yes"),
+    ("maze inputs/mazes/open15x15.txt", "maze=@inputs/mazes/open15x15.txt"),
+    ("knight 6x8 --closed", "size=6x8;from=;closed=yes"),
     ("sudoku inputs/sparse.sudoku", "puzzle=@inputs/sparse.sudoku"),
     (
-        "fill inputs/square4x4.txt --rule abs(a-b)>3",
-        "grid=@inputs/square4x4.txt;rule=abs(a-b)>3;neighbours=4",
+        "fill inputs/square4x4.txt --rule abs(a-b)>4",
+        "grid=@inputs/square4x4.txt;rule=abs(a-b)>4;neighbours=4",
     ),
-    ("equation ABCDE*F>GHIJK+L --base 12", "equations=ABCDE*F>GHIJK+L;base=12"),
+    ("equation ABCDE*F>GHIJK --base 11", "equations=ABCDE*F>GHIJK;base=11"),
     ("cover inputs/cover/pent6x10.dlx", "cover=@inputs/cover/pent6x10.dlx"),
-    ("cover inputs/cover/langford12.dlx", "cover=@inputs/cover/langford12.dlx"),
     ("colouring inputs/verbs/cubic100.txt --colours 3", "graph=@inputs/verbs/cubic100.txt"),
 ];
 

@@ -84,9 +84,10 @@ fn drain(
 }
 
 impl Buffer {
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, at: usize, board: [u32; 4]) {
-        self.masks.iter_mut().zip(board).for_each(|(array, mask)| array[at] = mask);
+        let [columns, rightward, leftward, untried] = &mut self.masks;
+        [columns[at], rightward[at], leftward[at], untried[at]] = board;
     }
 }
 
@@ -96,7 +97,8 @@ fn pass(parents: &mut Buffer, children: &mut Buffer, rows: &[Row]) {
     let first = parents.boards.saturating_sub(BATCH);
     let (mut kept, mut born) = (first, children.boards);
     for at in first..parents.boards {
-        let [columns, rightward, leftward, untried] = [0, 1, 2, 3].map(|k| parents.masks[k][at]);
+        let mask = |which: usize| parents.masks[which][at];
+        let [columns, rightward, leftward, untried] = [mask(0), mask(1), mask(2), mask(3)];
         let bit = untried & untried.wrapping_neg();
         parents.put(kept, [columns, rightward, leftward, untried ^ bit]);
         kept += usize::from(untried != bit);

@@ -1,6 +1,6 @@
 //! The inner loops of the join, for any processor.
 
-use super::pairs::{FIELDS, Table};
+use super::pairs::Table;
 
 /// The loops, in one set of instructions. Every set gives the same lists and counts.
 #[derive(Clone, Copy)]
@@ -67,18 +67,27 @@ fn split(list: &mut Vec<u64>, bit: u64, out: &mut Vec<u64>) {
     out.truncate(moved);
 }
 
+/// The fields are written out, since the playground's build unrolls no loop.
 fn look_up(queries: &[u64], targets: &[u64], table: &mut Table) -> u64 {
+    #[inline(always)]
+    fn entry<const FIELD: usize>(table: &Table, query: u64) -> &[u64; 8] {
+        // A field has at most 8 bits, and saying so spares the checks for overflow.
+        let width = table.width % 16;
+        let value = (query >> (FIELD / 4 * 32)) as u32 >> (FIELD % 4 * width % 32);
+        &table.entries[FIELD << width | value as usize & !(usize::MAX << width)].0
+    }
+
     table.fill(targets);
-    let (width, mut found) = (table.width, 0);
-    for query in queries {
-        let mut free = [u64::MAX; 8];
-        for field in 0..FIELDS {
-            let value =
-                (query >> (field / 4 * 32 + field % 4 * width)) as usize & ((1 << width) - 1);
-            let entry = &table.entries[field << width | value].0;
-            free = std::array::from_fn(|word| free[word] & entry[word]);
+    let (words, mut found) = (if table.is_short { 4 } else { 8 }, 0);
+    for &query in queries {
+        let [a, b] = [entry::<0>(table, query), entry::<1>(table, query)];
+        let [c, d] = [entry::<2>(table, query), entry::<3>(table, query)];
+        let [e, f] = [entry::<4>(table, query), entry::<5>(table, query)];
+        let [g, h] = [entry::<6>(table, query), entry::<7>(table, query)];
+        for at in 0..words {
+            let free = a[at] & b[at] & c[at] & d[at] & e[at] & f[at] & g[at] & h[at];
+            found += u64::from(free.count_ones());
         }
-        found += u64::from(free.iter().map(|word| word.count_ones()).sum::<u32>());
     }
     found
 }

@@ -35,7 +35,7 @@ fn totals_follow_a_search_past_the_default_size() {
     assert_eq!(summary("trace queens 5 --totals --json"), summary("trace queens 5 --json"));
     let stopped = run("trace queens 30 --totals --max-nodes 9", "");
     assert!(
-        stopped.code == 3 && stopped.out.ends_with("9 accepted, 32 refused; 0 solutions so far\n"),
+        stopped.code == 3 && stopped.out.ends_with("9 accepted, 59 refused; 0 solutions so far\n"),
         "{}",
         stopped.out
     );

@@ -57,6 +57,14 @@ test("it says the same where the browser has less memory than it told", async (c
   assert.deepEqual(page.faults, []);
 });
 
+test("a huge answer is shown in part, and says so", async () => {
+  const page = await site.open(link("solve", "queens", { size: "70000", given: "65536,3" }));
+  assert.equal(await settled(page), "One solution.");
+  assert.equal((await textOf(page, "#output")).split(" ")[65536], "3");
+  assert.match(await textOf(page, "#answer small"), /too large to show whole/u);
+  assert.equal(await page.locator("#answer img").count(), 0);
+});
+
 test("on a phone nothing is wider than the screen, and a tap draws", async () => {
   const page = await site.open("", { viewport: { width: 360, height: 700 }, hasTouch: true });
   await page.tap("#problem summary");

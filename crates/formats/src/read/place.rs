@@ -29,7 +29,8 @@ impl Size {
     #[doc(hidden)]
     pub fn locate(self, cell: Cell, role: &str) -> Result<usize, InputError> {
         if cell.row < self.rows && cell.column < self.columns {
-            Ok(cell.row * self.columns + cell.column)
+            // Queens ask only whether it is on the board, which may have more squares than 32 bits can number.
+            Ok(cell.row.saturating_mul(self.columns).saturating_add(cell.column))
         } else {
             let hint = "rows and columns count from 0";
             Err(InputError::new(format!("{role} {cell} is off the {self} board; {hint}")))

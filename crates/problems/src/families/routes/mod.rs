@@ -4,6 +4,7 @@ mod circuit;
 mod counting;
 pub(crate) mod front;
 mod histogram;
+mod length;
 pub(crate) mod methods;
 mod reach;
 #[cfg(test)]

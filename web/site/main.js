@@ -1,10 +1,9 @@
 // Ties the gallery, the form, the address and the verbs to the solver.
 
-import "./theme.js";
 import { ENDING, LONGEST_LINK, linkTo, questionOf } from "./address.js";
 import { answer, remarksOf, setbackOf, viewer } from "./answers.js";
 import { compare } from "./comparison.js";
-import { element, grouped, setText } from "./dom.js";
+import { element, flipTheme, followTheme, grouped, setText } from "./dom.js";
 import { asCommand, asPython } from "./equivalents.js";
 import { FAMILIES } from "./families.js";
 import { Form } from "./form.js";
@@ -41,7 +40,8 @@ function writeAddress() {
 /** Shows the question in all the places that follow the form. */
 function showQuestion() {
   const now = question();
-  const same = (/** @type {Problem} */ it) => linkTo({ ...it, ...asked }) === linkTo(now);
+  const link = linkTo(now);
+  const same = (/** @type {Problem} */ it) => linkTo({ ...it, ...asked }) === link;
   const example = [...GALLERY, ...OTHERS].find(same);
   for (const it of element("gallery", HTMLElement).children)
     it.ariaPressed = String(it.textContent === example?.title);
@@ -198,6 +198,7 @@ element("fields", HTMLElement).onkeydown = ({ key, target, ctrlKey, metaKey }) =
     press(asked.verb);
 };
 element("share", HTMLButtonElement).onclick = copyLink;
+element("theme", HTMLButtonElement).onclick = flipTheme;
 for (const it of element("equivalents", HTMLElement).querySelectorAll("button")) {
   it.onclick = () => copy(element(it.name, HTMLElement).textContent, it);
 }
@@ -208,4 +209,5 @@ addEventListener(
 );
 addEventListener("drop", drop);
 addEventListener("hashchange", followAddress);
+followTheme();
 followAddress();

@@ -1,5 +1,7 @@
 // Making elements. Whatever is text is added as text, never as markup.
 
+import { saveFile } from "./dom.js";
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -19,11 +21,7 @@ export function button(label, onclick, more = {}) {
 
 /** A button that saves a text as a file. @param {string} name @param {string} text */
 export function saver(name, text) {
-  return button(`Save ${name}`, () => {
-    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    make("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  });
+  return button(`Save ${name}`, () => saveFile(name, text, "application/octet-stream"));
 }
 
 /** Copies a text, and has the button say so. @param {string} text @param {HTMLButtonElement} by */

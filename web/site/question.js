@@ -81,15 +81,13 @@ export function fileName({ family, values, ending }, field) {
   return isFirst && ending ? `${field.key}.${ending}` : field.file;
 }
 
+/** What separates the arguments, in a field that has several. @type {Record<string, RegExp>} */
+const BETWEEN = { lines: /\n/u, cells: /\s+/u, items: /\s+/u };
+
 /** The arguments that a field's text stands for. @param {Field} field @param {string} text */
 export function parts({ kind }, text) {
   const tight = kind === "cells" ? text.replace(/\s*,\s*/gu, ",") : text;
-  const all =
-    kind === "lines"
-      ? tight.split("\n")
-      : ["cells", "items"].includes(kind)
-        ? tight.split(/\s+/u)
-        : [tight];
+  const all = BETWEEN[kind] ? tight.split(BETWEEN[kind]) : [tight];
   return all.map((part) => part.trim()).filter(Boolean);
 }
 

@@ -31,6 +31,23 @@ export function escaped(text) {
   return holder.innerHTML;
 }
 
+/** @param {boolean} isDark */
+function setTheme(isDark) {
+  document.documentElement.dataset.theme = isDark ? "dark" : "light";
+  setText("theme", isDark ? "Light" : "Dark");
+}
+
+export function flipTheme() {
+  setTheme(document.documentElement.dataset.theme !== "dark");
+}
+
+/** Takes the system's theme, now and whenever it changes. A frame's system is the page around it. */
+export function followTheme() {
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  setTheme(prefersDark.matches);
+  prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
+}
+
 const NUMBERS = new Intl.NumberFormat("en");
 
 /** @param {number} number */
@@ -73,9 +90,14 @@ export function saveDrawing(name, { markup, width, height }, style) {
   holder.innerHTML = `<svg class="drawing" ${shown} viewBox="0 0 ${width} ${height}">
 <title>${escaped(name)}</title><style>${style}</style><rect class="paper" ${sized(1)}/>${markup}</svg>`;
   const text = new XMLSerializer().serializeToString(holder.children[0]);
+  saveFile(`${name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(-100)}.svg`, text, "image/svg+xml");
+}
+
+/** Hands the user a text as a file. @param {string} name @param {string} text @param {string} type */
+export function saveFile(name, text, type) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
-  link.download = `${name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(-100)}.svg`;
+  link.href = URL.createObjectURL(new Blob([text], { type }));
+  link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -5,7 +5,7 @@ import { Algorithm } from "./algorithm.js";
 import { Board } from "./board.js";
 import { Caption } from "./caption.js";
 import { Chart } from "./chart.js";
-import { counted, element, grouped, saveDrawing, setText } from "./dom.js";
+import { counted, element, flipTheme, followTheme, grouped, saveDrawing, setText } from "./dom.js";
 import { Player } from "./player.js";
 import { Quiz } from "./quiz.js";
 import { DEDUCE, unpack } from "./recording.js";
@@ -18,12 +18,6 @@ const [ZOOM_STEP, PAN_STEP] = [1.5, 80];
 const TABS = ["board", "tree", "algorithm", "chart"];
 /** A page in a frame takes its theme from the page around it. */
 const IS_FRAMED = window.top !== window;
-
-/** @param {boolean} isDark */
-function setTheme(isDark) {
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
-  setText("theme", isDark ? "Light" : "Dark");
-}
 
 /** @param {Recording} recording */
 function showHeading({ data: { title, total, cut, scene }, kind }) {
@@ -115,11 +109,7 @@ function commands(recording, { player, quiz, tree, board, show }) {
       ["b"],
       () => board && saveDrawing(`${title} step ${player.step}`, board.drawing(), style),
     ],
-    [
-      "theme",
-      IS_FRAMED ? [] : ["t"],
-      () => setTheme(document.documentElement.dataset.theme !== "dark"),
-    ],
+    ["theme", IS_FRAMED ? [] : ["t"], flipTheme],
     ["help", ["?"], () => element("guide", HTMLDialogElement).showModal()],
     ["close-guide", [], () => element("guide", HTMLDialogElement).close()],
   ];
@@ -154,9 +144,7 @@ function bind(all) {
 
 async function start() {
   document.documentElement.classList.toggle("framed", IS_FRAMED);
-  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-  setTheme(prefersDark.matches);
-  prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
+  followTheme();
 
   const recording = await unpack(element("recording", HTMLScriptElement).text);
   const { scene, depths } = recording.data;
